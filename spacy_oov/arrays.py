@@ -1,0 +1,174 @@
+"""Array types and operations that the rest of the package is built from."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Array: TypeAlias = NDArray[Any]
+
+_CACHED_NUMBERS = 600_000
+
+
+def lengths_of(vectors: Array) -> Array:
+    """(..., d) -> (...): Euclidean lengths."""
+    return np.sqrt(np.einsum("...d,...d->...", vectors, vectors))
+
+
+def unit(vectors: Array) -> Array:
+    """(..., d) -> (..., d): rows of length 1. Zero rows stay zero."""
+    return vectors / np.maximum(lengths_of(vectors), 1e-12)[..., None]
+
+
+def dots(left: Array, right: Array) -> Array:
+    """(n, d), (n, d) -> (n,): row-wise dot products."""
+    return np.einsum("nd,nd->n", left, right)
+
+
+def project(rows: Array, matrix: Array) -> Array:
+    """(n, a), (a, b) -> (n, b), with a result per row that does not depend on the other rows.
+
+    BLAS picks its kernel, and so its rounding, by the size of the batch. In double precision
+    that difference is lost when the result is rounded to single.
+    """
+    return (rows.astype(np.float64) @ matrix.astype(np.float64, copy=False)).astype(np.float32)
+
+
+def ridge(inputs: Array, targets: Array, penalty: float) -> Array:
+    """(n, a), (n, b) -> (a, b): ridge regression with no intercept."""
+    gram = (inputs.T @ inputs).astype(np.float64) + penalty * np.eye(inputs.shape[1])
+    return np.linalg.solve(gram, inputs.T @ targets).astype(np.float32)
+
+
+def spread(counts: Array) -> tuple[Array, Array]:
+    """Count to each of `counts`: for every step, which count it belongs to and how far it is.
+
+    >>> spread(np.array([2, 0, 1]))
+    (array([0, 0, 2]), array([0, 1, 0]))
+    """
+    owners = np.arange(len(counts)).repeat(counts)
+    return owners, np.arange(len(owners)) - (counts.cumsum() - counts).take(owners)
+
+
+def starts_of(owners: Array, size: int) -> Array:
+    """Where each of `size` groups starts in sorted `owners`, and where the last one ends."""
+    starts = np.zeros(size + 1, dtype=np.int32)
+    np.bincount(owners, minlength=size).cumsum(out=starts[1:])
+    return starts
+
+
+def runs(owners: Array) -> tuple[Array, Array]:
+    """The distinct values of sorted `owners`, and each item's place among them."""
+    first = np.empty(len(owners), dtype=bool)
+    first[:1], first[1:] = True, owners[1:] != owners[:-1]
+    return owners[first], first.cumsum() - 1
+
+
+def ranked(owners: Array, scores: Array) -> tuple[Array, Array]:
+    """An order by owner and then by falling score, and each item's rank within its owner."""
+    order = np.lexsort((-scores, owners))
+    grouped = owners[order]
+    return order, np.arange(len(order)) - grouped.searchsorted(grouped)
+
+
+def weighted_sums(owners: Array, picks: Array, weights: Array, rows: Array, size: int) -> Array:
+    """For each of `size` owners, the sum of its `weights * rows[picks]`. `owners` is sorted."""
+    if size == 1:  # the same additions in the same order, without the cost of setting up a sparse matrix
+        return np.add.reduce(rows.take(picks, axis=0) * weights.astype(np.float32)[:, None], keepdims=True)
+    layout = (weights.astype(np.float32), picks.astype(np.int32), starts_of(owners, size))
+    return sparse.csr_array(layout, shape=(size, len(rows))) @ rows
+
+
+@dataclass(frozen=True)
+class Ragged:
+    """A list of integer lists: list `i` is `values[starts[i]:starts[i + 1]]`."""
+
+    starts: Array
+    values: Array
+
+    @classmethod
+    def of(cls, lists: Sequence[Sequence[int]]) -> Self:
+        starts = np.cumsum([0, *map(len, lists)], dtype=np.int32)
+        return cls(starts, np.fromiter(chain.from_iterable(lists), dtype=np.int32))
+
+    @classmethod
+    def grouping(cls, owners: Array, values: Array, size: int) -> Self:
+        order = np.argsort(owners, kind="stable")
+        return cls(starts_of(owners, size), values[order].astype(np.int32))
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __getitem__(self, index: int) -> Array:
+        return self.values[self.starts[index] : self.starts[index + 1]]
+
+    @property
+    def sizes(self) -> Array:
+        return np.diff(self.starts)
+
+    def locate(self, lists: Array) -> tuple[Array, Array]:
+        """For every item of the chosen lists: its list's place in `lists`, and its own in `values`."""
+        ends = self.starts[1:].take(lists)
+        sizes = ends - self.starts.take(lists)
+        owners = np.arange(len(lists)).repeat(sizes)
+        return owners, np.arange(len(owners)) + (ends - sizes.cumsum()).take(owners)
+
+
+@dataclass(frozen=True)
+class Strings:
+    """A list of strings in two arrays, so that it can be saved and memory-mapped."""
+
+    starts: Array
+    utf8: Array
+
+    @classmethod
+    def of(cls, strings: Iterable[str]) -> Self:
+        encoded = [string.encode("utf8", "surrogatepass") for string in strings]
+        starts = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+        return cls(starts, np.frombuffer(b"".join(encoded), dtype=np.uint8))
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def take(self, indices: Array) -> list[str]:
+        data = self.utf8.data
+        spans = zip(self.starts[indices].tolist(), self.starts[indices + 1].tolist(), strict=True)
+        return [str(data[start:end], "utf8", "surrogatepass") for start, end in spans]
+
+    def tolist(self) -> list[str]:
+        return self.take(np.arange(len(self)))
+
+
+@dataclass(frozen=True)
+class Quantised:
+    """A matrix at one byte a number: row `i` is `codes[i] * scales[i]`."""
+
+    codes: Array
+    scales: Array
+
+    @classmethod
+    def of(cls, matrix: Array) -> Self:
+        scales = (np.maximum(np.abs(matrix).max(axis=1, initial=0), 1e-12) / 127).astype(np.float32)
+        return cls(np.rint(matrix / scales[:, None]).astype(np.int8), scales)
+
+    def take(self, indices: Array | slice) -> Array:
+        return self.codes[indices] * self.scales[indices, None]
+
+    def weighted_sums(self, owners: Array, picks: Array, weights: Array, size: int) -> Array:
+        """As the function of that name."""
+        weights = weights * self.scales.take(picks)
+        sums = np.empty((size, self.codes.shape[1]), dtype=np.float32)
+        # A few owners at a time, so that their rows are still in the processor's cache once widened.
+        step = max(_CACHED_NUMBERS * size // max(len(picks) * sums.shape[1], 1), 1)
+        for first in range(0, size, step):
+            last = min(first + step, size)
+            part = slice(*owners.searchsorted((first, last)))
+            rows = self.codes.take(picks[part], axis=0).astype(np.float32)
+            sums[first:last] = weighted_sums(
+                owners[part] - first, np.arange(len(rows)), weights[part], rows, last - first
+            )
+        return sums
