@@ -1,0 +1,1 @@
+"""Knowledge sources: one lexicon type, a reader per format, and graph embedding."""
