@@ -1,0 +1,100 @@
+"""The parts of a phrase (`solar_wind`, `DeepSpeech`) or of a closed compound (`bronchoalveolar`)."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from spacy_oov.arrays import Array, runs, spread
+from spacy_oov.evidence.base import Batch, Estimate, Evidence, Material, Slot
+from spacy_oov.hashing import Letters
+from spacy_oov.text import pieces
+
+_MOST_PIECES = 12
+_COMPOUND_SIZES = range(5, 65)
+_PART_SIZES = np.arange(2, 21)
+_SKIP_COST = 3.0  # of a letter that belongs to no part, such as the linking s of German compounds
+
+
+@dataclass(frozen=True)
+class Parts(Evidence):
+    """Punctuation, digits and capitals cut a word into pieces; a piece that the table lacks is cut further."""
+
+    name = "parts"
+    slots = (Slot("last part", cues=5, prior=1.0), Slot("other parts", cues=3, prior=1.0))
+
+    @classmethod
+    def fit(cls, material: Material) -> Self:
+        return cls()
+
+    def estimate(self, batch: Batch) -> list[Estimate]:
+        split = [pieces(word)[:_MOST_PIECES] for word in batch.words]
+        flat = [piece for word in split for piece in word]
+        counts = np.array([len(word) for word in split])
+        letters, words = Letters.of(flat), np.arange(len(split)).repeat(counts)
+        whole, whole_entries = batch.table_words(words, letters.whole())
+        is_compound = np.array([len(piece) in _COMPOUND_SIZES and piece.isalpha() for piece in flat], dtype=bool)
+        is_compound[whole] = False
+        cut, cut_sizes, cut_entries = _cut(batch, letters, words, is_compound.nonzero()[0])
+        if not len(whole) + len(cut):
+            return []
+        order = np.concatenate([whole, cut]).argsort(kind="stable")
+        owners = words[np.concatenate([whole, cut])[order]]
+        sizes = np.concatenate([letters.lengths[whole], cut_sizes])[order]
+        entries = np.concatenate([whole_entries, cut_entries])[order]
+        commonness = batch.space.vocabulary.commonness[entries].astype(np.float64)
+
+        speaking, places = runs(owners)
+        last = np.bincount(places).cumsum() - 1
+        covered = np.bincount(places, sizes) / np.bincount(words, letters.lengths)[speaking]
+        last_cues = [counts[speaking] > 1, np.log(sizes[last]), commonness[last], order[last] >= len(whole), covered]
+
+        weights = np.minimum(sizes, 6) * np.exp(-0.25 * commonness)
+        weights[last] = 0
+        (rest,) = weights.nonzero()
+        modified, others, totals = batch.space.means(owners[rest], entries[rest], weights[rest])
+        places = modified.searchsorted(owners[rest])
+        other_cues = [np.bincount(places, (weights * cue)[rest]) / totals for cue in (np.log(sizes), commonness)]
+        return [
+            Estimate(speaking, batch.space.vectors(entries[last]), last_cues),
+            Estimate(modified, others, [np.log(np.bincount(places)), *other_cues]),
+        ]
+
+
+def _cut(batch: Batch, letters: Letters, words: Array, chosen: Array) -> tuple[Array, Array, Array]:
+    """The cheapest way to cut each chosen piece into table words, where long and common parts are cheap.
+
+    Returns each part's piece, length and entry, in reading order.
+    """
+    if not len(chosen):
+        return chosen, chosen, chosen
+    lengths = letters.lengths[chosen]
+    owners, offsets = spread(lengths)
+    room = np.clip(lengths[owners] - offsets - _PART_SIZES[0] + 1, 0, len(_PART_SIZES))
+    at, size = spread(room)
+    starts = (letters.starts[chosen][owners] + offsets).take(at)
+    asked, entries = batch.table_words(
+        words[chosen][owners].take(at), letters.span(starts, starts + _PART_SIZES.take(size))
+    )
+    owners, sizes = owners[at[asked]], _PART_SIZES[size[asked]]
+    ends = offsets[at[asked]] + sizes
+
+    # costs[end, size, piece]; size 1 is a skipped letter.
+    longest, widest = int(lengths.max()), int(sizes.max(initial=1))
+    costs = np.full((longest + 1, widest + 1, len(chosen)), np.inf, dtype=np.float32)
+    costs[:, 1] = _SKIP_COST
+    commonness = np.minimum(batch.space.vocabulary.commonness[entries].astype(np.float32), 3)
+    costs[ends, sizes, owners] = 3 - 0.5 * commonness + 3 / sizes
+    best = np.zeros((longest + 1, len(chosen)), dtype=np.float32)
+    for end in range(1, longest + 1):
+        options = costs[end, 1 : end + 1]
+        options += best[end - 1 :: -1][: len(options)]
+        np.minimum.reduce(options, out=best[end])
+    steps = costs.argmin(axis=1)
+    taken = np.zeros_like(steps)
+    position, everyone = lengths, np.arange(len(chosen))
+    while position.any():
+        taken[position, everyone] = step = steps[position, everyone] * (position > 0)
+        position = position - step
+    used = taken[ends, owners] == sizes
+    return chosen[owners[used]], sizes[used], entries[used]

@@ -1,0 +1,157 @@
+"""Words in, vectors out: a fit at work on its table."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from spacy_oov.arrays import Array, runs, unit
+from spacy_oov.errors import InputError
+from spacy_oov.evidence.base import Batch
+from spacy_oov.evidence.context import Context
+from spacy_oov.fit import Fit
+from spacy_oov.sheet import Sheet, slots_of
+from spacy_oov.text import can_have_vector
+from spacy_oov.vocabulary import Space
+
+_CHUNK = 2_048  # words
+_SHARED_ROW = 0.35  # its weight against the evidence, at middling confidence
+# In a pruned table a word's relatives mostly share its row, so only the lexicon can tell them apart.
+_RESTORING_BONUS = 5.0
+
+
+@dataclass(frozen=True)
+class Induced:
+    """A word without a vector has zeros, the source None and a confidence of 0."""
+
+    vectors: Array
+    sources: list[str | None]
+    confidences: Array
+
+
+@dataclass(frozen=True)
+class Contribution:
+    evidence: str
+    weight: float  # its share of all the evidence's pull; a negative one pushes away
+    vector: Array  # what this evidence alone would have given
+
+
+class Inducer:
+    """`sources` limits what is used; None allows all that the fit has."""
+
+    def __init__(
+        self, fit: Fit, data: Array, *, sources: Collection[str] | None = None, min_confidence: float = 0.0
+    ) -> None:
+        self.fit = fit
+        self.space = Space(fit.vocabulary, data)
+        self._min_confidence = min_confidence
+        lexicons = fit.senses.sources if fit.senses else []
+        self._context = next((kind for kind in fit.evidence if isinstance(kind, Context)), None)
+        offered = list(dict.fromkeys(["table", "variant", "wordnet", *lexicons, "corpus", "features", "restored"]))
+        self._sources = set(offered if sources is None else sources)
+        if unknown := self._sources.difference(offered):
+            raise InputError(f"`sources` names {sorted(unknown)}, which this fit lacks. Choose among {offered}.")
+        self._lexicons = np.array([name in self._sources for name in lexicons])
+        self._verbatim = np.flatnonzero([slot.verbatim for slot in slots_of(fit.evidence)])
+        self._silent = [] if "corpus" in self._sources else [Context.name]
+
+    def induce(self, words: Sequence[str]) -> Induced:
+        """Vectors for words that the table lacks."""
+        vectors = np.zeros((len(words), self.space.data.shape[1]), dtype=np.float32)
+        sources = np.full(len(words), None)
+        confidences = np.zeros(len(words), dtype=np.float32)
+        (usable,) = np.array([can_have_vector(word) for word in words], dtype=bool).nonzero()
+        for start in range(0, len(usable), _CHUNK):
+            chosen = usable[start : start + _CHUNK]
+            batch = self._batch([words[i] for i in chosen.tolist()])
+            entries = self._variants(batch)
+            if (is_variant := entries >= 0).any():
+                variants, chosen = chosen[is_variant], chosen[~is_variant]
+                vectors[variants] = self.space.data[self.fit.vocabulary.rows[entries[is_variant]]]
+                sources[variants], confidences[variants] = "variant", 1.0
+                batch = self._batch([words[i] for i in chosen.tolist()])
+            if len(chosen):
+                mixed, confidence = self._combine(batch)
+                names = self._name_sources(batch)
+                kept = names.astype(bool) & (confidence >= self._min_confidence)
+                mixed *= (kept * self.fit.vocabulary.length).astype(np.float32)[:, None]
+                vectors[chosen], confidences[chosen], sources[chosen[kept]] = mixed, confidence * kept, names[kept]
+        return Induced(vectors, sources.tolist(), confidences)
+
+    def is_shared(self, row: int) -> bool:
+        """Do different words have this row's vector, as in a pruned table?"""
+        shared = self.fit.vocabulary.shared
+        return row < len(shared) and bool(shared[row])
+
+    def restore(self, words: Sequence[str], rows: Array) -> Induced:
+        """Vectors of their own for words that share table `rows` with others."""
+        vectors = unit(self.space.data[rows])
+        confidences = np.zeros(len(words), dtype=np.float32)
+        for start in range(0, len(words), _CHUNK):
+            part = slice(start, start + _CHUNK)
+            mixed, confidences[part] = self._combine(self._batch(words[part]), restoring=True)
+            # The less the evidence knows of a word, the more its shared row counts.
+            keep = _SHARED_ROW / np.maximum(2 * confidences[part, None], 0.2)
+            vectors[part] = unit(mixed + keep * (vectors[part] - self.fit.vocabulary.mean))
+        vectors *= self.fit.vocabulary.length
+        return Induced(vectors, ["restored"] * len(words), confidences)
+
+    def contributions(self, word: str, *, restoring: bool = False) -> list[Contribution]:
+        """The evidence behind a word's vector, heaviest first."""
+        batch = self._batch([word])
+        sheet = Sheet(self.fit.evidence, batch, self._silent)
+        _, (pulls,), _ = self.fit.combiner.weigh(sheet.gram(), sheet.cues, _bonuses(batch, restoring))
+        _, (places,), (estimates,) = next(sheet.groups())
+        slots, total = slots_of(self.fit.evidence), np.abs(pulls).sum()
+        found = [
+            Contribution(slots[place].name, float(pulls[place] / total), estimate + self.fit.vocabulary.mean)
+            for place, estimate in zip(places[:-1], estimates, strict=False)
+            if pulls[place]
+        ]
+        return sorted(found, key=lambda contribution: -contribution.weight)
+
+    def _variants(self, batch: Batch) -> Array:
+        """The entry of the table word that each word is a variant of, or -1."""
+        vocabulary, entries = self.fit.vocabulary, np.full(len(batch.words), -1)
+        if "variant" not in self._sources:
+            return entries
+        asked, accented = vocabulary.accented.find_all(batch.folded)
+        entries[asked] = accented
+        if self.fit.senses is not None and len(asked):
+            # "ecole" is "école" typed in haste, but "man" is a word in its own right and no form of "män".
+            entries[asked[self._batch([batch.words[i] for i in asked.tolist()]).senses.owners]] = -1
+        likely = [i for i, own in enumerate(batch.masked.tolist()) if own >= 0 or not batch.words[i].isascii()]
+        if likely:
+            entries[likely] = vocabulary.find([batch.words[i] for i in likely])
+        return entries
+
+    def _batch(self, words: Sequence[str]) -> Batch:
+        return Batch(words, self.space, self.fit.senses, self._lexicons)
+
+    def _combine(self, batch: Batch, *, restoring: bool = False) -> tuple[Array, Array]:
+        """Unit vectors, and the confidence in each."""
+        sheet = Sheet(self.fit.evidence, batch, self._silent)
+        weights, pulls, confidences = self.fit.combiner.weigh(sheet.gram(), sheet.cues, _bonuses(batch, restoring))
+        pulls = np.abs(pulls)
+        verbatim = pulls.take(self._verbatim, axis=1).sum(axis=1) / np.maximum(pulls.sum(axis=1), 1e-9)
+        strengths = np.minimum(np.maximum(1.5 - 3 * verbatim, 0), 1)
+        return self.space.sharpened(unit(sheet.mix(weights)), strengths), confidences
+
+    def _name_sources(self, batch: Batch) -> Array:
+        names = np.full(len(batch.words), "features" if "features" in self._sources else None, dtype=object)
+        if self._context and not self._silent:
+            names[self._context.index.find_all(batch.folded)[0]] = "corpus"
+        if (index := self.fit.senses) is not None and len(batch.senses.owners):
+            # The user's own sources come after WordNet, and the last source that knows the word is named.
+            owners, places = runs(batch.senses.owners)
+            latest = np.zeros(len(owners), dtype=np.int64)
+            np.maximum.at(latest, places, index.source_of(batch.senses.synsets))
+            names[owners] = np.array(index.sources, dtype=object)[latest]
+        return names
+
+
+def _bonuses(batch: Batch, restoring: bool) -> Array:
+    """How much of the lexicon's bonus each word gets. An inflected form has its lemma's row to go by."""
+    if restoring or batch.sense_index is None:
+        return np.full(len(batch.words), _RESTORING_BONUS)
+    return 1 - batch.senses.inflected
