@@ -1,0 +1,32 @@
+"""The `spacy-oov` command. Each subcommand parses, calls and prints."""
+
+import sys
+
+import typer
+
+from spacy_oov.cli.coverage import coverage
+from spacy_oov.cli.evaluate import evaluate
+from spacy_oov.cli.explain import explain
+from spacy_oov.cli.export import export
+from spacy_oov.cli.fit import fit
+from spacy_oov.cli.patch_config import patch_config
+from spacy_oov.cli.shared import printable
+from spacy_oov.cli.wordnet import wordnet
+from spacy_oov.errors import OOVError
+
+app = typer.Typer(
+    help="Vectors for the words that a spaCy table lacks.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for _command in (explain, coverage, evaluate, fit, export, patch_config, wordnet):
+    app.command()(_command)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="spacy-oov")
+    except (OOVError, OSError) as error:
+        print(f"Error: {printable(str(error))}", file=sys.stderr)
+        sys.exit(1)

@@ -1,0 +1,95 @@
+"""`spacy-oov evaluate`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+from typer import Argument, Option
+
+from spacy_oov.cli.shared import (
+    AsJson,
+    Corpus,
+    Knowledge,
+    Lang,
+    Model,
+    RestorePruned,
+    WordNet,
+    print_json,
+    print_table,
+    say,
+)
+from spacy_oov.errors import InputError
+from spacy_oov.tables import blank_pipeline, table_of, without
+from spacy_oov.tools.evaluation import Measure, lookup, score_pairs, score_recovery, words_to_hide
+from spacy_oov.tools.pairs import read_pairs
+from spacy_oov.tools.pipelines import expand, load
+from spacy_oov.vectors import ExpandedVectors
+
+
+def evaluate(
+    model: Model,
+    files: Annotated[list[Path] | None, Argument(help="Word-pair files: two words and a score a line.")] = None,
+    hide: Annotated[bool, Option("--hide", help="First remove the files' words from the table.")] = False,
+    hidden_words: Annotated[
+        int, Option(min=0, max=50_000, help="Table words to hide and recover; 0 skips that.")
+    ] = 2_000,
+    knowledge: Knowledge = None,
+    corpus: Corpus = None,
+    wordnet: WordNet = True,
+    restore_pruned: RestorePruned = False,
+    lang: Lang = "en",
+    seed: Annotated[int, Option(min=0, help="Picks the hidden words.")] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Measure hidden-word recovery and word similarity, before and after, with 95% intervals.
+
+    Hiding words takes a fresh fit, which has own data only if --knowledge and --corpus name it.
+    """
+    sets = {str(path): read_pairs(path) for path in files or []}
+    if not sets and (hide or not hidden_words):
+        raise InputError("--hide and --hidden-words 0 need word-pair files. Name some after MODEL.")
+    nlp = load(model, lang)
+    table = table_of(nlp)
+
+    def fitted(hidden: list[str]) -> ExpandedVectors:
+        pipeline = blank_pipeline(without(table, hidden), nlp.lang) if hidden else nlp
+        return expand(
+            pipeline, knowledge=knowledge or (), corpus=corpus, wordnet=wordnet, restore_pruned=restore_pruned
+        )
+
+    recovered: dict[str, Measure] = {}
+    if words := words_to_hide(table, hidden_words, seed):
+        vectors = fitted(words)
+        confidences = np.array([answer.confidence for answer in vectors.answers(words)])
+        recovered = score_recovery(vectors.get_batch(words), confidences, lookup(table)(words))
+    scores: dict[str, dict[str, dict[str, Measure]]] = {}
+    if sets:
+        hidden = [word for pairs in sets.values() for word in pairs.words] if hide else []
+        before, after = lookup(without(table, hidden) if hide else table), fitted(hidden).get_batch
+        scores = {
+            name: {"before": score_pairs(pairs, before), "after": score_pairs(pairs, after)}
+            for name, pairs in sets.items()
+        }
+
+    if as_json:
+        similarity = {name: {when: _plain(row) for when, row in result.items()} for name, result in scores.items()}
+        print_json({"hidden_words": {"words": len(words), **_plain(recovered)}, "similarity": similarity})
+        return
+    if recovered:
+        say(f"Recovery of {len(words):,} hidden words. Before, they have no vector.")
+        print_table(["cosine", "recall at 10", "confidence against cosine"], [[*map(_cell, recovered.values())]])
+        say("")
+    if scores:
+        rows = [
+            [name, when, *map(_cell, row.values())] for name, result in scores.items() for when, row in result.items()
+        ]
+        print_table(["file", "", "Pearson", "Spearman", "coverage"], rows)
+
+
+def _plain(measures: dict[str, Measure]) -> dict[str, dict[str, float]]:
+    return {name: asdict(measure) for name, measure in measures.items()}
+
+
+def _cell(measure: Measure) -> str:
+    return f"{measure.value:.3f} [{measure.low:.3f}, {measure.high:.3f}]"

@@ -1,0 +1,36 @@
+"""`spacy-oov patch-config`."""
+
+import configparser
+from pathlib import Path
+from typing import Annotated
+
+from spacy.util import load_config_from_str
+from thinc.api import ConfigValidationError
+from typer import Argument, Option
+
+from spacy_oov.adoption import patch
+from spacy_oov.cli.shared import Force, check_target, say
+from spacy_oov.errors import InputError
+from spacy_oov.files import read_lines, write_whole
+
+
+def patch_config(
+    config: Annotated[Path, Argument(metavar="IN", help="A spaCy training config.")],
+    out: Annotated[Path, Argument(help="The config to write. Comments are not kept.")],
+    vectors: Annotated[str | None, Option(help="The pipeline whose table to use, such as en_core_web_lg.")] = None,
+    force: Force = False,
+) -> None:
+    """Turn a training config into one that reads induced vectors."""
+    check_target(out, force=force, folder=False)
+    text = "".join(line for _, line in read_lines(config))
+    try:
+        settings = load_config_from_str(text, interpolate=False)
+        changes = patch(settings, vectors)
+    except InputError as error:
+        raise InputError(f"{config}: {error}") from error
+    except (configparser.Error, ConfigValidationError) as error:
+        raise InputError(f"{config} is not a valid spaCy config. {' '.join(str(error).split())}") from error
+    write_whole(out, settings.to_str(interpolate=False) + "\n")
+    for change in changes or ["It already uses induced vectors"]:
+        say(f"{change}.")
+    say(f"Wrote {out}.")

@@ -1,0 +1,73 @@
+"""Stream the user's own text: a document a line, JSON Lines, `.spacy`, or a folder of those."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+import spacy
+from spacy.tokens import DocBin
+
+from spacy_oov.errors import InputError
+from spacy_oov.files import read_lines, suffix_of
+from spacy_oov.progress import progress
+
+_LONGEST_LINE = 500_000  # characters; a longer one is read in pieces, so that memory stays flat
+_JSON_LINES = (".jsonl", ".ndjson", ".json")
+
+
+def corpus_files(path: Path) -> list[Path]:
+    """The file itself, or all under a folder that are not hidden."""
+    if not path.exists():
+        raise InputError(f"Cannot read {path}: no such file or folder. Check the path.")
+    if not path.is_dir():
+        return [path]
+    files = [file for file in sorted(path.rglob("*")) if file.is_file()]
+    return [file for file in files if not any(part.startswith(".") for part in file.relative_to(path).parts)]
+
+
+def read_corpus(path: Path, lang: str, tokenizer: "spacy.tokenizer.Tokenizer | None" = None) -> Iterator[list[str]]:
+    """Each document's tokens, by `tokenizer` or else by the language's default one."""
+    tokenize = tokenizer or spacy.blank(lang).tokenizer
+    empty = True
+    with progress(None, f"reading {path.name}", unit=" tokens", unit_scale=True) as bar:
+        for file in corpus_files(path):
+            if suffix_of(file) == ".spacy":
+                docs = _stored_docs(file).get_docs(tokenize.vocab)
+            else:
+                docs = map(tokenize, _texts(file))
+            for doc in docs:
+                strings = doc.vocab.strings
+                yield [strings[key] for key in doc.to_array("ORTH").tolist()]
+                empty = empty and not len(doc)
+                bar.update(len(doc))
+    if empty:
+        raise InputError(f"{path} holds no text. Give a text file, JSON Lines, a .spacy file or a folder of them.")
+
+
+def _stored_docs(path: Path) -> DocBin:
+    try:
+        return DocBin().from_disk(path)
+    except (ValueError, KeyError) as error:
+        raise InputError(f"{path} is not a whole .spacy file. Write it again with DocBin.to_disk.") from error
+
+
+def _texts(path: Path) -> Iterator[str]:
+    is_json = suffix_of(path) in _JSON_LINES
+    for number, line in read_lines(path, -1 if is_json else _LONGEST_LINE):
+        if text := line.strip():
+            yield text_field(json_record(text, path, number), path, number) if is_json else text
+
+
+def json_record(line: str, path: Path, number: int) -> dict[str, object]:
+    """One line of JSON Lines, with its keys in lower case."""
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}, line {number}: not valid JSON. Write one whole object a line.") from error
+    return {key.lower(): value for key, value in record.items()} if isinstance(record, dict) else {"text": record}
+
+
+def text_field(record: dict[str, object], path: Path, number: int) -> str:
+    if not isinstance(text := record.get("text"), str):
+        raise InputError(f'{path}, line {number}: no string under "text". Write each line as {{"text": "..."}}.')
+    return text.encode(errors="replace").decode()  # JSON can spell half an emoji, which spaCy cannot store

@@ -1,0 +1,108 @@
+"""Embedding layers that read induced vectors."""
+
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import registry
+from spacy.vectors import Vectors
+from thinc.api import Model, glorot_uniform_init
+from thinc.types import Floats2d, Ragged
+
+from spacy_oov.adoption import advice
+from spacy_oov.errors import OOVError
+from spacy_oov.vectors import ExpandedVectors
+
+_NAME = "oov_static_vectors"
+
+
+@registry.architectures("spacy_oov.MultiHashEmbed.v1")
+def MultiHashEmbed(
+    width: int, attrs: list[str] | list[int] | list[str | int], rows: list[int], include_static_vectors: bool
+) -> Model[list[Doc], list[Floats2d]]:
+    """`spacy.MultiHashEmbed.v2`, with induced vectors where that has zeros."""
+    build = registry.architectures.get("spacy.MultiHashEmbed.v2")
+    model: Model[list[Doc], list[Floats2d]] = build(width, attrs, rows, include_static_vectors)
+    for node in list(model.walk()):
+        if node.name == "static_vectors":
+            model.replace_node(node, StaticVectors(width, dropout=0.0))
+    return model
+
+
+@registry.architectures("spacy_oov.StaticVectors.v1")
+@registry.layers("spacy_oov.StaticVectors.v1")
+def StaticVectors(
+    nO: int | None = None, nM: int | None = None, *, dropout: float | None = None
+) -> Model[list[Doc], Ragged]:
+    """Each token's table or induced vector (width `nM`), through a learned projection to width `nO`."""
+    return Model(
+        _NAME,
+        _forward,
+        init=_init,
+        params={"W": None},
+        dims={"nO": nO, "nM": nM},
+        attrs={"dropout_rate": dropout, "fit": ""},
+    )
+
+
+def token_vectors(model: Model[Any, Any], table: Vectors, keys: list[int], is_train: bool) -> Floats2d:
+    """(tokens, d). The model's "fit" attribute remembers which fit it was trained on."""
+    if not isinstance(table, ExpandedVectors):
+        raise OOVError(
+            "This model reads induced vectors, but its pipeline has no oov_vectors component. Load it without "
+            "excluding that, or call nlp.add_pipe('oov_vectors', first=True). In a config, list it in [nlp] pipeline."
+        )
+    vectors = table.get_batch(keys)
+    fit = table.expansion.describe()
+    if is_train:
+        model.attrs["fit"] = fit
+    elif model.attrs["fit"] not in ("", fit):
+        warnings.warn(
+            "This model was trained with another oov_vectors fit or other settings, and may score worse. "
+            "Use the component that was saved with it.",
+            stacklevel=2,
+        )
+    return model.ops.asarray2f(vectors)
+
+
+def _forward(model: Model[list[Doc], Ragged], docs: list[Doc], is_train: bool) -> tuple[Ragged, Callable[..., Any]]:
+    ops, lengths = model.ops, model.ops.asarray1i([len(doc) for doc in docs])
+    if not any(len(doc) for doc in docs):
+        return Ragged(ops.alloc2f(0, model.get_dim("nO")), lengths), lambda _: []
+    table = docs[0].vocab.vectors
+    vectors = token_vectors(model, table, [key for doc in docs for key in doc.to_array(table.attr).tolist()], is_train)
+    weights: Any = model.get_param("W")
+    output = ops.gemm(vectors, weights, trans2=True)
+    rate = model.attrs["dropout_rate"] if is_train else None
+    mask: Any = ops.get_dropout_mask((output.shape[1],), rate) if rate else None
+
+    def backprop(d_output: Ragged) -> list[Doc]:
+        gradient: Any = d_output.data if mask is None else d_output.data * mask
+        model.inc_grad("W", ops.gemm(gradient, vectors, trans1=True))
+        return []
+
+    return Ragged(output if mask is None else output * mask, lengths), backprop
+
+
+def _init(model: Model[list[Doc], Ragged], X: list[Doc] | None = None, Y: Ragged | None = None) -> None:
+    if X:
+        model.set_dim("nM", X[0].vocab.vectors.shape[1])
+    if Y is not None:
+        model.set_dim("nO", Y.data.shape[1])
+    model.set_param("W", glorot_uniform_init(model.ops, (model.get_dim("nO"), model.get_dim("nM"))))
+
+
+def warn_if_unread(nlp: Language) -> None:
+    """Warn if a component is about to be trained and no layer in the pipeline reads induced vectors."""
+    frozen = nlp.config["training"].get("frozen_components") or []
+    models = {name: pipe.model for name, pipe in nlp.pipeline if isinstance(getattr(pipe, "model", None), Model)}
+    trained = [name for name in models if name not in frozen]
+    everything = [pipe.model for _, pipe in nlp.components if isinstance(getattr(pipe, "model", None), Model)]
+    if trained and not any("fit" in node.attrs for model in everything for node in model.walk()):
+        warnings.warn(
+            f"The pipeline has oov_vectors, but no layer reads its vectors, so training gains nothing from it. "
+            f"{advice(nlp.config, trained)}",
+            stacklevel=2,
+        )

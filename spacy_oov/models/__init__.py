@@ -1,0 +1,1 @@
+"""The two papers' neural models, as registered architectures."""

@@ -1,0 +1,1 @@
+"""What the commands do: evaluation, coverage, export, and the files that those read."""

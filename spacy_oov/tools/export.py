@@ -1,0 +1,60 @@
+"""A plain table with rows added for induced words."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+from spacy.language import Language
+
+from spacy_oov.component import OOVVectors
+from spacy_oov.errors import InputError
+from spacy_oov.files import read_lines
+from spacy_oov.knowledge.pack import WORDNET_PACK, read_pack
+from spacy_oov.progress import progress
+from spacy_oov.tables import spacy_vectors
+from spacy_oov.vectors import ExpandedVectors
+from spacy_oov.vocabulary import Table
+
+_CHUNK = 5_000
+
+
+def wordnet_words() -> list[str]:
+    """WordNet's lemmas, with underscores in phrases."""
+    lexicon = read_pack(WORDNET_PACK)
+    return [lemma.replace(" ", "_") for lemma in lexicon.words.take(np.unique(lexicon.members.values))]
+
+
+def read_word_list(path: Path) -> list[str]:
+    """A word or phrase a line. Whatever follows a tab, such as a count, is left out."""
+    words = [word for _, line in read_lines(path) if (word := line.strip().split("\t")[0].strip())]
+    if not words:
+        raise InputError(f"{path} holds no words. Write one a line.")
+    return words
+
+
+def with_rows(table: Table, vectors: ExpandedVectors, words: Iterable[str]) -> Table:
+    """`table`, and a new row for each of `words` that has an induced or restored vector."""
+    row_of = dict(zip(table.words, table.rows.tolist(), strict=True))
+    distinct = list(dict.fromkeys(words))
+    added = []
+    for start in progress(range(0, len(distinct), _CHUNK), "inducing"):
+        chunk = distinct[start : start + _CHUNK]
+        for word, answer in zip(chunk, vectors.answers(chunk), strict=True):
+            if answer.vector is not None:
+                row_of[word] = len(table.data) + len(added)
+                added.append(answer.vector)
+    data = np.concatenate([table.data, np.array(added, dtype=np.float32).reshape(-1, table.data.shape[1])])
+    return Table(list(row_of), np.fromiter(row_of.values(), dtype=np.int64), data)
+
+
+def make_standalone(nlp: Language, table: Table) -> None:
+    """Put `table` in the place of the pipeline's, and take out our component."""
+    if "spacy_oov." in nlp.config.to_str():
+        raise InputError(
+            "This pipeline has a model with a spacy_oov layer, so it cannot run without the package. "
+            "Export its vectors alone, with --format word2vec."
+        )
+    for name, pipe in nlp.components:
+        if isinstance(pipe, OOVVectors):
+            nlp.remove_pipe(name)
+    nlp.vocab.vectors = spacy_vectors(table, nlp.vocab.strings, nlp.vocab.vectors.name)
