@@ -34,6 +34,9 @@ def patch(config: Config, vectors: str | None = None) -> list[str]:
     frozen = config.get("training", {}).get("frozen_components") or []
     blocks = list(_blocks(config, [name for name in pipeline if name not in frozen]))
     changes = []
+    for place, block in _blocks(config.interpolate(), pipeline):
+        if place in (named := dict(blocks)):
+            named[place]["@architectures"] = block["@architectures"]  # it may have been a variable
     for place, block in blocks:
         if block["@architectures"] == _BUNDLED:
             _spell_out(block)

@@ -21,6 +21,7 @@ _BATCH = 256
 _MIN_EXAMPLES = 40  # below this a slot keeps its prior weight
 _STRETCH = 0.25  # 0 leaves the shrinkage, and 1 undoes it all
 _CONFIDENCE_LOSS = 0.4
+_FEW_EXAMPLES = 3_000
 _START = 0.15  # every weight before training
 
 
@@ -33,6 +34,19 @@ class Examples:
     truth: Array  # (n, k + 1): each estimate's dot product with the true unit vector; zeros if there is none
     certainty: Array  # (n,): how far that vector is to be believed
     realism: Array  # (n,): how much the example counts in learning the confidence
+
+    def thinned(self, slots: Sequence[Slot], rng: np.random.Generator) -> "Examples":
+        """Eight copies with estimates left out at random: a small table does not show every combination."""
+        picks = np.tile(np.arange(len(self.gram)), 8)
+        kept = rng.random((len(picks), len(slots) + 1)) >= rng.choice([0, 0.3, 0.6], (len(picks), 1))
+        kept[:, -1] = True
+        return Examples(
+            self.gram[picks] * kept[:, :, None] * kept[:, None, :],
+            self.cues[picks] * kept[:, :-1].repeat([slot.cues for slot in slots], axis=1),
+            self.truth[picks] * kept,
+            self.certainty[picks],
+            self.realism[picks],
+        )
 
 
 @dataclass(frozen=True)
@@ -50,6 +64,8 @@ class Combiner:
     def fit(cls, slots: Sequence[Slot], examples: Examples, rng: np.random.Generator) -> Self:
         seen = np.count_nonzero(_lengths(examples.gram)[:, :-1], axis=0)
         learned = (seen >= np.minimum(_MIN_EXAMPLES, seen.max())) & [slot.learned for slot in slots]
+        if len(examples.gram) < _FEW_EXAMPLES:
+            examples = examples.thinned(slots, rng)
         # The network is kept blind to the other slots: it has too few examples to know what they mean.
         visible = np.append(learned, True)
         gram = examples.gram * np.outer(visible, visible)
@@ -151,7 +167,7 @@ def _train(inputs: Array, examples: Examples, rng: np.random.Generator) -> list[
         network = chain(*layers)
     optimizer = Adam(use_averages=False, L2=1e-2)
     present = _lengths(gram)[:, :-1] > 0
-    steps = min(_STEPS, 100 + len(inputs) // 8)
+    steps = min(_STEPS, 100 + len(inputs) // 20)
     for step in range(steps):
         optimizer.learn_rate = 4e-3 * (1 - step / steps)
         chosen = rng.integers(len(inputs), size=_BATCH)

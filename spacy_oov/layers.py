@@ -103,6 +103,6 @@ def warn_if_unread(nlp: Language) -> None:
     if trained and not any("fit" in node.attrs for model in everything for node in model.walk()):
         warnings.warn(
             f"The pipeline has oov_vectors, but no layer reads its vectors, so training gains nothing from it. "
-            f"{advice(nlp.config, trained)}",
+            f"{advice(nlp.config.interpolate(), trained)}",
             stacklevel=2,
         )

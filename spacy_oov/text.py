@@ -83,4 +83,4 @@ def can_have_vector(word: str) -> bool:
     if len(word) > MAX_LENGTH:
         return False
     # One character can fold into eighteen.
-    return word.isascii() and word.isalnum() or 0 < len(fold(word).strip()) <= MAX_LENGTH
+    return (word.isascii() and word.isalnum()) or 0 < len(fold(word).strip()) <= MAX_LENGTH

@@ -21,7 +21,7 @@ _KINDS = re.compile(
 )
 
 
-def _kind(form: str) -> int:
+def kind_of(form: str) -> int:
     """1 and up, or 0 for an ordinary word."""
     match = None if form.isalpha() else _KINDS.fullmatch(form)
     return (match.lastindex or 0) if match else 0
@@ -37,7 +37,7 @@ class Kind(Evidence):
 
     @classmethod
     def fit(cls, material: Material) -> Self:
-        kinds = np.array([_kind(material.forms[entry]) for entry in material.lessons.tolist()])
+        kinds = np.array([kind_of(material.forms[entry]) for entry in material.lessons.tolist()])
         order = np.argsort(kinds, kind="stable")[np.count_nonzero(kinds == 0) :]
         found, vectors, _ = material.space.means(kinds[order], material.lessons[order], np.ones(len(order)))
         means = np.zeros((_KINDS.groups + 1, vectors.shape[1]), dtype=np.float32)
@@ -45,6 +45,6 @@ class Kind(Evidence):
         return cls(means)
 
     def estimate(self, batch: Batch) -> list[Estimate]:
-        kinds = np.array([_kind(form) for form in batch.forms])
+        kinds = np.array([kind_of(form) for form in batch.forms])
         (owners,) = self.means.any(axis=1)[kinds].nonzero()
         return [Estimate(owners, self.means[kinds[owners]], [])]

@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import replace
+from functools import cache
 from types import ModuleType
 from unittest import mock
 
@@ -43,6 +44,8 @@ def node2vec(
     walker.set_node_ids(names)
     walker.indptr, walker.indices = graph.indptr.astype(np.uint32), graph.indices.astype(np.uint32)
     walker.data = graph.data
+    # Each call of these makes a new function, for which numba would compile the walks again.
+    walker.get_move_forward, walker.get_has_nbrs = cache(walker.get_move_forward), cache(walker.get_has_nbrs)
     numba = require("numba", extra="graph")
     numba.set_num_threads(min(workers, numba.config.NUMBA_NUM_THREADS))
 

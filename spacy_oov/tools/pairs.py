@@ -51,10 +51,10 @@ def read_pairs(path: Path) -> Pairs:
             pairs.left.append(cells[word])
             pairs.right.append(cells[word + 1])
             pairs.scores.append(value)
-        elif (
-            place >= min(first, _PREAMBLE)
-            and not "".join(cells).startswith("#")
-            and not (first and cells == rows[first - 1][1])
+        elif "".join(cells).startswith("#") or (first and cells == rows[first - 1][1] and cells[score]):
+            continue  # a remark, or the header
+        elif place >= min(first, _PREAMBLE) or (
+            separator in "\t|" and cells[word] and cells[word + 1] and not cells[score]
         ):
             raise InputError(
                 f"{path}, line {number}: expected two words and a score, as on the other lines. Mend or remove it."

@@ -52,7 +52,10 @@ def expand(
         nlp.add_pipe(name, config=changed)
     elif changed:
         config = {key: value for key, value in nlp.get_pipe_config(name).items() if key != "factory"}
-        nlp.replace_pipe(name, "oov_vectors", config=config | changed, validate=True)
+        old: Any = nlp.get_pipe(name)
+        fit = old.to_bytes()
+        new: Any = nlp.replace_pipe(name, "oov_vectors", config=config | changed)
+        new.from_bytes(fit)
     component: Any = nlp.get_pipe(name)
     component.initialize(knowledge=knowledge, corpus=corpus, wordnet=wordnet)
     return nlp.vocab.vectors

@@ -1,0 +1,1 @@
+"""Speed and memory. Not part of the package."""

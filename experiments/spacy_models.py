@@ -1,0 +1,79 @@
+"""spaCy's own tagger and text classifier, on the table alone and with induced vectors."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+from spacy.tokens import DocBin
+from typer import Option
+
+from experiments.assets import asset
+from experiments.command import run
+from experiments.results import Results, label
+from experiments.tagging_data import Sentence, read_tagged
+from experiments.training import predicted_tags, trained, variant
+
+
+def _tagger(corpus: Path, overrides: dict[str, Any], others: Mapping[str, Sequence[Sentence]]) -> dict[str, Any]:
+    nlp, seconds = trained("tagger", corpus, overrides)
+    own = {
+        part: [
+            [(token.text, token.tag_) for token in doc]
+            for doc in DocBin().from_disk(corpus / f"{part}.spacy").get_docs(nlp.vocab)
+        ]
+        for part in ("dev", "test")
+    }
+    result: dict[str, Any] = {"seconds": seconds}
+    for name, sentences in (own | dict(others)).items():
+        right = np.array([tag for sentence in sentences for _, tag in sentence]) == predicted_tags(nlp, sentences)
+        missing = np.array([nlp.vocab.vectors.find(key=word) < 0 for sentence in sentences for word, _ in sentence])
+        result[name] = {
+            "all": right.mean(),
+            "missing": right[missing].sum() / max(missing.sum(), 1),
+            "missing_tokens": missing.sum(),
+        }
+    return result
+
+
+def _textcat(corpus: Path, overrides: dict[str, Any]) -> dict[str, Any]:
+    nlp, seconds = trained("textcat", corpus, overrides)
+    gold = list(DocBin().from_disk(corpus / "test.spacy").get_docs(nlp.vocab))
+    guessed = nlp.pipe(doc.text for doc in gold)
+    right = [doc.cats[max(guess.cats, key=guess.cats.__getitem__)] for doc, guess in zip(gold, guessed, strict=True)]
+    return {"seconds": seconds, "accuracy": np.mean(right)}
+
+
+def spacy_models(
+    component: str,
+    corpus: Path,
+    data: Path,
+    out: Path,
+    model: str = "en_core_web_lg",
+    seeds: int = 3,
+    steps: Annotated[int, Option(help="0 keeps the config's.")] = 0,
+    other_test: Annotated[str, Option(help="For a tagger: an out-of-domain test file.")] = "",
+) -> None:
+    """Train COMPONENT, tagger or textcat, on the .spacy files in CORPUS."""
+    results = Results(
+        out,
+        {
+            "model": label(model),
+            "corpus": label(str(corpus)),
+            "steps": steps,
+            "other": other_test and label(other_test),
+        },
+    )
+    others = {"other": read_tagged(asset(data, other_test))} if other_test else {}
+    measure = partial(_tagger, others=others) if component == "tagger" else _textcat
+    for seed in range(seeds):
+        for name in ("table", "ours"):
+            overrides = variant(component, name == "ours", model, seed) | (
+                {"training.max_steps": steps} if steps else {}
+            )
+            results.get(f"{name}/{seed}", partial(measure, corpus, overrides))
+
+
+if __name__ == "__main__":
+    run(spacy_models)

@@ -1,0 +1,103 @@
+"""End to end on en_core_web_lg, en_core_web_md and the whole of WordNet."""
+
+import re
+
+import numpy as np
+import pytest
+import spacy
+from spacy.training import Example
+
+from tests.conftest import ROOT, python
+
+pytestmark = pytest.mark.models
+
+TEXT = "Dr. Zorkovsky's numbat startled a reflexologist in Wollombi on 2026-12-25, said the newsspaper. Amaaaazinggg!"
+
+
+def predictions(nlp):
+    doc = nlp(TEXT)
+    return doc.to_array(["TAG", "HEAD", "DEP", "ENT_IOB", "ENT_TYPE"]).tolist(), doc.tensor.tolist()
+
+
+@pytest.fixture(scope="module")
+def lg():
+    nlp = spacy.load("en_core_web_lg")
+    nlp.add_pipe("oov_vectors")
+    return nlp
+
+
+@pytest.mark.parametrize(
+    ("word", "source", "near", "far"),
+    [
+        ("numbat", "wordnet", "marsupial", "number"),
+        ("numbats", "wordnet", "marsupials", "numbers"),
+        ("black_hole", "wordnet", "galaxy", "white"),
+        ("solar wind", "wordnet", "solar", "banana"),
+        ("reflexologist", "features", "therapist", "reflection"),
+        ("unshelving", "features", "shelving", "banana"),
+        ("newsspaper", "features", "newspaper", "paper"),
+        ("amaaaazinggg", "features", "amazing", "amazon"),
+        ("714562", "features", "12345", "house"),
+        ("#blessed", "features", "blessed", "hashtag"),
+        ("#throwbackthursday", "features", "Thursday", "banana"),
+        ("bronchoalveolar", "features", "pulmonary", "bronco"),
+        ("DeepSpeech", "features", "speech", "banana"),
+        ("2026-12-25", "features", "2012-06-19", "house"),
+        ("https://example.org/a/b", "features", "www.google.com", "example"),
+        ("🍕", "features", "pizza", "guitar"),
+    ],
+)
+def test_words_land_near_their_meaning(lg, word, source, near, far):
+    lexeme = lg.vocab[word]
+    assert lg.vocab.vectors.answer(word).source == source
+    assert lexeme.similarity(lg.vocab[near]) > max(0.3, lexeme.similarity(lg.vocab[far]) + 0.1)
+
+
+def test_keyboard_mash_scores_low(lg):
+    mash, typo = (token._.oov_confidence for token in lg("xfhgkshgg newsspaper"))
+    assert mash < 0.2 < 0.7 < typo
+
+
+def test_pretrained_components_predict_as_before(lg):
+    assert predictions(lg) == predictions(spacy.load("en_core_web_lg"))
+
+
+def test_frozen_components_stay_unchanged_beside_a_new_one(lg):
+    nlp = spacy.load("en_core_web_lg")
+    before, frozen = predictions(nlp), nlp.pipe_names
+    nlp.add_pipe("oov_vectors", first=True)
+    model = spacy.util.load_config(ROOT / "configs" / "textcat.cfg", interpolate=True)["components"]["textcat"]["model"]
+    examples = [
+        Example.from_dict(nlp.make_doc(text), {"cats": {"a": a, "b": 1 - a}})
+        for a, text in enumerate(["numbat", "newsspaper"])
+    ]
+    nlp.add_pipe("textcat", config={"model": model}).initialize(lambda: examples, nlp=nlp)
+    optimizer = nlp.create_optimizer()
+    for _ in range(10):
+        nlp.update(examples, sgd=optimizer, exclude=frozen)
+    assert nlp("numbat").cats["b"] > 0.6
+    assert predictions(nlp) == before
+
+
+def test_the_pruned_model():
+    nlp = spacy.load("en_core_web_md")
+    before = predictions(nlp)
+    assert np.array_equal(nlp.vocab["cat"].vector, nlp.vocab["dog"].vector)
+    nlp.add_pipe("oov_vectors", config={"restore_pruned": True})
+    cat, numbat = nlp("cat numbat")
+    assert (cat._.oov_source, numbat._.oov_source) == ("restored", "wordnet")
+    assert 0.3 < cat.similarity(nlp.vocab["dog"]) < 0.9
+    assert numbat.similarity(nlp.vocab["marsupial"]) > 0.3
+    assert predictions(nlp) == before
+
+
+def test_the_readmes_examples_print_what_it_says(lg):
+    """A comment after a `print` is its output. Figures may differ a little between processors."""
+    code = "\n".join(re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf8"), re.DOTALL))
+    promised = " ".join(re.findall(r"^print\(.*\) +# (.*)$", code, re.MULTILINE)).split()
+
+    def values(words):
+        return [pytest.approx(float(word), abs=0.05) if re.fullmatch(r"\d\.\d+", word) else word for word in words]
+
+    printed = [float(word) if re.fullmatch(r"\d\.\d+", word) else word for word in python("-c", code).split()]
+    assert promised and printed == values(promised)
