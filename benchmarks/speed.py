@@ -70,7 +70,7 @@ def against_floret(ours: Language, texts: list[str], missing: list[list[int]]) -
     floret.vocab.vectors = Vectors(data=data, mode="floret", minn=4, maxn=5, hash_count=2)
 
     def read(nlp: Language, pipe: Callable[..., Any]) -> float:
-        docs = list(nlp.tokenizer.pipe(texts))
+        docs = list(map(nlp.make_doc, texts))
         return seconds(lambda: [doc[i].vector for doc, places in zip(pipe(docs), missing, strict=True) for i in places])
 
     component: Any = ours.get_pipe("oov_vectors")
@@ -89,7 +89,7 @@ def speed(data: Path, page: Path = Path("docs/performance.md")) -> None:
     """Measure, print, and rewrite the table in PAGE."""
     texts = [text for text, _ in classification_data.load(data, "ohsumed").test]
     plain, sample, rest = spacy.load(MODEL), texts[:300], texts[600:]
-    docs = list(plain.tokenizer.pipe(rest))
+    docs = list(map(plain.make_doc, rest))
     missing = [[token.i for token in doc if token.is_oov and not token.is_space] for doc in docs]
     words = sorted({doc[i].text for doc, places in zip(docs, missing, strict=True) for i in places})
     random.Random(0).shuffle(words)

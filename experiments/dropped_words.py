@@ -103,18 +103,18 @@ def dropped_words(
     results = Results(out, {"model": label(model), "caps": CAPS})
     nlp = load(model)
     full = table_of(nlp)
-    whole_fit = cache(lambda: Recipe(nlp.lang).learn(full))
+    whole_fit = cache(lambda: Recipe(nlp.vocab.lang).learn(full))
 
     @cache
     def task_of(name: str) -> Task:
-        return Task.load(data, name, nlp.lang)
+        return Task.load(data, name, nlp.vocab.lang)
 
     @lru_cache(maxsize=1)
     def rows_of(name: str, share: int) -> dict[str, Array]:
         words = task_of(name).words
         forms = sorted({fold(word) for word in words})
         table = without(full, random.Random(share).sample(forms, len(forms) * share // 100)) if share else full
-        inducer = Inducer(Recipe(nlp.lang).learn(table) if share else whole_fit(), table.data)
+        inducer = Inducer(Recipe(nlp.vocab.lang).learn(table) if share else whole_fit(), table.data)
         rows = {row: lookup(table)(words) for row in ROWS}
         missing = np.flatnonzero(~rows["table"].any(axis=1))
         rows["ALIGN"][missing] = alone(inducer, "align")([words[i] for i in missing])

@@ -32,7 +32,7 @@ _PROBES = "will the and was it 30 Mr. up its new We seven caused researchers mak
 
 
 def measure(
-    method: str, train: Sequence[Sentence], dev: Sequence[Sentence], test: Sequence[Sentence], seed: int
+    method: str, seed: int, train: Sequence[Sentence], dev: Sequence[Sentence], test: Sequence[Sentence]
 ) -> dict[str, Any]:
     """Error rates. A new word is one seen under three times in training, so that it has no feature of its own."""
     counts = Counter(word for sentence in train for word, _ in sentence)
@@ -75,13 +75,13 @@ def feature_taggers(data: Path, out: Path, train: str, dev: str, test: str, seed
     for name, parts in corpora.items():
         for method in (*NETWORKS, "Log-Lin, basic", "Log-Lin, extended"):
             for seed in range(seeds if method in NETWORKS else 1):
-                results.get(f"{name}/{method}/{seed}", partial(measure, method, *parts, seed=seed))
+                results.get(f"{name}/{method}/{seed}", partial(measure, method, seed, *parts))
     sentences, *held_out = corpora["main"]
     shuffled = random.Random(0).sample(sentences, len(sentences))
     for share in (16, 8, 4, 2):
         for method in CURVE:
             part = shuffled[: max(len(shuffled) // share, 10)]
-            results.get(f"curve/{method}/{share}", partial(measure, method, part, *held_out, seed=0))
+            results.get(f"curve/{method}/{share}", partial(measure, method, 0, part, *held_out))
 
 
 if __name__ == "__main__":

@@ -97,7 +97,7 @@ def _both(scores: dict[str, float], digits: int) -> str:
 
 
 def rare_words(*files: Results) -> str:
-    rows = [(name, *scores.values()) for results in files for name, scores in under(results, "rare").items()]
+    rows = [(name, s) for results in files for name, sets in under(results, "rare").items() for s in sets.values()]
     cells = [(name, _both(s, 3), f"{s['coverage']:.1%}", _TABLE_1.get(name, "")) for name, s in rows]
     return markdown(["Method", "r / ρ", "Pairs covered", "The paper's r / ρ"], cells)
 

@@ -1,4 +1,4 @@
-"""Install spaCy pipelines into this environment: from conda-forge if micromamba is at hand, else by `spacy download`."""
+"""Install spaCy pipelines here: from conda-forge if micromamba is at hand, else by `spacy download`."""
 
 import importlib.util
 import shutil

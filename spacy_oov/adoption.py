@@ -49,7 +49,8 @@ def patch(config: Config, vectors: str | None = None) -> list[str]:
     if not any(block["@architectures"].startswith("spacy_oov.") for _, block in _blocks(config, pipeline)):
         raise InputError(
             f"no component that it trains has a {_STOCK} or {_BUNDLED} layer to swap. Bag-of-words and transformer "
-            f"models read no word vectors, and sourced ones keep their layers. Start from `spacy init config -o accuracy`."
+            f"models read no word vectors, and sourced ones keep their layers. "
+            f"Start from `spacy init config -o accuracy`."
         )
     if not any(_is_ours(name, block) for name, block in config["components"].items()):
         pipeline.insert(0, "oov_vectors")

@@ -83,8 +83,8 @@ class Combiner:
             inputs,
             centres,
             scales,
-            [layer.get_param("W").T.astype(np.float64) for layer in layers],
-            [layer.get_param("b").astype(np.float64) for layer in layers],
+            [np.array(layer.get_param("W"), dtype=np.float64).T for layer in layers],
+            [np.array(layer.get_param("b"), dtype=np.float64) for layer in layers],
         )
 
     def weigh(self, gram: Array, cues: Array, bonus: Array) -> tuple[Array, Array, Array]:
@@ -164,7 +164,7 @@ def _train(inputs: Array, examples: Examples, rng: np.random.Generator) -> list[
         layers.append(Linear(gram.shape[1], _WIDTHS[-1], init_W=lambda _, shape: np.zeros(shape, np.float32)))
         for layer in layers:
             layer.initialize()
-        network = chain(*layers)
+        network: Model[Any, Any] = chain(*layers)
     optimizer = Adam(use_averages=False, L2=1e-2)
     present = _lengths(gram)[:, :-1] > 0
     steps = min(_STEPS, 100 + len(inputs) // 20)

@@ -1,11 +1,12 @@
 """Stream the user's own text: a document a line, JSON Lines, `.spacy`, or a folder of those."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import spacy
-from spacy.tokens import DocBin
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
 
 from spacy_oov.errors import InputError
 from spacy_oov.files import read_lines, suffix_of
@@ -25,14 +26,14 @@ def corpus_files(path: Path) -> list[Path]:
     return [file for file in files if not any(part.startswith(".") for part in file.relative_to(path).parts)]
 
 
-def read_corpus(path: Path, lang: str, tokenizer: "spacy.tokenizer.Tokenizer | None" = None) -> Iterator[list[str]]:
+def read_corpus(path: Path, lang: str, tokenizer: Callable[[str], Doc] | None = None) -> Iterator[list[str]]:
     """Each document's tokens, by `tokenizer` or else by the language's default one."""
     tokenize = tokenizer or spacy.blank(lang).tokenizer
     empty = True
     with progress(None, f"reading {path.name}", unit=" tokens", unit_scale=True) as bar:
         for file in corpus_files(path):
             if suffix_of(file) == ".spacy":
-                docs = _stored_docs(file).get_docs(tokenize.vocab)
+                docs = _stored_docs(file).get_docs(Vocab())
             else:
                 docs = map(tokenize, _texts(file))
             for doc in docs:

@@ -39,7 +39,7 @@ class Expansion:
                 raise TableError(
                     f"The saved oov_vectors fit belongs to another vector table ({self.stored.table}) than this "
                     f"pipeline's ({table}). Use it with its own table, or fit anew: load with "
-                    f"exclude=['oov_vectors'] and call nlp.add_pipe('oov_vectors'), or call the component's initialize()."
+                    f"exclude=['oov_vectors'] and call nlp.add_pipe('oov_vectors')."
                 )
             key = self.recipe.fingerprint(table)
             self.stored = cached(

@@ -15,6 +15,7 @@ from spacy_oov.arrays import Array, Ragged
 _BASE = 0x9E3779B97F4A7C15
 _INVERSE = pow(_BASE, -1, 2**64)
 _STIR = np.uint64(0xBF58476D1CE4E5B9)
+_FEW_KEYS = 12
 _HALF = np.uint64(32)
 
 
@@ -96,6 +97,8 @@ class HashIndex:
 
     def find_all(self, keys: Array) -> tuple[Array, Array]:
         """For every match, in the keys' order: the key's position and the value."""
+        if len(keys) <= _FEW_KEYS:
+            return self._find_few(keys.tolist())
         buckets, checks = _address(keys, len(self.buckets))
         asked, places = self.buckets.locate(buckets)
         (found,) = (self.checks.take(places) == checks.astype(self.checks.dtype).take(asked)).nonzero()
@@ -107,6 +110,19 @@ class HashIndex:
         result = np.full(len(keys), -1, dtype=np.int32)
         result[asked] = values
         return result
+
+    def _find_few(self, keys: list[int]) -> tuple[Array, Array]:
+        """As `find_all`, in plain integers: for a few keys, setting up arrays costs more than the search."""
+        starts, checks, size = self.buckets.starts, self.checks, len(self.buckets)
+        asked, places = [], []
+        for position, key in enumerate(keys):
+            stirred = (key ^ key >> 32) * int(_STIR) % 2**64
+            bucket, check = (stirred >> 32) * size >> 32, stirred % 256**checks.itemsize
+            for place in range(starts.item(bucket), starts.item(bucket + 1)):
+                if checks.item(place) == check:
+                    asked.append(position)
+                    places.append(place)
+        return np.array(asked, dtype=np.int64), self.buckets.values.take(np.array(places, dtype=np.int64))
 
 
 def _address(keys: Array, size: int) -> tuple[Array, Array]:

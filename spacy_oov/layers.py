@@ -97,10 +97,9 @@ def _init(model: Model[list[Doc], Ragged], X: list[Doc] | None = None, Y: Ragged
 def warn_if_unread(nlp: Language) -> None:
     """Warn if a component is about to be trained and no layer in the pipeline reads induced vectors."""
     frozen = nlp.config["training"].get("frozen_components") or []
-    models = {name: pipe.model for name, pipe in nlp.pipeline if isinstance(getattr(pipe, "model", None), Model)}
-    trained = [name for name in models if name not in frozen]
-    everything = [pipe.model for _, pipe in nlp.components if isinstance(getattr(pipe, "model", None), Model)]
-    if trained and not any("fit" in node.attrs for model in everything for node in model.walk()):
+    models = {name: model for name, pipe in nlp.components if isinstance(model := getattr(pipe, "model", None), Model)}
+    trained = [name for name in nlp.pipe_names if name in models and name not in frozen]
+    if trained and not any("fit" in node.attrs for model in models.values() for node in model.walk()):
         warnings.warn(
             f"The pipeline has oov_vectors, but no layer reads its vectors, so training gains nothing from it. "
             f"{advice(nlp.config.interpolate(), trained)}",

@@ -159,6 +159,8 @@ class SenseIndex:
         cuts = letters.ends[:, None] - _ENDING_SIZES
         fits = cuts >= letters.starts[:, None] + 2
         owners, rules = np.nonzero(fits & (letters.span(cuts * fits, letters.ends[:, None]) == _ENDING_HASHES))
+        if not len(owners):
+            return owners, rules
         stems = letters.extended(letters.starts[owners], cuts[owners, rules], _RESTORED_HASHES[rules])
         asked, senses = self.index.find_all(stems)
         pos, wanted = self.parts_of_speech[self.synsets[senses]], _ENDING_POS[rules[asked]]

@@ -36,7 +36,7 @@ def plain_copy(table: Vectors) -> Vectors:
     return copy
 
 
-class ExpandedVectors(Vectors):  # type: ignore[misc]
+class ExpandedVectors(Vectors):
     def __init__(self, table: Vectors, strings: StringStore, expansion: Expansion) -> None:
         super().__init__(strings=strings, data=table.data, name=table.name, attr=table.attr)
         self.key2row = table.key2row

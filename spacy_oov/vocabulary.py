@@ -100,7 +100,7 @@ class Vocabulary:
         entries = self.index.find(hashes(forms))
         known = np.flatnonzero(entries >= 0)
         if len(known) and len(self.casings.checks):
-            exact = self.casings.find(hashes([unicodedata.normalize("NFKC", words[i]) for i in known]))
+            exact = self.casings.find(hashes([unicodedata.normalize("NFKC", words[i]) for i in known.tolist()]))
             entries[known] = np.where(exact >= 0, exact, entries[known])
         if marked := [i for i, form in enumerate(forms) if not form.isascii() and entries[i] < 0]:
             entries[marked] = self.index.find(hashes([unaccented(forms[i]) for i in marked]))

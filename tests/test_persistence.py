@@ -133,7 +133,7 @@ def test_damage_is_reported(saved, mini_pack, tmp_path, write, damage):
 def test_a_newer_format_asks_for_an_upgrade(nlp):
     component = nlp.get_pipe("oov_vectors")
     version = rb"\"version\": %d"
-    with pytest.raises(FormatError, match="format 9.*Upgrade"):
+    with pytest.raises(FormatError, match=r"format 9.*Upgrade"):
         component.from_bytes(component.to_bytes().replace(version % FORMAT.version, version % 9))
 
 

@@ -104,7 +104,8 @@ def test_hashes_of_deletions_match_those_of_the_strings(words):
     assert np.array_equal(deletions, hashes([w[:i] + w[i + 1 :] for w in words for i in range(len(w))]))
 
 
-@given(st.lists(st.text("abc", max_size=3)), st.lists(st.text("abcd", max_size=3)))
+@given(st.lists(st.text("abc", max_size=3)), st.lists(st.text("abcd", max_size=3), max_size=40))
+@example(["a", "b", "a"], ["a", "c"] * 20)
 def test_the_index_is_a_multimap(stored, asked):
     found = zip(*HashIndex.of(hashes(stored)).find_all(hashes(asked)), strict=True)
     assert sorted(found) == [(i, j) for i, a in enumerate(asked) for j, b in enumerate(stored) if a == b]

@@ -67,6 +67,6 @@ def train(method: str, documents: Sequence[str], rare: Collection[str], most: in
 
     def embed(words: Sequence[str]) -> Array:
         none = np.zeros(vectors.vector_size, dtype=np.float32)
-        return np.array([vectors[word] if word in vectors else none for word in map(str.lower, words)])
+        return np.array([vectors.get_vector(word) if word in vectors else none for word in map(str.lower, words)])
 
     return embed

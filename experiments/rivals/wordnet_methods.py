@@ -64,7 +64,7 @@ class WordNetMethods:
         return self._rows([self.table_vectors(entries).mean(axis=0) for entries in definitions])
 
     def semland(self, words: Sequence[str], landmarks: int = 10) -> Senses:
-        """Pilehvar and Collier (2017): the table words that personalised PageRank ranks highest, with falling weights."""
+        """Pilehvar and Collier (2017): the table words of highest personalised PageRank, with falling weights."""
         graph = adjacency(self.lexicon)
         walk = (0.85 * graph @ sparse.diags_array(1 / np.maximum(graph.sum(axis=0), 1))).astype(np.float32).tocsr()
         # Each synset speaks through the table word that most often means it.

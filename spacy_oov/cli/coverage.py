@@ -31,7 +31,7 @@ def coverage(
         raise InputError(f"{html} is one of the texts. Choose another name for the page.")
     nlp = load(model, lang)
     vectors = expand(nlp)
-    report = measure_coverage(read_corpus(texts, nlp.lang, nlp.tokenizer), vectors, Nearest(table_of(nlp)), top)
+    report = measure_coverage(read_corpus(texts, nlp.vocab.lang, nlp.tokenizer), vectors, Nearest(table_of(nlp)), top)
     if html:
         write_whole(html, render_page(report, vectors.get_batch, Path(model).name, texts.name))
     if as_json:

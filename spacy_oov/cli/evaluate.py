@@ -53,7 +53,7 @@ def evaluate(
     table = table_of(nlp)
 
     def fitted(hidden: list[str]) -> ExpandedVectors:
-        pipeline = blank_pipeline(without(table, hidden), nlp.lang) if hidden else nlp
+        pipeline = blank_pipeline(without(table, hidden), nlp.vocab.lang) if hidden else nlp
         return expand(
             pipeline, knowledge=knowledge or (), corpus=corpus, wordnet=wordnet, restore_pruned=restore_pruned
         )

@@ -37,10 +37,12 @@ def export(
     check_target(out, force=force, folder=not as_file)
     wanted = dict.fromkeys(read_word_list(words) if words else [])
     nlp = load(model, lang)
-    for tokens in read_corpus(corpus, nlp.lang, nlp.tokenizer) if corpus else ():
+    for tokens in read_corpus(corpus, nlp.vocab.lang, nlp.tokenizer) if corpus else ():
         wanted |= dict.fromkeys(tokens)
-    if not wanted and nlp.lang != "en":
-        raise InputError(f"WordNet's words are English and the pipeline is in {nlp.lang}. Pass --words or --corpus.")
+    if not wanted and nlp.vocab.lang != "en":
+        raise InputError(
+            f"WordNet's words are English and the pipeline is in {nlp.vocab.lang}. Pass --words or --corpus."
+        )
     vectors = expand(nlp, restore_pruned=restore_pruned, min_confidence=min_confidence)
     original = table_of(nlp)
     table = with_rows(original, vectors, wanted or wordnet_words())

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from spacy_oov.arrays import Array, Quantised, project, ridge, runs, unit
+from spacy_oov.arrays import Array, Quantised, lengths_of, project, ridge, runs, unit
 from spacy_oov.evidence.base import Batch, Estimate, Evidence, Material, Slot
 from spacy_oov.senses import Graph
 
@@ -77,7 +77,7 @@ class Align(Evidence):
         alignments = []
         for lexicon, first in zip(graph.lexicons, graph.first_synsets.tolist(), strict=False):
             nodes = unit(lexicon.nodes.take(slice(None)))
-            embedded = nodes.any(axis=1)
+            embedded = lengths_of(nodes) > 0
             chosen = np.flatnonzero(allowed & (synsets >= first) & (synsets < first + len(nodes)))
             chosen = chosen[embedded[synsets[chosen] - first]]
             if len(chosen) >= MIN_BRIDGES:

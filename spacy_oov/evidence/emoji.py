@@ -14,29 +14,8 @@ from spacy_oov.text import SYMBOL, pieces
 _SYMBOLS = re.compile(SYMBOL)
 # Words that describe the glyph and not what it shows.
 _TYPOGRAPHIC = frozenset(
-    [
-        "a",
-        "and",
-        "black",
-        "emoji",
-        "face",
-        "fitzpatrick",
-        "for",
-        "heavy",
-        "in",
-        "indicator",
-        "letter",
-        "modifier",
-        "of",
-        "on",
-        "regional",
-        "sign",
-        "symbol",
-        "the",
-        "type",
-        "white",
-        "with",
-    ]
+    "and black emoji face fitzpatrick for heavy in indicator letter modifier of on regional sign symbol the type "
+    "white with".split()
 )
 
 

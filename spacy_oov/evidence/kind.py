@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from spacy_oov.arrays import Array
+from spacy_oov.arrays import Array, lengths_of
 from spacy_oov.evidence.base import Batch, Estimate, Evidence, Material, Slot
 from spacy_oov.text import SYMBOL
 
@@ -46,5 +46,7 @@ class Kind(Evidence):
 
     def estimate(self, batch: Batch) -> list[Estimate]:
         kinds = np.array([kind_of(form) for form in batch.forms])
-        (owners,) = self.means.any(axis=1)[kinds].nonzero()
+        if not kinds.any():
+            return []
+        (owners,) = lengths_of(self.means)[kinds].nonzero()
         return [Estimate(owners, self.means[kinds[owners]], [])]

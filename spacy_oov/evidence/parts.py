@@ -70,7 +70,7 @@ def _cut(batch: Batch, letters: Letters, words: Array, chosen: Array) -> tuple[A
         return chosen, chosen, chosen
     lengths = letters.lengths[chosen]
     owners, offsets = spread(lengths)
-    room = np.clip(lengths[owners] - offsets - _PART_SIZES[0] + 1, 0, len(_PART_SIZES))
+    room = np.minimum(lengths[owners] - offsets - 1, len(_PART_SIZES))
     at, size = spread(room)
     starts = (letters.starts[chosen][owners] + offsets).take(at)
     asked, entries = batch.table_words(

@@ -47,7 +47,8 @@ def read_obo(path: Path, name: str, lang: str) -> Lexicon:
 
 def _terms(path: Path) -> Iterator[tuple[int, list[tuple[int, str, str]]]]:
     """Each [Term] stanza's first line, and its clauses as line, tag and value."""
-    start, clauses = 0, []
+    start = 0
+    clauses: list[tuple[int, str, str]] = []
     for number, raw in read_lines(path):
         line = raw.strip()
         if line.startswith("["):

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 from spacy.tokens import Doc
 from spacy.util import registry
-from thinc.api import Model
+from thinc.api import Model, uniform_init
 from thinc.types import Floats2d
 
 from spacy_oov.corpus import read_corpus
@@ -95,7 +95,7 @@ def _init(
     words = Counter(token for tokens in documents for token in tokens)
     model.attrs["features"] = frequent_features(words, model.attrs["affixes"], model.attrs["shape_flags"], min_count)
     shape = len(model.attrs["features"]), model.get_dim("nO")
-    model.set_param("E", model.ops.asarray2f(np.random.uniform(-0.02, 0.02, shape)))
+    model.set_param("E", uniform_init(model.ops, shape, lo=-0.02, hi=0.02))
 
 
 def _forward(model: Model[Any, Any], docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable[..., Any]]:

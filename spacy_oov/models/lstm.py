@@ -4,6 +4,7 @@ thinc has one, but on the CPU its gradients do not match finite differences, and
 """
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ def LSTM(nO: int, nI: int) -> Model[Ragged, Ragged]:
 
 def _init(model: Model[Ragged, Ragged], X: object = None, Y: object = None) -> None:
     width = model.get_dim("nO")
-    bias = model.ops.alloc1f(4 * width)
+    bias: Any = model.ops.alloc1f(4 * width)
     bias[width : 2 * width] = 1  # the forget gate starts open
     model.set_param("W", glorot_uniform_init(model.ops, (4 * width, model.get_dim("nI"))))
     model.set_param("U", glorot_uniform_init(model.ops, (4 * width, width)))
@@ -35,7 +36,7 @@ def _forward(model: Model[Ragged, Ragged], inputs: Ragged, is_train: bool) -> tu
     times, sequences = np.nonzero(np.arange(lengths.max(initial=0))[:, None] < lengths[longest_first])
     order = xp.asarray((np.cumsum(lengths) - lengths)[longest_first[sequences]] + times)
     bounds = np.cumsum([0, *np.bincount(times)]).tolist()
-    blocks = [slice(start, end) for start, end in zip(bounds, bounds[1:], strict=False)]
+    blocks = [slice(start, end) for start, end in pairwise(bounds)]
 
     packed = inputs.data[order]
     gates = ops.affine(packed, W, b).reshape(-1, 4, width)  # input, forget, output, candidate

@@ -42,7 +42,7 @@ def bootstrap(statistic: Callable[..., float], *samples: Array) -> Measure:
 def pair_cosines(pairs: Pairs, embed: Embed) -> tuple[Array, Array]:
     """Each pair's cosine, which is 0 if a word has no vector, and whether both have one."""
     left, right = unit(embed(pairs.left)), unit(embed(pairs.right))
-    return dots(left, right).round(6).astype(np.float64), left.any(axis=1) & right.any(axis=1)
+    return dots(left, right).round(6).astype(np.float64), dots(left, left) * dots(right, right) > 0
 
 
 def score_pairs(pairs: Pairs, embed: Embed) -> dict[str, Measure]:

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from spacy.language import Language
 
+from spacy_oov.arrays import Array
 from spacy_oov.component import OOVVectors
 from spacy_oov.errors import InputError
 from spacy_oov.files import read_lines
@@ -36,7 +37,7 @@ def with_rows(table: Table, vectors: ExpandedVectors, words: Iterable[str]) -> T
     """`table`, and a new row for each of `words` that has an induced or restored vector."""
     row_of = dict(zip(table.words, table.rows.tolist(), strict=True))
     distinct = list(dict.fromkeys(words))
-    added = []
+    added: list[Array] = []
     for start in progress(range(0, len(distinct), _CHUNK), "inducing"):
         chunk = distinct[start : start + _CHUNK]
         for word, answer in zip(chunk, vectors.answers(chunk), strict=True):

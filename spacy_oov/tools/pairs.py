@@ -25,7 +25,7 @@ class Pairs:
 
 
 def read_pairs(path: Path) -> Pairs:
-    """Cells are separated by tabs, semicolons, commas, bars or spaces; a title, a header and more columns may be there."""
+    """Tabs, semicolons, commas, bars or spaces separate cells. A title, a header and more columns are allowed."""
     lines = [(n, line.strip("\n")) for n, line in read_lines(path) if line.strip(' \t\n,;|"')]
     separator = max("\t;|, ", key=lambda s: sum(_layout(_cells(line, s)) is not None for _, line in lines[:200]))
     rows = [(number, _cells(line, separator)) for number, line in lines]
