@@ -3,8 +3,6 @@ description: >
   Build the WordNet pack, train and package text classifiers and taggers on induced vectors, and rerun
   the two papers' experiments. Set a variable after the folder: `run all . --vars.model my_pipeline`.
 
-spacy_version: ">=3.8.0,<3.9.0"
-
 vars:
   # The folder that holds the assets. Name a local copy here to work without a network.
   data: "assets"

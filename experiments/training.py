@@ -30,7 +30,10 @@ def trained(config: str, corpus: Path, overrides: dict[str, Any]) -> tuple[Langu
 
 def variant(component: str, ours: bool, model: str, seed: int) -> dict[str, Any]:
     """The overrides that run a config with us, or on the table alone."""
-    stock = {"vars.embed": "spacy.MultiHashEmbed.v2", "nlp.pipeline": [component]}
+    stock = {
+        f"components.{component}.model.tok2vec.embed.@architectures": "spacy.MultiHashEmbed.v2",
+        "nlp.pipeline": [component],
+    }
     return {"paths.vectors": model, "system.seed": seed} | ({} if ours else stock)
 
 

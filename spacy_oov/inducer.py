@@ -151,7 +151,15 @@ class Inducer:
 
 
 def _bonuses(batch: Batch, restoring: bool) -> Array:
-    """How much of the lexicon's bonus each word gets. An inflected form has its lemma's row to go by."""
-    if restoring or batch.sense_index is None:
+    """How much of the slots' bonuses each word gets.
+
+    They were tuned for WordNet's lemmas. An inflected form has its lemma's row to go by, and an
+    ontology's abbreviations often mean something else to the table.
+    """
+    if restoring or (index := batch.sense_index) is None:
         return np.full(len(batch.words), _RESTORING_BONUS)
-    return 1 - batch.senses.inflected
+    senses = batch.senses
+    if index.sources == ["wordnet"]:
+        return 1 - senses.inflected
+    from_wordnet = (np.array(index.sources) == "wordnet")[index.source_of(senses.synsets)]
+    return (1 - senses.inflected) * np.bincount(senses.owners, senses.weights * from_wordnet, len(batch.words))

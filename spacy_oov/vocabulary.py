@@ -17,6 +17,7 @@ from spacy_oov.text import can_have_vector, fold, unaccented
 MIN_WORDS = 50
 _AXES = 32
 _SHARPENING = 0.4  # 0.5 would whiten those axes
+_MOST_DISTORTION = 0.045  # the mean squared distance by which sharpening may move a unit vector
 _SAMPLE = 60_000
 
 
@@ -45,7 +46,7 @@ class Vocabulary:
     shared: Array  # per table row: do different words have this vector?
     mean: Array  # of the unit vectors
     axes: Array  # (k, d): the directions in which the vectors vary most
-    spreads: Array  # (k,): the variance along each, over that of a middling direction
+    damping: Array  # (k,): the share of a vector along each that sharpening takes away
     length: float  # the median length of a vector
 
     @classmethod
@@ -89,7 +90,7 @@ class Vocabulary:
             shared=(np.bincount(rows[leads], minlength=len(twins)) > 1)[twins],
             mean=units.mean(axis=0),
             axes=axes.T[main],
-            spreads=np.maximum(variances[main] / max(np.median(variances), 1e-12), 1).clip(max=50),
+            damping=_damping(variances[main], float(np.median(variances))),
             length=float(np.median(lengths[rows])),
         )
         return vocabulary, spellings, forms
@@ -128,7 +129,7 @@ class Space:
         """
         vocabulary = self.vocabulary
         along = project(vectors - vocabulary.mean, vocabulary.axes.T)
-        excess = along * strengths[:, None] * (1 - vocabulary.spreads**-_SHARPENING)
+        excess = along * strengths[:, None] * vocabulary.damping
         return unit(vectors - project(excess, vocabulary.axes))
 
     def means(self, owners: Array, entries: Array, weights: Array) -> tuple[Array, Array, Array]:
@@ -157,6 +158,13 @@ def _entries(words: list[str], folded: list[str], spelt: Array, rows: Array) -> 
     entries = np.empty(len(order), dtype=np.int64)
     entries[order] = np.argsort(alphabetical)[np.cumsum(first) - 1]
     return chosen[alphabetical], entries
+
+
+def _damping(variances: Array, middling: float) -> Array:
+    """Where a few directions hold much of a table, as in fastText's, they hold meaning too and are damped less."""
+    spreads = np.clip(variances / max(middling, 1e-12), 1, 50)
+    options = (1 - spreads**-power for power in np.linspace(_SHARPENING, 0, 17))
+    return next(damping for damping in options if variances @ damping**2 <= _MOST_DISTORTION)
 
 
 def _first_twins(data: Array) -> Array:

@@ -86,7 +86,10 @@ def test_the_model_is_never_silently_worse(classifier, tmp_path):
 
 
 def test_a_component_that_no_layer_reads_warns_once(paths):
-    config = spacy.util.load_config(ROOT / "configs" / "tagger.cfg", paths | {"vars.embed": "spacy.MultiHashEmbed.v2"})
+    config = spacy.util.load_config(
+        ROOT / "configs" / "tagger.cfg",
+        paths | {"components.tagger.model.tok2vec.embed.@architectures": "spacy.MultiHashEmbed.v2"},
+    )
     with pytest.warns(
         UserWarning, match=r"\[components\.tagger\.model\.tok2vec\.embed\], set @architectures"
     ) as warned:
