@@ -18,12 +18,17 @@ def read_tagged(path: Path) -> list[Sentence]:
     sentences: list[Sentence] = [[]]
     lines = [(number, line.strip()) for number, line in read_lines(path)]
     conllu = any(line.count("\t") >= 9 for _, line in lines[:200])
+    tabs = sum("\t" in line for _, line in lines[:200]) > sum(bool(line) for _, line in lines[:200]) / 2
     for number, line in lines:
-        cells = [cell.strip() for cell in line.split("\t")] if "\t" in line else line.split()
+        cells = [cell.strip() for cell in line.split("\t")] if tabs or "\t" in line else line.split()
+        if all(len(cell) > 2 and cell[0] == cell[-1] == '"' for cell in cells):
+            cells = [cell[1:-1].replace('""', '"') for cell in cells]
         is_remark = line.startswith("#") and (conllu or len(cells) != 2)
         if not line:
             sentences.append([])
-        elif is_remark or (not any(sentences) and _HEADER.fullmatch(line)):
+        elif is_remark or (
+            not any(sentences) and (_HEADER.fullmatch(line) or (tabs and number == 1 and len(cells) == 1))
+        ):
             continue
         elif conllu and len(cells) == 10 and re.fullmatch(r"\d+([-.]\d+)?", cells[0]):
             tag = cells[3] if cells[4] == "_" else cells[4]
@@ -40,6 +45,9 @@ def read_tagged(path: Path) -> list[Sentence]:
             raise InputError(f"{path}, line {number}: {len(cells)} columns. Each line needs {wanted}.")
     if not any(sentences):
         raise InputError(f"{path} holds no tagged words. Give CoNLL-U, or a word and its tag on each line.")
+    words, tags = ({pair[i] for sentence in sentences for pair in sentence} for i in (0, 1))
+    if len(tags) > max(2 * len(words), 100):
+        raise InputError(f"{path} has {len(tags)} distinct tags for {len(words)} words. Put the word before its tag.")
     return [sentence for sentence in sentences if sentence]
 
 

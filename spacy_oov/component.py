@@ -119,6 +119,8 @@ class OOVVectors:
                 warn_if_unread(nlp)
         expansion, present = self._expansion, self.vocab.vectors
         files = [knowledge] if isinstance(knowledge, str | Path) else knowledge or []
+        if isinstance(present, ExpandedVectors):
+            present.settle()
         before = replace(expansion)
         if any(files) or corpus or not wordnet:
             paths = tuple(Path(file).absolute() for file in files if file)
@@ -138,6 +140,7 @@ class OOVVectors:
         """Give the vocab its plain table back. `remove_pipe` and `disable` alone do not; `initialize` undoes this."""
         self._detached = True
         if isinstance(self.vocab.vectors, ExpandedVectors):
+            self.vocab.vectors.settle()
             self.vocab.vectors = plain_copy(self.vocab.vectors)
 
     def set_error_handler(self, error_handler: Callable[..., Any]) -> None:

@@ -1,6 +1,6 @@
 """A component's settings and its fit: made when first needed, or loaded with the pipeline."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from spacy.strings import StringStore
 from spacy.vectors import Vectors
@@ -29,8 +29,8 @@ class Expansion:
         if self.cache_size < 1:
             raise InputError(f"cache_size is {self.cache_size}. Give a number of words, at least 1.")
 
-    def bind(self, vectors: Vectors, strings: StringStore) -> Inducer:
-        """An inducer for `vectors`, fitting if need be."""
+    def bind(self, vectors: Vectors, strings: StringStore) -> StoredFit:
+        """The fit for `vectors`, made if need be."""
         check_filled(vectors)
         data = host_data(vectors)
         table = identify(vectors, data)
@@ -45,18 +45,10 @@ class Expansion:
             self.stored = cached(
                 key, lambda: StoredFit(key, table, self.recipe.learn(read_table(vectors, strings, data)))
             )
-        return self.inducer(vectors)
-
-    def inducer(self, vectors: Vectors) -> Inducer:
-        """An inducer for a table that the fit is known to suit."""
-        assert self.stored is not None
-        return Inducer(self.stored.fit, host_data(vectors), sources=self.sources, min_confidence=self.min_confidence)
-
-    def follow(self, vectors: Vectors) -> StoredFit:
-        """Record that the fit's table is now `vectors`, to which the user may have added."""
-        assert self.stored is not None
-        self.stored = replace(self.stored, table=identify(vectors, host_data(vectors)))
         return self.stored
+
+    def inducer(self, stored: StoredFit, vectors: Vectors) -> Inducer:
+        return Inducer(stored.fit, host_data(vectors), sources=self.sources, min_confidence=self.min_confidence)
 
     def describe(self) -> str:
         """What the vectors depend on, for a trained model to recognise them by."""

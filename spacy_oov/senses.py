@@ -42,6 +42,7 @@ class Graph:
         self.lemmas = np.concatenate([x.members.values + word for x, _, word in placed])
         ranks = np.concatenate([x.sense_ranks for x in lexicons])
         counts = np.concatenate([x.sense_counts for x in lexicons])
+        # How often a sense is meant, from its count in a tagged corpus and its rank; and its share of its word.
         self.usage = (1.0 + counts) ** 0.7 / (1.0 + ranks) ** 0.5
         _, spelling = np.unique(hashes(self.forms)[self.lemmas], return_inverse=True)
         self.shares = self.usage / np.bincount(spelling, self.usage)[spelling]

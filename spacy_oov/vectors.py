@@ -7,6 +7,7 @@ embedding layers read those two directly, so pretrained components see what they
 import threading
 from collections import OrderedDict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -18,6 +19,7 @@ from spacy_oov.arrays import Array
 from spacy_oov.expansion import Expansion
 from spacy_oov.inducer import Induced, Inducer
 from spacy_oov.stored import StoredFit
+from spacy_oov.tables import host_data, identify
 
 
 class Answer(NamedTuple):
@@ -43,26 +45,29 @@ class ExpandedVectors(Vectors):
         self.expansion = expansion
         # Unpickling a Vocab points `self.strings` at a store that it then throws away.
         self._vocab_strings = strings
-        self._inducer: Inducer | None = None
+        self._bound: tuple[StoredFit, Inducer] | None = None
         self._answers: OrderedDict[int, Answer] = OrderedDict()
         self._lock = threading.RLock()
 
     @property
     def inducer(self) -> Inducer:
-        if (inducer := self._inducer) is None:
-            with self._lock:
-                inducer = self._inducer = self._inducer or self.expansion.bind(self, self._vocab_strings)
-        return inducer
+        return self._bind()[1]
 
     def current_fit(self) -> StoredFit:
-        """The fit, labelled with the table as it now stands."""
-        _ = self.inducer
-        return self.expansion.follow(self)
+        """The fit, labelled with the table as it now stands: the user may have added to it."""
+        stored, _ = self._bind()
+        self.expansion.stored = replace(stored, table=identify(self, host_data(self)))
+        return self.expansion.stored
+
+    def settle(self) -> None:
+        """Before the fit is checked against this table again, record that it still suits it."""
+        if self._bound is not None:
+            self.current_fit()
 
     def forget(self) -> None:
         """The table or the fit has been replaced: check them against each other before the next answer."""
         with self._lock:
-            self._inducer = None
+            self._bound = None
             self._answers = OrderedDict()
 
     def answer(self, key: int | str) -> Answer:
@@ -141,7 +146,7 @@ class ExpandedVectors(Vectors):
                 height, width = self.shape
                 self.resize((height + max(100, height // 10), width or len(vector if vector is not None else ())))
             added: int = super().add(key, vector=vector, row=row)
-            if self._inducer is not None and (old is not None or row is not None):
+            if self._bound is not None and (old is not None or row is not None):
                 self._rebind()
             self._answers.pop(get_string_id(key), None)
             return added
@@ -149,7 +154,7 @@ class ExpandedVectors(Vectors):
     def resize(self, shape: tuple[int, int], inplace: bool = False) -> list[tuple[int, int]]:
         only_grows = shape[0] >= self.shape[0] and shape[1] == self.shape[1]
         removed: list[tuple[int, int]] = super().resize(shape, inplace)
-        if only_grows and self._inducer is not None:
+        if only_grows and self._bound is not None:
             self._rebind()
         else:
             self.forget()
@@ -170,15 +175,24 @@ class ExpandedVectors(Vectors):
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if self._inducer is not None:
-            self.current_fit()
+        self.settle()
         return _unpickle, (self.data, self.key2row, self.name, self.attr, self._vocab_strings, self.expansion)
 
     def _is_restored(self, row: int) -> bool:
         return self.expansion.restore_pruned and self.inducer.is_shared(row)
 
+    def _bind(self) -> tuple[StoredFit, Inducer]:
+        if (bound := self._bound) is None:
+            with self._lock:
+                if (bound := self._bound) is None:
+                    stored = self.expansion.bind(self, self._vocab_strings)
+                    bound = self._bound = stored, self.expansion.inducer(stored, self)
+        return bound
+
     def _rebind(self) -> None:
-        self._inducer, self._answers = self.expansion.inducer(self), OrderedDict()
+        """The same fit, on rows that have changed or moved."""
+        stored, _ = self._bind()
+        self._bound, self._answers = (stored, self.expansion.inducer(stored, self)), OrderedDict()
 
     def _word(self, key: int) -> str | None:
         return next((store[key] for store in (self._vocab_strings, self.strings) if key in store), None)

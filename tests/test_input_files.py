@@ -90,6 +90,7 @@ def test_pairs(write, content):
     [
         ("a\tb\t1\nc\td\tn/a\ne\tf\t3\n", "line 2"),
         ("a\tb\nc\td\t2\ne\tf\t3\ng\th\t4\n", "line 1"),
+        ("a,b,NaN\nc,d,2\ne,f,3\ng,h,4\n", "line 1"),
         ("a,b,1,5\nc,d,2,5\ne,f,3,0\n", "one score or two columns"),
         ("just words\n", "no line with two words"),
     ],

@@ -106,6 +106,13 @@ def test_saving_over_the_folder_that_is_mapped(saved, expected, tmp_path):
     assert np.array_equal(vectors(nlp(TEXT)), expected)
 
 
+def test_initialize_keeps_a_loaded_fit_after_set_vector(saved, expected):
+    nlp = spacy.load(saved)
+    nlp.vocab.set_vector("zork", expected[1])
+    nlp.initialize()
+    assert np.array_equal(vectors(nlp(TEXT)), expected)
+
+
 def test_a_fit_for_another_table_is_refused(saved, tmp_path):
     copy = shutil.copytree(saved, tmp_path / "copy")
     toy_pipeline(seed=1).vocab.to_disk(copy / "vocab")

@@ -64,8 +64,7 @@ class Batch:
     @cached_property
     def folded(self) -> Array:
         """The hash of each word's folded form."""
-        folded = [fold(word) for word in self.words]
-        return self.letters.whole() if folded == self.forms else hashes(folded)
+        return self.letters.whole() if self._folds == self.forms else hashes(self._folds)
 
     @cached_property
     def masked(self) -> Array:
@@ -74,7 +73,11 @@ class Batch:
 
     @cached_property
     def forms(self) -> list[str]:
-        return [plain(word) for word in self.words]
+        return [form if form.isalnum() else plain(form) for form in self._folds]
+
+    @cached_property
+    def _folds(self) -> list[str]:
+        return [fold(word) for word in self.words]
 
     @cached_property
     def letters(self) -> Letters:

@@ -59,9 +59,9 @@ class Form(Evidence):
         found = np.bincount(speaking * kinds + sizes[asked], minlength=size * kinds).reshape(size, kinds)
         lengths = batch.letters.lengths
         familiar = found[:, :-1] / np.maximum(lengths[:, None] + 3 - _SIZES, 1)
-        looks = np.array([(w.islower(), w.isupper(), w.isalpha()) for w in batch.words])
+        looks = [np.fromiter(map(test, batch.words), bool, size) for test in (str.islower, str.isupper, str.isalpha)]
         rarity = np.bincount(speaking, np.log1p(features), minlength=size) / np.maximum(found.sum(axis=1), 1)
-        return [Estimate(np.arange(size), vectors, [*familiar.T, *looks.T, np.log(lengths), rarity])]
+        return [Estimate(np.arange(size), vectors, [*familiar.T, *looks, np.log(lengths), rarity])]
 
 
 def _features(words: Sequence[str], forms: Sequence[str]) -> tuple[Array, Array, Array]:

@@ -78,6 +78,7 @@ class Lemma(Evidence):
             return []
         owners, rules, stems = owners[asked], rules[asked], stems[asked]
         commonness = batch.space.vocabulary.commonness[entries].astype(np.float64)
+        # A relative is worth more by a reliable rule, with a long stem, and if it is a common word.
         scores = 6.0 * self.likeness[rules] + 2.5 * np.log(stems) + 0.2 * commonness
         order, ranks = ranked(owners, scores)
         best, kept = order[ranks == 0], order[ranks < 8]

@@ -93,6 +93,7 @@ class Spelling(Evidence):
         swapped = (own[0] == other[1]) & (own[1] == other[0]) & (agreed + 2 <= intended.lengths + np.minimum(growth, 0))
         unlikely = (growth == 0) & ~swapped & (edits > 0) & ~_CONFUSED[own[0] % 128, other[0] % 128]
         entries, owners, standing = self.entries[places], chosen[words], self.standing[places].astype(np.float64)
+        # Roughly minus the log probability of this error; tuned on typos in codespell's dictionary.
         costs = (
             2.2 * np.where(same_letters, 0.4 * edits, edits)
             + 1.5 * unlikely

@@ -1,6 +1,7 @@
 """The content words of a definition."""
 
 import re
+import unicodedata
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
@@ -17,7 +18,7 @@ _WORD = re.compile(r"\w+(?:[-.]\w+)*")
 
 
 def words_of(definition: str) -> list[str]:
-    return _WORD.findall(definition)
+    return _WORD.findall(unicodedata.normalize("NFC", definition))
 
 
 def is_content(word: str) -> bool:

@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -51,17 +52,26 @@ def read_pairs(path: Path) -> Pairs:
             pairs.left.append(cells[word])
             pairs.right.append(cells[word + 1])
             pairs.scores.append(value)
-        elif "".join(cells).startswith("#") or (first and cells == rows[first - 1][1] and cells[score]):
+        elif "".join(cells).startswith("#") or (first and cells == rows[first - 1][1] and _is_heading(cells[score])):
             continue  # a remark, or the header
-        elif place >= min(first, _PREAMBLE) or (
-            separator in "\t|" and cells[word] and cells[word + 1] and not cells[score]
-        ):
+        elif place >= min(first, _PREAMBLE) or (separator != " " and _is_broken_pair(cells, word, score)):
             raise InputError(
                 f"{path}, line {number}: expected two words and a score, as on the other lines. Mend or remove it."
             )
     if len(set(pairs.scores)) < 2 or len(pairs.scores) < 3:
         raise InputError(f"{path}: a correlation needs at least three pairs, with different scores.")
     return pairs
+
+
+def _is_heading(cell: str) -> bool:
+    return bool(
+        _SCORE_HEADING.search(cell) or re.fullmatch(r"(?!(nan|na|null|none|inf.*)$)[^\W\d][^\d/]*", cell.lower())
+    )
+
+
+def _is_broken_pair(cells: list[str], word: int, score: int) -> bool:
+    """Above the first good line: a pair whose score is wrong, as against a title or a header?"""
+    return bool(cells[word] and cells[word + 1]) and not cells[word + 1].isdigit() and not _is_heading(cells[score])
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -78,7 +88,7 @@ def _layout(cells: list[str]) -> tuple[int, int] | None:
 
 def _number(cell: str) -> float | None:
     try:
-        value = float(cell.replace(",", ".").replace("\u2212", "-"))
+        value = float(unicodedata.normalize("NFKC", cell).replace(",", ".").replace("\u2212", "-"))
     except ValueError:
         return None
     return value if math.isfinite(value) else None
