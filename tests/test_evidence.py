@@ -12,7 +12,7 @@ from spacy_oov.inducer import Inducer
 from spacy_oov.knowledge.lexicon import Lexicon, Synset
 from spacy_oov.sheet import Sheet
 from spacy_oov.vocabulary import Table
-from tests.toy import TOPICS, cosine, topic_of, toy_table, toy_texts
+from tests.toy import cosine, topic_of, toy_table, toy_texts
 
 
 @pytest.fixture(scope="module")
@@ -40,6 +40,7 @@ def estimate(nlp, word, slot):
         ("post-concert", "last part", "concert"),
         ("guitaroconcert", "other parts", "guitar"),
         ("🍕", "emoji name", "pizza"),
+        ("🙃", "kind", "☺"),
         ("numbat", "definition", "badger"),
         ("numbat", "neighbours", "animal"),
     ],
@@ -80,11 +81,8 @@ def test_inflections_and_phrases_find_their_lemma(shared, word, topic):
     assert topic_of(shared, word) == topic
 
 
-@pytest.mark.parametrize(("word", "like"), [("714562", "500"), ("🙃", "☺")])
-def test_tokens_land_among_their_kind(shared, word, like):
-    assert shared.vocab[word].similarity(shared.vocab[like]) > max(
-        shared.vocab[word].similarity(shared.vocab[topic]) for topic in TOPICS
-    )
+def test_a_number_lands_among_numbers(shared):
+    assert shared.vocab["714562"].similarity(shared.vocab["500"]) > 0.5
 
 
 def test_endings_are_learned_from_the_table():
