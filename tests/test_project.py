@@ -63,6 +63,7 @@ def test_all_then_the_comparisons(project, tmp_path):
     project("all")
     for component in ("textcat", "tagger"):
         (wheel,) = tmp_path.glob(f"packages/en_oov_{component}-0.1.0/dist/*.whl")
+        assert "spacy_oov" in str(srsly.read_json(wheel.parents[1] / "meta.json")["requirements"]).replace("-", "_")
         assert any(name.endswith("oov_vectors/fit.safetensors") for name in zipfile.ZipFile(wheel).namelist())
         assert spacy.load(tmp_path / "training" / component / "model-best").pipe_names == ["oov_vectors", component]
     assert srsly.read_json(tmp_path / "output" / "tagger-scores.json")["tag_acc"] > 0.2
