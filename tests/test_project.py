@@ -20,8 +20,9 @@ from tests.toy import toy_texts
 @pytest.fixture
 def project(tmp_path, write, saved):
     """A copy of the project with data of its own, and a function that runs a workflow there."""
-    for name in ("configs", "experiments", "spacy_oov/knowledge"):
+    for name in ("configs", "experiments"):
         shutil.copytree(ROOT / name, tmp_path / name)
+    (tmp_path / "spacy_oov").symlink_to(ROOT / "spacy_oov")
     shutil.copy(ROOT / "project.yml", tmp_path)
     texts = toy_texts(120)
     write("my texts.csv", "text,label\n" + "".join(f"{text},{topic}\n" for text, topic in texts))
