@@ -32,12 +32,12 @@ def patch(config: Config, vectors: str | None = None) -> list[str]:
     if not isinstance(pipeline, list) or "components" not in config:
         raise InputError("it has no [nlp] pipeline list or no [components]. Give a spaCy training config.")
     frozen = config.get("training", {}).get("frozen_components") or []
-    blocks = list(_blocks(config, [name for name in pipeline if name not in frozen]))
+    blocks = dict(_blocks(config, [name for name in pipeline if name not in frozen]))
     changes = []
     for place, block in _blocks(config.interpolate(), pipeline):
-        if place in (named := dict(blocks)):
-            named[place]["@architectures"] = block["@architectures"]  # it may have been a variable
-    for place, block in blocks:
+        if place in blocks:
+            blocks[place]["@architectures"] = block["@architectures"]  # it may have been a variable
+    for place, block in blocks.items():
         if block["@architectures"] == _BUNDLED:
             _spell_out(block)
             changes.append(f"[{place}] is the same model, with {_OURS} as its embedding layer")

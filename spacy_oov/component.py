@@ -171,9 +171,10 @@ class OOVVectors:
 
     def _load(self, stored: StoredFit) -> None:
         self._expansion.stored, self._expansion.loaded = stored, True
-        self._attach(self.vocab).forget()
-        if self.vocab.vectors.size:
-            self._rebind()
+        table = self._attach(self.vocab)
+        table.forget()
+        if table.size:
+            _ = table.inducer  # so that a fit for another table fails now
 
     def _rebind(self) -> None:
         table = self._attach(self.vocab)

@@ -78,7 +78,7 @@ class ExpandedVectors(Vectors):
     def answers(self, keys: Sequence[int | str]) -> list[Answer]:
         """Words that have not been seen lately are induced together."""
         inducer, rows, restoring = self.inducer, self.key2row, self.expansion.restore_pruned
-        ids = [key if type(key) is int else int(get_string_id(key)) for key in keys]
+        ids = _ids(keys)
         found: dict[int, Answer] = {}
         missing: dict[int, str] = {}
         pruned: dict[int, str] = {}
@@ -119,7 +119,7 @@ class ExpandedVectors(Vectors):
     def get_batch(self, keys: Iterable[int | str]) -> Any:
         """(n, d), with zeros for a key that has no vector."""
         listed = keys.tolist() if hasattr(keys, "tolist") else list(keys)
-        ids = [key if type(key) is int else int(get_string_id(key)) for key in listed]
+        ids = _ids(listed)
         xp, find = get_array_module(self.data), self.key2row.get
         rows = np.array([find(key, -1) for key in ids], dtype=np.int64)
         places = np.flatnonzero((rows < 0) | self.expansion.restore_pruned).tolist()
@@ -208,6 +208,10 @@ class ExpandedVectors(Vectors):
             for _ in range(len(self._answers) - self.expansion.cache_size):
                 self._answers.popitem(last=False)
         return fresh
+
+
+def _ids(keys: Iterable[int | str]) -> list[int]:
+    return [key if type(key) is int else int(get_string_id(key)) for key in keys]
 
 
 def _unpickle(
