@@ -17,7 +17,7 @@ from experiments import classification_data
 from experiments.command import run
 from experiments.results import Results, label
 from experiments.rivals.single_evidence import alone
-from spacy_oov.arrays import Array
+from spacy_oov.arrays import Array, lengths_of
 from spacy_oov.inducer import Inducer
 from spacy_oov.models.conv_lstm import ConvLSTMClassifier
 from spacy_oov.recipe import Recipe
@@ -27,13 +27,13 @@ from spacy_oov.tools.evaluation import lookup
 from spacy_oov.tools.pipelines import load
 from spacy_oov.vocabulary import Table
 
-CAPS = {"length": 128, "train": 8_000, "dev": 400, "test": 3_000, "tokens": 1_400_000, "epochs": 4}
+CAPS = {"length": 512, "train": 12_000, "dev": 600, "test": 8_000, "tokens": 5_000_000, "epochs": 8}
 DROPPED = (0, 20, 40)
 ROWS = ("table", "ALIGN", "ours")
-THREE_SEEDS = ("ohsumed", "bbc", "sst2", "pl05")
-ONE_SEED = ("pl04", "imdb", "20news")
+DATA_SETS = ("ohsumed", "bbc", "sst2", "pl05", "pl04", "imdb", "20news")
 
 _BATCH = 24
+_STEPS = 8  # of the LSTM, over a text of average length
 _CHECKS = 5  # of the dev set, which picks the checkpoint that is tested
 
 
@@ -62,9 +62,11 @@ class Task:
 def accuracy(task: Task, vectors: Array, seed: int) -> float:
     """Train the paper's classifier on frozen `vectors`, one per word of the task, and test it."""
     vocab = task.train[0].vocab
+    vectors = vectors / np.median(lengths_of(vectors[vectors.any(axis=1)]))  # so that one learning rate suits any table
     vocab.vectors = spacy_vectors(Table(task.words, np.arange(len(task.words)), vectors), vocab.strings, None)
     fix_random_seed(seed)
-    model = ConvLSTMClassifier(pool=8, max_length=CAPS["length"], induced=False)
+    tokens = sum(map(len, task.train))
+    model = ConvLSTMClassifier(pool=max(tokens // len(task.train) // _STEPS, 4), max_length=CAPS["length"], induced=False)
     model.initialize(X=task.train[:8], Y=task.labels["train"][:8])
     set_dropout_rate(model, 0.2)
 
@@ -72,7 +74,7 @@ def accuracy(task: Task, vectors: Array, seed: int) -> float:
         guesses = np.concatenate([model.predict(list(docs[i : i + 128])) for i in range(0, len(docs), 128)])
         return float(np.mean(guesses.argmax(axis=1) == labels.argmax(axis=1)))
 
-    epochs = min(CAPS["epochs"], CAPS["tokens"] / sum(map(len, task.train)))
+    epochs = min(CAPS["epochs"], CAPS["tokens"] / tokens)
     steps = max(int(epochs * len(task.train) / _BATCH), _CHECKS)
     rng, optimizer = np.random.default_rng(seed), Adam(use_averages=False)
     order = np.concatenate([rng.permutation(len(task.train)) for _ in range(steps * _BATCH // len(task.train) + 1)])
@@ -124,10 +126,10 @@ def dropped_words(
     def measure(name: str, share: int, row: str, seed: int) -> float:
         return accuracy(task_of(name), rows_of(name, share)[row], seed)
 
-    for name in names or (*THREE_SEEDS, *ONE_SEED):
+    for name in names or DATA_SETS:
         for share in DROPPED:
             for row in ROWS:
-                for seed in range(1 if name in ONE_SEED else seeds):
+                for seed in range(seeds):
                     results.get(f"{label(name)}/{share}/{row}/{seed}", partial(measure, name, share, row, seed))
 
 

@@ -187,8 +187,17 @@ def test_lstm_gradients():
 def test_convolution_and_pooling_gradients(nlp):
     fix_random_seed(0)
     docs = [nlp("the kitten of a guitar numbat ."), nlp("fever")]
-    model = chain(*ConvLSTMClassifier(filters=6, hidden=5, pool=3).layers[:4]).initialize(X=docs)
+    model = chain(*ConvLSTMClassifier(filters=6, hidden=5, pool=3).layers[:5]).initialize(X=docs)
     check_gradients(model, docs)
+
+
+@pytest.mark.parametrize("reach", [0, 1, 2])
+def test_the_convolution_reads_each_tokens_window_within_its_doc(nlp, reach):
+    docs = [nlp("the kitten of the numbat"), nlp("fever"), nlp("guitar kitten")]
+    layer = ConvLSTMClassifier(filters=6, window_size=reach).layers[0].initialize(X=docs)
+    filters = np.hstack(np.split(layer.get_param("W"), 2 * reach + 1))
+    windows = [layer.ops.seq2col(np.array([token.vector for token in doc]), reach) for doc in docs]
+    assert np.allclose(layer.predict(docs).data, np.concatenate(windows) @ filters.T, atol=1e-4)
 
 
 def test_nnet_func_gradients_and_features(nlp, write):
