@@ -74,7 +74,7 @@ def ablation(data: Path, out: Path, tuning: str = "similarity/EN-MTurk-771.txt",
     """Fit once with all evidence, and once without each kind."""
     results = Results(out, {"model": label(model), "tuning": label(tuning)})
     trial = Trial(table_of(load(model)), read_pairs(asset(data, tuning)))
-    for left_out in ("", *(kind.name for kind in KINDS if kind.name != "context")):
+    for left_out in ("", *(kind.name for kind in KINDS if not kind.from_corpus)):
         results.get(left_out or "nothing", partial(trial.measure, left_out))
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from spacy_oov import practice
 from spacy_oov.combiner import Combiner
@@ -40,7 +41,11 @@ class Fit:
         seed: int = 0,
     ) -> Self:
         rng = np.random.default_rng(seed)
-        with progress(None, "fitting to the vector table (once)", total=len(kinds) + 3, unit="step") as bar:
+        with (
+            # BLAS rounds by how it splits the work, and training would turn that into a different fit.
+            threadpool_limits(1, "blas"),
+            progress(None, "fitting to the vector table (once)", total=len(kinds) + 3, unit="step") as bar,
+        ):
             vocabulary, spellings, forms = Vocabulary.read(table)
             space = Space(vocabulary, table.data)
             graph = Graph(lexicons, vocabulary) if lexicons else None
@@ -51,11 +56,10 @@ class Fit:
             lessons = np.flatnonzero(~np.isin(vocabulary.index.find(hashes(forms)), aside))
             material = Material(space, spellings, forms, lessons, graph, senses, contexts, rng)
             bar.update()
-            evidence = []
             for kind in kinds:
                 if (fitted := kind.fit(material)) is not None:
-                    evidence.append(fitted)
+                    material.fitted.append(fitted)
                 bar.update()
-            examples = practice.examples(aside, material, evidence)
+            examples = practice.examples(aside, material)
             bar.update()
-            return cls(vocabulary, senses, evidence, Combiner.fit(slots_of(evidence), examples, rng))
+            return cls(vocabulary, senses, material.fitted, Combiner.fit(slots_of(material.fitted), examples, rng))

@@ -1,7 +1,6 @@
 """The combiner's training set: table words with their own row masked, and synthetic words."""
 
 import random
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +9,7 @@ from spacy_oov import synthetic
 from spacy_oov.arrays import Array, unit
 from spacy_oov.combiner import Examples
 from spacy_oov.contexts import Contexts
-from spacy_oov.evidence.base import Batch, Evidence, Material
+from spacy_oov.evidence.base import Batch, Material
 from spacy_oov.senses import Graph
 from spacy_oov.sheet import Sheet
 from spacy_oov.text import STRETCH
@@ -53,13 +52,13 @@ class _Exercise:
     realism: float = 1.0
 
 
-def examples(entries: Array, material: Material, evidence: Sequence[Evidence]) -> Examples:
+def examples(entries: Array, material: Material) -> Examples:
     space = material.space
     exercises = _exercises(entries, material)
     grams, cues, truths = [], [], []
     for start in range(0, len(exercises), _CHUNK):
         chunk = exercises[start : start + _CHUNK]
-        sheet = Sheet(evidence, Batch([item.word for item in chunk], space, material.senses))
+        sheet = Sheet(material.fitted, Batch([item.word for item in chunk], space, material.senses))
         owners = np.repeat(np.arange(len(chunk)), [len(item.answer) for item in chunk])
         answers = np.array([entry for item in chunk for entry in item.answer], dtype=np.int64)
         meaningful, means, _ = space.means(owners, answers, np.ones(len(owners)))

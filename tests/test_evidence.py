@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from sklearn.cross_decomposition import CCA as IterativeCCA
 
-from spacy_oov.arrays import Quantised
+from spacy_oov.arrays import Quantised, unit
 from spacy_oov.evidence.align import CCA
 from spacy_oov.evidence.base import Batch
+from spacy_oov.evidence.peers import kernel_ridge
 from spacy_oov.fit import Fit
 from spacy_oov.inducer import Inducer
 from spacy_oov.knowledge.lexicon import Lexicon, Synset
@@ -127,3 +128,21 @@ def test_contexts_place_a_word_that_nothing_else_knows(expanded, write):
     nlp = expanded(corpus=write("texts.txt", "\n".join(texts)))
     assert nlp("Zork")[0]._.oov_source == "corpus"
     assert topic_of(nlp, "zork") == "music"
+
+
+def test_sources_can_leave_out_all_that_the_corpus_taught(expanded, write):
+    texts = [text for text, _ in toy_texts(800)] + ["the violin piano zork chorus cello ."] * 20
+    corpus = write("texts.txt", "\n".join(texts))
+
+    def heard(**config):
+        return {part.evidence for part in expanded(corpus=corpus, **config).vocab.vectors.inducer.contributions("zork")}
+
+    assert heard() - heard(sources=["features"]) >= {"context"}
+    assert not heard(sources=["features"]) & {"context", "peers"}
+
+
+def test_a_peer_is_estimated_without_its_own_vector():
+    rng = np.random.default_rng(0)
+    places, targets, trust = unit(rng.normal(size=(30, 4))), rng.normal(size=(30, 3)), rng.uniform(0.1, 1, 30)
+    as_a_stranger = kernel_ridge(places, targets[:-1], trust[:-1])[-1]
+    assert np.allclose(kernel_ridge(places, targets, trust)[-1], as_a_stranger)

@@ -11,9 +11,10 @@ from spacy_oov.evidence.lemma import Lemma
 from spacy_oov.evidence.mentions import Mentions
 from spacy_oov.evidence.neighbours import Neighbours
 from spacy_oov.evidence.parts import Parts
+from spacy_oov.evidence.peers import Peers
 from spacy_oov.evidence.spelling import Spelling
 from spacy_oov.evidence.synonyms import Synonyms
 
 KINDS: tuple[type[Evidence], ...] = (
-    Form, Lemma, Parts, Spelling, Kind, Emoji, Align, Synonyms, Neighbours, Definition, Mentions, Context,
+    Form, Lemma, Parts, Spelling, Kind, Emoji, Align, Synonyms, Neighbours, Definition, Mentions, Context, Peers,
 )  # fmt: skip

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar, NamedTuple, Self
 
@@ -47,6 +47,7 @@ class Material:
     senses: SenseIndex | None
     contexts: Contexts | None
     rng: np.random.Generator
+    fitted: list["Evidence"] = field(default_factory=list)  # the kinds that come before this one
 
     def sample(self, size: int) -> Array:
         return np.sort(self.rng.choice(self.lessons, min(size, len(self.lessons)), replace=False))
@@ -72,6 +73,10 @@ class Batch:
         return self.space.vocabulary.index.find(self.folded)
 
     @cached_property
+    def masks_any(self) -> bool:
+        return max(self.masked.tolist(), default=-1) >= 0
+
+    @cached_property
     def forms(self) -> list[str]:
         return [form if form.isalnum() else plain(form) for form in self._folds]
 
@@ -91,6 +96,8 @@ class Batch:
     def table_words(self, owners: Array, keys: Array) -> tuple[Array, Array]:
         """Which `keys` are table words that their owners may use, and those words' entries."""
         asked, entries = self.space.vocabulary.index.find_all(keys)
+        if not self.masks_any:
+            return asked, entries
         usable = entries != self.masked[owners[asked]]
         return asked[usable], entries[usable]
 
@@ -100,6 +107,7 @@ class Evidence(ABC):
 
     name: ClassVar[str]
     slots: ClassVar[tuple[Slot, ...]]
+    from_corpus: ClassVar[bool] = False  # if so, it is not asked where `sources` leaves "corpus" out
 
     @classmethod
     @abstractmethod

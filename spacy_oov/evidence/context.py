@@ -12,6 +12,7 @@ from spacy_oov.hashing import HashIndex, hashes
 
 _MOST_WORDS = 200_000
 _MOST_TEACHERS = 60_000
+_CHUNK = 4_096
 _PENALTY = 0.5
 _SHRINKAGE = np.array([1, 3, 3], dtype=np.float32)  # pulls a word seen once or twice towards the usual context
 
@@ -22,6 +23,7 @@ class Context(Evidence):
 
     name = "context"
     slots = (Slot("context", cues=2, prior=0.7),)
+    from_corpus = True
 
     index: HashIndex
     vectors: Quantised
@@ -30,40 +32,65 @@ class Context(Evidence):
 
     @classmethod
     def fit(cls, material: Material) -> Self | None:
-        if (contexts := material.contexts) is None or not contexts.weights.any():
+        if (placed := CorpusWords.place(material)) is None:
             return None
-        vocabulary, width = material.space.vocabulary, material.space.data.shape[1]
-        heard = np.argsort(-contexts.counts, kind="stable")
-        heard = heard[contexts.weights[heard, 0] > 0]
-        centres = contexts.sums.sum(axis=0) / np.maximum(contexts.weights.sum(axis=0), 1e-9)[:, None]
-
-        teachers = heard[contexts.entries[heard] >= 0][:_MOST_TEACHERS]
-        inputs, truth = _inputs(contexts, centres, teachers), material.space.vectors(contexts.entries[teachers])
-        trust = (np.minimum(contexts.counts[teachers], 20) / 20).astype(np.float32)
-        inverse = np.linalg.inv(inputs.T * trust @ inputs + _PENALTY * np.eye(inputs.shape[1])).astype(np.float32)
-        # With few words to learn from, the map stays near the one that returns the window's mean.
-        plain = 0.5 * np.eye(inputs.shape[1], width, dtype=np.float32)
-        transform = plain + inverse @ (inputs.T * trust @ (truth - inputs @ plain))
-
-        # A table word is kept only if it trains the combiner or has lost its own vector, and then
-        # with the estimate that the map would give had it not learned from that word.
-        entries = contexts.entries[teachers]
-        wanted = ~np.isin(entries, material.lessons) | vocabulary.shared[vocabulary.rows[entries]]
-        inputs, truth = inputs[wanted], truth[wanted]
-        leverage = np.minimum(dots(inputs @ inverse, inputs) * trust[wanted], 0.99)[:, None]
-        left_out = (inputs @ transform - leverage * truth) / (1 - leverage)
-        missing = heard[contexts.entries[heard] < 0][:_MOST_WORDS]
-        kept = np.concatenate([teachers[wanted], missing])
-        return cls(
-            HashIndex.of(hashes([contexts.forms[i] for i in kept.tolist()])),
-            Quantised.of(np.concatenate([left_out, _inputs(contexts, centres, missing) @ transform])),
-            contexts.counts[kept].astype(np.float32),
-            contexts.weights[kept, 0],
-        )
+        kept = placed.kept
+        return cls(placed.index, Quantised.of(placed.vectors[kept]), placed.counts[kept], placed.weights[kept])
 
     def estimate(self, batch: Batch) -> list[Estimate]:
         owners, found = self.index.find_all(batch.folded)
         return [Estimate(owners, self.vectors.take(found), [np.log(self.counts[found]), np.log1p(self.weights[found])])]
+
+
+@dataclass(frozen=True)
+class CorpusWords:
+    """The corpus's table words, commonest first, and then its missing words, each placed by its contexts."""
+
+    forms: list[str]
+    vectors: Array
+    counts: Array
+    weights: Array  # of the neighbours in its windows
+    truth: Array  # per table word
+    trust: Array  # per table word
+    kept: Array  # the words that a fit needs
+    index: HashIndex  # a form -> its place in `kept`
+
+    @classmethod
+    def place(cls, material: Material) -> Self | None:
+        if (contexts := material.contexts) is None or not contexts.weights.any():
+            return None
+        vocabulary = material.space.vocabulary
+        heard = np.argsort(-contexts.counts, kind="stable")
+        heard = heard[contexts.weights[heard, 0] > 0]
+        teachers = heard[contexts.entries[heard] >= 0][:_MOST_TEACHERS]
+        words = np.concatenate([teachers, heard[contexts.entries[heard] < 0][:_MOST_WORDS]])
+        entries, forms = contexts.entries[teachers], [contexts.forms[i] for i in words.tolist()]
+        counts = contexts.counts[words].astype(np.float32)
+        truth, trust = material.space.vectors(entries), np.minimum(counts[: len(teachers)], 20) / 20
+        # A table word is kept only if it trains the combiner or has lost its own vector.
+        wanted = ~np.isin(entries, material.lessons) | vocabulary.shared[vocabulary.rows[entries]]
+        kept = np.concatenate([np.flatnonzero(wanted), np.arange(len(teachers), len(words))])
+        vectors, index = _mapped(contexts, words, truth, trust), HashIndex.of(hashes(forms)[kept])
+        return cls(forms, vectors, counts, contexts.weights[words, 0], truth, trust, kept, index)
+
+
+def _mapped(contexts: Contexts, words: Array, truth: Array, trust: Array) -> Array:
+    """(n,), (t, d), (t,) -> (n, d), by ridge regression on the first `t` words.
+
+    Each of those gets the estimate that the map would give had it not learned from that word.
+    """
+    centres = contexts.sums.sum(axis=0) / np.maximum(contexts.weights.sum(axis=0), 1e-9)[:, None]
+    inputs = _inputs(contexts, centres, words[: len(truth)])
+    inverse = np.linalg.inv(inputs.T * trust @ inputs + _PENALTY * np.eye(inputs.shape[1])).astype(np.float32)
+    # With few words to learn from, the map stays near the one that returns the window's mean.
+    plain = 0.5 * np.eye(inputs.shape[1], truth.shape[1], dtype=np.float32)
+    transform = plain + inverse @ (inputs.T * trust @ (truth - inputs @ plain))
+    leverage = np.minimum(dots(inputs @ inverse, inputs) * trust, 0.99)[:, None]
+    others = [
+        _inputs(contexts, centres, words[start : start + _CHUNK]) @ transform
+        for start in range(len(truth), len(words), _CHUNK)
+    ]
+    return np.concatenate([(inputs @ transform - leverage * truth) / (1 - leverage), *others])
 
 
 def _inputs(contexts: Contexts, centres: Array, chosen: Array) -> Array:
