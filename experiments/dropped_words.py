@@ -66,7 +66,9 @@ def accuracy(task: Task, vectors: Array, seed: int) -> float:
     vocab.vectors = spacy_vectors(Table(task.words, np.arange(len(task.words)), vectors), vocab.strings, None)
     fix_random_seed(seed)
     tokens = sum(map(len, task.train))
-    model = ConvLSTMClassifier(pool=max(tokens // len(task.train) // _STEPS, 4), max_length=CAPS["length"], induced=False)
+    model = ConvLSTMClassifier(
+        pool=max(tokens // len(task.train) // _STEPS, 4), max_length=CAPS["length"], induced=False
+    )
     model.initialize(X=task.train[:8], Y=task.labels["train"][:8])
     set_dropout_rate(model, 0.2)
 

@@ -13,6 +13,10 @@ Array: TypeAlias = NDArray[Any]
 
 _CACHED_NUMBERS = 600_000
 
+# A word on its own spends its time on calls, not on numbers. So the helpers here take short cuts for
+# a single owner, and this stands in for `cumsum`, which takes three times as long to call.
+running = np.add.accumulate
+
 
 def lengths_of(vectors: Array) -> Array:
     """(..., d) -> (...): Euclidean lengths."""
@@ -51,7 +55,7 @@ def spread(counts: Array) -> tuple[Array, Array]:
     (array([0, 0, 2]), array([0, 1, 0]))
     """
     owners = np.arange(len(counts)).repeat(counts)
-    return owners, np.arange(len(owners)) - (counts.cumsum() - counts).take(owners)
+    return owners, np.arange(len(owners)) - (running(counts) - counts).take(owners)
 
 
 def starts_of(owners: Array, size: int) -> Array:
@@ -63,9 +67,12 @@ def starts_of(owners: Array, size: int) -> Array:
 
 def runs(owners: Array) -> tuple[Array, Array]:
     """The distinct values of sorted `owners`, and each item's place among them."""
-    first = np.empty(len(owners), dtype=bool)
-    first[:1], first[1:] = True, owners[1:] != owners[:-1]
-    return owners[first], first.cumsum() - 1
+    places = np.zeros(len(owners), dtype=np.int64)
+    if not len(owners) or owners[0] == owners[-1]:
+        return owners[:1], places
+    changes = owners[1:] != owners[:-1]
+    changes.cumsum(out=places[1:])
+    return np.concatenate([owners[:1], owners[1:][changes]]), places
 
 
 def ranked(owners: Array, scores: Array) -> tuple[Array, Array]:
@@ -78,7 +85,9 @@ def ranked(owners: Array, scores: Array) -> tuple[Array, Array]:
 def weighted_sums(owners: Array, picks: Array, weights: Array, rows: Array, size: int) -> Array:
     """For each of `size` owners, the sum of its `weights * rows[picks]`. `owners` is sorted."""
     if size == 1:  # the same additions in the same order, without the cost of setting up a sparse matrix
-        return np.add.reduce(rows.take(picks, axis=0) * weights.astype(np.float32)[:, None], keepdims=True)
+        picked = rows.take(picks, axis=0).astype(np.float32, copy=False)
+        picked *= weights.astype(np.float32)[:, None]
+        return np.add.reduce(picked, keepdims=True)
     layout = (weights.astype(np.float32), picks.astype(np.int32), starts_of(owners, size))
     return sparse.csr_array(layout, shape=(size, len(rows))) @ rows
 
@@ -112,10 +121,13 @@ class Ragged:
 
     def locate(self, lists: Array) -> tuple[Array, Array]:
         """For every item of the chosen lists: its list's place in `lists`, and its own in `values`."""
+        if len(lists) == 1:
+            places = np.arange(self.starts.item(lists.item()), self.starts.item(lists.item() + 1))
+            return np.zeros(len(places), dtype=np.int64), places
         ends = self.starts[1:].take(lists)
         sizes = ends - self.starts.take(lists)
         owners = np.arange(len(lists)).repeat(sizes)
-        return owners, np.arange(len(owners)) + (ends - sizes.cumsum()).take(owners)
+        return owners, np.arange(len(owners)) + (ends - running(sizes)).take(owners)
 
 
 @dataclass(frozen=True)
@@ -161,6 +173,8 @@ class Quantised:
     def weighted_sums(self, owners: Array, picks: Array, weights: Array, size: int) -> Array:
         """As the function of that name."""
         weights = weights * self.scales.take(picks)
+        if size == 1:
+            return weighted_sums(owners, picks, weights, self.codes, size)
         sums = np.empty((size, self.codes.shape[1]), dtype=np.float32)
         # A few owners at a time, so that their rows are still in the processor's cache once widened.
         step = max(_CACHED_NUMBERS * size // max(len(picks) * sums.shape[1], 1), 1)

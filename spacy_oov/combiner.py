@@ -101,7 +101,7 @@ class Combiner:
         weights = _stretched(_weights(signal, (lengths > 0) & self.learned), gram)
         weights[:, :-1] += bonus[:, None] * self.bonuses * (lengths > 0)
         fixed = self.priors * (lengths > 0)
-        if fixed.any():
+        if np.count_nonzero(fixed):
             rest = np.maximum(_length(weights * np.append(self.learned, False), gram), 0.3)
             weights[:, :-1] += fixed * rest[:, None] / np.maximum(lengths, 1e-6)
         return weights, weights[:, :-1] * lengths, _sigmoid(signal[:, -1])
@@ -131,8 +131,9 @@ def _describe(gram: Array, cues: Array) -> Array:
 
 def _weights(signal: Array, present: Array) -> Array:
     """The table's mean always has weight 1."""
-    weights = np.ones_like(signal)
-    weights[:, :-1] = (signal[:, :-1] + _START) * present
+    weights = signal + _START
+    weights[:, :-1] *= present
+    weights[:, -1] = 1
     return weights
 
 

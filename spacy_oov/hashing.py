@@ -10,13 +10,13 @@ from typing import Self
 
 import numpy as np
 
-from spacy_oov.arrays import Array, Ragged
+from spacy_oov.arrays import Array, Ragged, running
 
 _BASE = 0x9E3779B97F4A7C15
 _INVERSE = pow(_BASE, -1, 2**64)
-_STIR = np.uint64(0xBF58476D1CE4E5B9)
-_FEW_KEYS = 12
-_HALF = np.uint64(32)
+_STIR, _HALF, _ONE = (np.array(value, dtype=np.uint64) for value in (0xBF58476D1CE4E5B9, 32, 1))
+_FEW_KEYS = 8
+_MANY_KEYS = 100_000  # at once; a search needs twenty times its keys' memory
 
 
 def _powers(count: int) -> Array:
@@ -34,17 +34,17 @@ class Letters:
 
     def __init__(self, codes: Array, lengths: Array) -> None:
         self.codes, self.lengths = codes, lengths
-        self.ends = lengths.cumsum()
+        self.ends = running(lengths)
         self.starts = self.ends - lengths
         size = len(codes) + 1
         powers = _READY_POWERS if size <= _READY_POWERS.shape[1] else _powers(size)
         self._powers, self._inverses = powers[0], powers[1]
         self._sums = np.zeros(size, dtype=np.uint64)
-        ((codes + 1) * self._powers[: size - 1]).cumsum(out=self._sums[1:])
+        running((codes.astype(np.uint64) + _ONE) * self._powers[: size - 1], out=self._sums[1:])
 
     @classmethod
     def of(cls, words: Sequence[str]) -> Self:
-        codes = np.frombuffer("".join(words).encode("utf-32-le", "surrogatepass"), dtype="<u4")
+        codes = np.frombuffer("".join(words).encode("utf-32", "surrogatepass"), np.uint32, offset=4)  # past the BOM
         return cls(codes, np.fromiter(map(len, words), dtype=np.int64, count=len(words)))
 
     def owners(self) -> Array:
@@ -53,13 +53,14 @@ class Letters:
 
     def squeezed(self, codes: Array) -> Self:
         """The same words spelt with `codes`, leaving out zeros and letters that repeat the one before."""
-        owners, codes = self.owners()[codes > 0], codes[codes > 0]
-        fresh = np.ones(len(codes), dtype=bool)
-        fresh[1:] = (codes[1:] != codes[:-1]) | (owners[1:] != owners[:-1])
+        (kept,) = codes.nonzero()
+        owners, codes = self.owners()[kept], codes[kept]
+        fresh = np.empty(len(codes), dtype=bool)
+        fresh[:1], fresh[1:] = True, (codes[1:] != codes[:-1]) | (owners[1:] != owners[:-1])
         return type(self)(codes[fresh], np.bincount(owners[fresh], minlength=len(self.lengths)))
 
     def whole(self) -> Array:
-        return self.span(self.starts, self.ends)
+        return self._sums[-1:] if len(self.lengths) == 1 else self.span(self.starts, self.ends)
 
     def span(self, starts: Array, ends: Array) -> Array:
         return (self._sums.take(ends) - self._sums.take(starts)) * self._inverses.take(starts)
@@ -99,6 +100,11 @@ class HashIndex:
         """For every match, in the keys' order: the key's position and the value."""
         if len(keys) <= _FEW_KEYS:
             return self._find_few(keys.tolist())
+        if len(keys) > _MANY_KEYS:
+            starts = range(0, len(keys), _MANY_KEYS)
+            parts = [self.find_all(keys[start : start + _MANY_KEYS]) for start in starts]
+            asked = np.concatenate([places + start for (places, _), start in zip(parts, starts, strict=True)])
+            return asked, np.concatenate([values for _, values in parts])
         buckets, checks = _address(keys, len(self.buckets))
         asked, places = self.buckets.locate(buckets)
         (found,) = (self.checks.take(places) == checks.astype(self.checks.dtype).take(asked)).nonzero()
@@ -107,22 +113,23 @@ class HashIndex:
     def find(self, keys: Array) -> Array:
         """One value for each key, or -1."""
         asked, values = self.find_all(keys)
-        result = np.full(len(keys), -1, dtype=np.int32)
-        result[asked] = values
+        result = np.empty(len(keys), dtype=np.int32)
+        result[:], result[asked] = -1, values
         return result
 
     def _find_few(self, keys: list[int]) -> tuple[Array, Array]:
         """As `find_all`, in plain integers: for a few keys, setting up arrays costs more than the search."""
         starts, checks, size = self.buckets.starts, self.checks, len(self.buckets)
-        asked, places = [], []
+        stir, wrap, mask = int(_STIR), 2**64 - 1, 256**checks.itemsize - 1
+        asked, values = [], []
         for position, key in enumerate(keys):
-            stirred = (key ^ key >> 32) * int(_STIR) % 2**64
-            bucket, check = (stirred >> 32) * size >> 32, stirred % 256**checks.itemsize
+            stirred = (key ^ key >> 32) * stir & wrap
+            bucket, check = (stirred >> 32) * size >> 32, stirred & mask
             for place in range(starts.item(bucket), starts.item(bucket + 1)):
                 if checks.item(place) == check:
                     asked.append(position)
-                    places.append(place)
-        return np.array(asked, dtype=np.int64), self.buckets.values.take(np.array(places, dtype=np.int64))
+                    values.append(self.buckets.values.item(place))
+        return np.array(asked, dtype=np.int64), np.array(values, dtype=np.int32)
 
 
 def _address(keys: Array, size: int) -> tuple[Array, Array]:

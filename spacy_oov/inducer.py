@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spacy_oov.arrays import Array, runs, unit
+from spacy_oov.arrays import Array, unit
 from spacy_oov.errors import InputError
 from spacy_oov.evidence.base import Batch
 from spacy_oov.evidence.context import Context
@@ -51,9 +51,10 @@ class Inducer:
         self._sources = set(offered if sources is None else sources)
         if unknown := self._sources.difference(offered):
             raise InputError(f"`sources` names {sorted(unknown)}, which this fit lacks. Choose among {offered}.")
-        self._lexicons = np.array([name in self._sources for name in lexicons])
+        self._lexicons = None if sources is None else np.array([name in self._sources for name in lexicons])
+        self._lexicon_names = np.array(lexicons, dtype=object)
         self._verbatim = np.flatnonzero([slot.verbatim for slot in slots_of(fit.evidence)])
-        self._silent = [] if "corpus" in self._sources else [Context.name]
+        self._silent = [kind.name for kind in fit.evidence if kind.from_corpus and "corpus" not in self._sources]
 
     def induce(self, words: Sequence[str]) -> Induced:
         """Vectors for words that the table lacks."""
@@ -65,7 +66,7 @@ class Inducer:
             chosen = usable[start : start + _CHUNK]
             batch = self._batch([words[i] for i in chosen.tolist()])
             entries = self._variants(batch)
-            if (is_variant := entries >= 0).any():
+            if np.count_nonzero(is_variant := entries >= 0):
                 variants, chosen = chosen[is_variant], chosen[~is_variant]
                 vectors[variants] = self.space.data[self.fit.vocabulary.rows[entries[is_variant]]]
                 sources[variants], confidences[variants] = "variant", 1.0
@@ -101,7 +102,7 @@ class Inducer:
         batch = self._batch([word])
         sheet = Sheet(self.fit.evidence, batch, self._silent)
         _, (pulls,), _ = self.fit.combiner.weigh(sheet.gram(), sheet.cues, _bonuses(batch, restoring))
-        _, (places,), (estimates,) = next(sheet.groups())
+        _, (places,), (estimates,) = sheet.groups[0]
         slots, total = slots_of(self.fit.evidence), np.abs(pulls).sum()
         found = [
             Contribution(slots[place].name, float(pulls[place] / total), estimate + self.fit.vocabulary.mean)
@@ -143,10 +144,8 @@ class Inducer:
             names[self._context.index.find_all(batch.folded)[0]] = "corpus"
         if (index := self.fit.senses) is not None and len(batch.senses.owners):
             # The user's own sources come after WordNet, and the last source that knows the word is named.
-            owners, places = runs(batch.senses.owners)
-            latest = np.zeros(len(owners), dtype=np.int64)
-            np.maximum.at(latest, places, index.source_of(batch.senses.synsets))
-            names[owners] = np.array(index.sources, dtype=object)[latest]
+            order = batch.senses.synsets.argsort()
+            names[batch.senses.owners[order]] = self._lexicon_names[index.source_of(batch.senses.synsets[order])]
         return names
 
 
@@ -156,7 +155,9 @@ def _bonuses(batch: Batch, restoring: bool) -> Array:
     They were tuned for WordNet's lemmas. An inflected form has its lemma's row to go by, and an
     ontology's abbreviations often mean something else to the table.
     """
-    if restoring or (index := batch.sense_index) is None:
+    if (index := batch.sense_index) is None:
+        return np.zeros(len(batch.words))
+    if restoring:
         return np.full(len(batch.words), _RESTORING_BONUS)
     senses = batch.senses
     if index.sources == ["wordnet"]:

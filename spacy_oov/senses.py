@@ -154,12 +154,12 @@ class SenseIndex:
         return Senses(owners, self.synsets[senses[kept]], weights, through_endings)
 
     def source_of(self, synsets: Array) -> Array:
-        return np.searchsorted(self.first_synsets, synsets, side="right") - 1
+        return self.first_synsets.searchsorted(synsets, "right") - 1
 
     def _through_endings(self, letters: Letters) -> tuple[Array, Array]:
         cuts = letters.ends[:, None] - _ENDING_SIZES
         fits = cuts >= letters.starts[:, None] + 2
-        owners, rules = np.nonzero(fits & (letters.span(cuts * fits, letters.ends[:, None]) == _ENDING_HASHES))
+        owners, rules = (fits & (letters.span(cuts * fits, letters.ends[:, None]) == _ENDING_HASHES)).nonzero()
         if not len(owners):
             return owners, rules
         stems = letters.extended(letters.starts[owners], cuts[owners, rules], _RESTORED_HASHES[rules])

@@ -116,8 +116,8 @@ class Space:
     data: Array
 
     def vectors(self, entries: Array) -> Array:
-        vectors = self.data.take(self.vocabulary.rows[entries], axis=0)
-        vectors *= self.vocabulary.scales[entries, None]
+        vectors = self.data.take(self.vocabulary.rows.take(entries), axis=0)
+        vectors *= self.vocabulary.scales.take(entries)[:, None]
         vectors -= self.vocabulary.mean
         return vectors
 
@@ -138,8 +138,8 @@ class Space:
             return owners, self.data[:0], weights
         distinct, places = runs(owners)
         totals = np.bincount(places, weights, minlength=len(distinct))
-        shares = weights / totals[places] * self.vocabulary.scales[entries]
-        vectors = weighted_sums(places, self.vocabulary.rows[entries], shares, self.data, len(distinct))
+        shares = weights / totals[places] * self.vocabulary.scales.take(entries)
+        vectors = weighted_sums(places, self.vocabulary.rows.take(entries), shares, self.data, len(distinct))
         vectors -= self.vocabulary.mean
         return distinct, vectors, totals
 
@@ -179,18 +179,20 @@ def _signs_of_use(forms: list[str], index: HashIndex, casings: Array) -> Array:
 
     A common word comes in several casings, and many words are a slip away from it or built on it.
     """
-    letters = Letters.of(forms)
-    leads = index.find(letters.whole())
-    _, slips = letters.deletions()
-    slip_owners = letters.owners()
-    longer, shorter = index.find_all(slips)
-    cuts = np.arange(len(slip_owners))
-    _, stems = index.find_all(letters.span(letters.starts[slip_owners], cuts))
-    _, heads = index.find_all(letters.span(cuts + 1, letters.ends[slip_owners]))
-    sizes = np.minimum(letters.lengths, 14)
+    leads, sizes = index.find(hashes(forms)), np.minimum([len(form) for form in forms], 14)
+    slips, built = np.zeros((2, len(forms)))
+    for start in range(0, len(forms), _SAMPLE):
+        letters = Letters.of(forms[start : start + _SAMPLE])
+        owners, deletions = letters.deletions()
+        longer, shorter = index.find_all(deletions)
+        cuts = np.arange(len(owners))
+        _, stems = index.find_all(letters.span(letters.starts[owners], cuts))
+        _, heads = index.find_all(letters.span(cuts + 1, letters.ends[owners]))
+        slips += np.bincount(np.concatenate([shorter, start + owners[longer]]), minlength=len(forms))
+        built += np.bincount(np.concatenate([stems, heads]), minlength=len(forms))
     signs = np.log(casings).astype(np.float64)
-    for related in (np.concatenate([shorter, slip_owners[longer]]), np.concatenate([stems, heads])):
-        counts = np.log1p(np.bincount(related, minlength=len(forms)))[leads]
+    for related in (slips, built):
+        counts = np.log1p(related)[leads]
         usual = np.bincount(sizes, counts) / np.maximum(np.bincount(sizes), 1)
         signs += counts - usual[sizes]  # short words have many relatives by chance
     return _standard(signs).astype(np.float32)

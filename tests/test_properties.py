@@ -98,6 +98,12 @@ def test_zero_and_nan_rows_are_not_learned_from():
     assert np.isfinite(induced.vectors).all() and induced.vectors.any(axis=1).all()
 
 
+def test_a_very_long_search_keeps_each_keys_position():
+    keys = hashes([str(number) for number in range(250_000)])
+    asked, values = HashIndex.of(keys[::7]).find_all(keys)
+    assert np.array_equal(asked, np.arange(0, len(keys), 7)) and np.array_equal(asked, 7 * values)
+
+
 @given(st.lists(st.text(max_size=12), min_size=1, max_size=8))
 def test_hashes_of_deletions_match_those_of_the_strings(words):
     _, deletions = Letters.of(words).deletions()

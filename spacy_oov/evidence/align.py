@@ -10,7 +10,7 @@ from spacy_oov.evidence.base import Batch, Estimate, Evidence, Material, Slot
 from spacy_oov.senses import Graph
 
 MIN_BRIDGES = 200
-_VARIATES = 64
+_VARIATES = 48
 
 
 @dataclass(frozen=True)
@@ -102,5 +102,5 @@ class Align(Evidence):
             sums = alignment.variates.weighted_sums(places[own], nodes[own], senses.weights[own], len(owners))
             vectors += project(sums, alignment.back)
         cues = [np.bincount(places, senses.weights**2), np.log(np.bincount(places)), senses.inflected[owners]]
-        aligned = vectors.any(axis=1)
+        (aligned,) = np.logical_or.reduce(vectors, axis=1).nonzero()
         return [Estimate(owners[aligned], vectors[aligned], [cue[aligned] for cue in cues])]

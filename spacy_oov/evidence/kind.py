@@ -45,8 +45,9 @@ class Kind(Evidence):
         return cls(means)
 
     def estimate(self, batch: Batch) -> list[Estimate]:
-        kinds = np.array([kind_of(form) for form in batch.forms])
-        if not kinds.any():
+        found = [kind_of(form) for form in batch.forms]
+        if not any(found):
             return []
+        kinds = np.array(found)
         (owners,) = lengths_of(self.means)[kinds].nonzero()
         return [Estimate(owners, self.means[kinds[owners]], [])]

@@ -14,8 +14,10 @@ from spacy_oov.arrays import Array, Quantised, Ragged, dots, ranked, runs, unit,
 from spacy_oov.evidence.base import Batch, Estimate, Evidence, Material, Slot
 from spacy_oov.hashing import HashIndex, Letters
 
+_MOST_LESSONS = 300_000
 _LONGEST_ENDING = 6
 _SHORTEST_STEM = 3
+_FITTING_LENGTHS = _SHORTEST_STEM + np.arange(_LONGEST_ENDING + 1)  # of a word, for each size of ending
 _ENDINGS = 1_000
 _RULES_PER_ENDING = 14
 _PAIRS_PER_RULE = 150
@@ -49,6 +51,7 @@ class Lemma(Evidence):
     def fit(cls, material: Material) -> Self | None:
         space = material.space
         entries = np.array([e for e in material.lessons.tolist() if material.forms[e].isalpha()], dtype=np.int64)
+        entries = np.sort(entries[np.argsort(-space.vocabulary.commonness[entries], kind="stable")[:_MOST_LESSONS]])
         letters = Letters.of([material.forms[entry] for entry in entries.tolist()])
         endings, replacements, words, relatives, rules = _discover(letters)
         if not len(rules):
@@ -95,7 +98,7 @@ class Lemma(Evidence):
 
 
 def _cuts(letters: Letters) -> tuple[Array, Array]:
-    owners, sizes = np.nonzero(letters.lengths[:, None] - np.arange(_LONGEST_ENDING + 1) >= _SHORTEST_STEM)
+    owners, sizes = (letters.lengths[:, None] >= _FITTING_LENGTHS).nonzero()
     return owners, letters.ends[owners] - sizes
 
 

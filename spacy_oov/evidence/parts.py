@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from spacy_oov.arrays import Array, runs, spread
+from spacy_oov.arrays import Array, running, runs, spread
 from spacy_oov.evidence.base import Batch, Estimate, Evidence, Material, Slot
 from spacy_oov.hashing import Letters
 from spacy_oov.text import pieces
@@ -38,14 +38,15 @@ class Parts(Evidence):
         cut, cut_sizes, cut_entries = _cut(batch, letters, words, is_compound.nonzero()[0])
         if not len(whole) + len(cut):
             return []
-        order = np.concatenate([whole, cut]).argsort(kind="stable")
-        owners = words[np.concatenate([whole, cut])[order]]
+        origins = np.concatenate([whole, cut])
+        order = origins.argsort(kind="stable")
+        owners = words[origins[order]]
         sizes = np.concatenate([letters.lengths[whole], cut_sizes])[order]
         entries = np.concatenate([whole_entries, cut_entries])[order]
         commonness = batch.space.vocabulary.commonness[entries].astype(np.float64)
 
         speaking, places = runs(owners)
-        last = np.bincount(places).cumsum() - 1
+        last = running(np.bincount(places)) - 1
         covered = np.bincount(places, sizes) / np.bincount(words, letters.lengths)[speaking]
         last_cues = [counts[speaking] > 1, np.log(sizes[last]), commonness[last], order[last] >= len(whole), covered]
 
@@ -80,7 +81,7 @@ def _cut(batch: Batch, letters: Letters, words: Array, chosen: Array) -> tuple[A
     ends = offsets[at[asked]] + sizes
 
     # costs[end, size, piece]; size 1 is a skipped letter.
-    longest, widest = int(lengths.max()), int(sizes.max(initial=1))
+    longest, widest = max(lengths.tolist()), int(np.maximum.reduce(sizes, initial=1))
     costs = np.full((longest + 1, widest + 1, len(chosen)), np.inf, dtype=np.float32)
     costs[:, 1] = _SKIP_COST
     commonness = np.minimum(batch.space.vocabulary.commonness[entries].astype(np.float32), 3)
@@ -91,10 +92,11 @@ def _cut(batch: Batch, letters: Letters, words: Array, chosen: Array) -> tuple[A
         options += best[end - 1 :: -1][: len(options)]
         np.minimum.reduce(options, out=best[end])
     steps = costs.argmin(axis=1)
-    taken = np.zeros_like(steps)
+    steps[0] = 0
+    taken = np.zeros(steps.shape, dtype=np.int64)
     position, everyone = lengths, np.arange(len(chosen))
-    while position.any():
-        taken[position, everyone] = step = steps[position, everyone] * (position > 0)
+    while np.count_nonzero(position):
+        taken[position, everyone] = step = steps[position, everyone]
         position = position - step
     used = taken[ends, owners] == sizes
     return chosen[owners[used]], sizes[used], entries[used]

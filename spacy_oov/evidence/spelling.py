@@ -8,7 +8,7 @@ import numpy as np
 from rapidfuzz.distance import OSA, Prefix
 from rapidfuzz.process import cpdist
 
-from spacy_oov.arrays import Array, Strings, ranked
+from spacy_oov.arrays import Array, Strings, ranked, runs
 from spacy_oov.evidence.base import Batch, Estimate, Evidence, Material, Slot
 from spacy_oov.hashing import HashIndex, Letters
 from spacy_oov.keyboard import NEXT_TO
@@ -96,15 +96,17 @@ class Spelling(Evidence):
         # Roughly minus the log probability of this error; tuned on typos in codespell's dictionary.
         costs = (
             2.2 * np.where(same_letters, 0.4 * edits, edits)
-            + 1.5 * unlikely
-            + 1.3 * (growth > 0)
+            + 1.0 * unlikely
+            - 1.0 * swapped
+            + growth
             + 2.2 * (agreed == 0)
-            - 0.5 * same_sounds
-            - 0.8 * standing
+            + 0.7 * (written.codes[written.ends[words] - 1] != intended.codes[intended.ends - 1])
+            - 0.4 * same_sounds
+            - 0.75 * standing
         )
         order, ranks = ranked(owners, -costs)
         best, rest = order[ranks == 0], order[(ranks > 0) & (ranks < 5)]
-        odds = np.exp(np.maximum(costs[best][np.searchsorted(owners[best], owners[rest])] - costs[rest], -20))
+        odds = np.exp(np.maximum(costs[best][owners[best].searchsorted(owners[rest])] - costs[rest], -20))
         unsure, others, totals = batch.space.means(owners[rest], entries[rest], odds)
         sizes = written.lengths[words[best]]
         stretched, at_end = batch.letters.lengths[owners[best]] > sizes, sizes - agreed[best] <= 1
@@ -118,14 +120,19 @@ class Spelling(Evidence):
         """Pairs of a form and a dictionary word, and whether they differ only in doubling, or sound alike."""
         owners, keys, letters, sounds = _keys(written)
         asked, places = self.index.find_all(keys)
-        pairs, shared = np.unique(owners[asked] * len(self.entries) + places, return_counts=True)
+        found = owners[asked] * len(self.entries) + places
+        found.sort()
+        pairs, repeats = runs(found)
+        shared = np.bincount(repeats)
         words, places = np.divmod(pairs, len(self.entries))
         usable = self.entries[places] != masked[words]
         words, places = words[usable], places[usable]
-        order, ranks = ranked(words, shared[usable] - 0.5 * np.log1p(places))
+        alike = self.sounds[places] == sounds[words]
+        # Many words share their sounds, so that key counts for half.
+        order, ranks = ranked(words, 2 * shared[usable] - alike - 0.5 * np.log1p(places))
         kept = order[ranks < _SHORTLIST]
         words, places = words[kept], places[kept]
-        return words, places, self.letters[places] == letters[words], self.sounds[places] == sounds[words]
+        return words, places, self.letters[places] == letters[words], alike[kept]
 
 
 _MEASURES = (OSA.distance, Prefix.similarity)

@@ -30,9 +30,13 @@ class WordLists:
         if not len(senses.owners):
             return []
         sense, places = self.entries.locate(senses.synsets)
+        if not len(sense):
+            return []
         entries = self.entries.values[places]
-        usable = entries != batch.masked[senses.owners[sense]]
-        sense, entries, weights = sense[usable], entries[usable], self.weights[places[usable]].astype(np.float64)
+        if batch.masks_any:
+            usable = entries != batch.masked[senses.owners[sense]]
+            sense, entries, places = sense[usable], entries[usable], places[usable]
+        weights = self.weights[places].astype(np.float64)
         support = np.bincount(sense, weights, minlength=len(senses.owners))
         weights *= (senses.weights / (support + 1))[sense]  # a sense with little to say counts for less
         owners, vectors, totals = batch.space.means(senses.owners[sense], entries, weights)
