@@ -100,8 +100,12 @@ def _flatten(value: Any, path: str, arrays: dict[str, Array]) -> Any:
     return value
 
 
+def _family(base: Any) -> list[Any]:
+    return [base, *(member for child in base.__subclasses__() for member in _family(child))]
+
+
 def _rebuild(expected: Any, tree: Any, path: str, arrays: dict[str, Array]) -> Any:
-    """A stored type name can only choose between the annotated class and its direct subclasses."""
+    """A stored type name can only choose between the annotated class and its subclasses."""
     if path in arrays:
         return arrays[path]
     if isinstance(tree, list):
@@ -109,7 +113,7 @@ def _rebuild(expected: Any, tree: Any, path: str, arrays: dict[str, Array]) -> A
         return [_rebuild(item_type, item, f"{path}/{i}", arrays) for i, item in enumerate(tree)]
     if isinstance(tree, dict):
         base = next(iter(typing.get_args(expected)), expected)  # `X | None` stands for X
-        cls = {option.__name__: option for option in (base, *base.__subclasses__())}[tree["type"]]
+        cls = {option.__name__: option for option in _family(base)}[tree["type"]]
         hints = typing.get_type_hints(cls)
         return cls(**{n: _rebuild(hints[n], part, f"{path}/{n}", arrays) for n, part in tree["fields"].items()})
     return tree

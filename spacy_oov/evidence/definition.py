@@ -1,27 +1,21 @@
 """The table words of the word's definitions, weighted by their rarity in definitions."""
 
-from dataclasses import dataclass
-from typing import Self
-
 import numpy as np
 from scipy import sparse
 
-from spacy_oov.evidence.base import Batch, Estimate, Evidence, Material, Slot
-from spacy_oov.evidence.word_lists import WordLists
+from spacy_oov.evidence.base import Slot
+from spacy_oov.evidence.word_lists import ListedEvidence
 from spacy_oov.knowledge.lexicon import Relation
+from spacy_oov.senses import Graph
 
 
-@dataclass(frozen=True)
-class Definition(Evidence):
+class Definition(ListedEvidence):
     name = "definition"
     slots = (Slot("definition", cues=2, prior=1.0, bonus=0.1),)
+    most = 10
 
-    lists: WordLists
-
-    @classmethod
-    def fit(cls, material: Material) -> Self | None:
-        if (graph := material.graph) is None:
-            return None
+    @staticmethod
+    def relate(graph: Graph) -> sparse.csr_array:
         counts = np.bincount(graph.gloss_words, minlength=len(graph.words))
         weights = (1 + counts[graph.gloss_words] / 30) ** -0.3
         shape = graph.size, len(graph.words)
@@ -29,7 +23,4 @@ class Definition(Evidence):
         # A wordnet in another language has no definitions of its own, but it has their senses.
         unworded = sparse.diags_array((np.diff(words.indptr) == 0).astype(float))
         senses = unworded @ graph.links({Relation.GLOSS: 1.0}, {})
-        return cls(WordLists.strongest(words @ graph.word_entries + senses @ graph.member_entries, most=10))
-
-    def estimate(self, batch: Batch) -> list[Estimate]:
-        return self.lists.estimate(batch)
+        return words @ graph.word_entries + senses @ graph.member_entries

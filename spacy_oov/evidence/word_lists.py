@@ -1,13 +1,15 @@
 """Shared by the evidence that keeps, for each synset, a weighted list of table words."""
 
+from abc import abstractmethod
 from dataclasses import dataclass
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 from scipy import sparse
 
 from spacy_oov.arrays import Array, Ragged, ranked
-from spacy_oov.evidence.base import Batch, Estimate
+from spacy_oov.evidence.base import Batch, Estimate, Evidence, Material
+from spacy_oov.senses import Graph
 
 
 @dataclass(frozen=True)
@@ -24,19 +26,35 @@ class WordLists:
         kept = order[(ranks < most) & (items.data[order] > 1e-3)]
         return cls(Ragged.grouping(items.row[kept], items.col[kept], matrix.shape[0]), items.data[kept].astype("f2"))
 
+
+@dataclass(frozen=True)
+class ListedEvidence(Evidence):
+    most: ClassVar[int]  # words in a synset's list
+
+    lists: WordLists
+
+    @staticmethod
+    @abstractmethod
+    def relate(graph: Graph) -> sparse.csr_array:
+        """(synsets, entries): how much each table word says about each synset."""
+
+    @classmethod
+    def fit(cls, material: Material) -> Self | None:
+        return None if material.graph is None else cls(WordLists.strongest(cls.relate(material.graph), cls.most))
+
     def estimate(self, batch: Batch) -> list[Estimate]:
         """The mean over a word's senses. Its cues: the share of senses that spoke, and how much they had."""
         senses = batch.senses
         if not len(senses.owners):
             return []
-        sense, places = self.entries.locate(senses.synsets)
+        sense, places = self.lists.entries.locate(senses.synsets)
         if not len(sense):
             return []
-        entries = self.entries.values[places]
+        entries = self.lists.entries.values[places]
         if batch.masks_any:
             usable = entries != batch.masked[senses.owners[sense]]
             sense, entries, places = sense[usable], entries[usable], places[usable]
-        weights = self.weights[places].astype(np.float64)
+        weights = self.lists.weights[places].astype(np.float64)
         support = np.bincount(sense, weights, minlength=len(senses.owners))
         weights *= (senses.weights / (support + 1))[sense]  # a sense with little to say counts for less
         owners, vectors, totals = batch.space.means(senses.owners[sense], entries, weights)
