@@ -12,7 +12,6 @@ import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -85,6 +84,13 @@ def against_plain(ours: Language, plain: Language, texts: list[str]) -> float:
     return spent[ours] / spent[plain]
 
 
+def one_by_one(nlp: Language, words: list[str]) -> list[float]:
+    """Milliseconds for each word's `nlp.vocab[word].vector`, from an empty cache."""
+    nlp.vocab.vectors.forget()
+    _ = nlp.vocab["warmupword"].vector
+    return [1000 * seconds(lambda: nlp.vocab[word].vector) for word in words]  # noqa: B023
+
+
 def speed(data: Path, page: Path = Path("docs/performance.md")) -> None:
     """Measure, print, and rewrite the table in PAGE."""
     texts = [text for text, _ in classification_data.load(data, "ohsumed").test]
@@ -105,7 +111,7 @@ def speed(data: Path, page: Path = Path("docs/performance.md")) -> None:
         fasttext = FastText([["a", "b"]], vector_size=ours.vocab.vectors_length, min_count=1).wv
         rounds = [(seconds(lambda: inducer.induce(words)), seconds(lambda: fasttext[words])) for _ in range(5)]
         rate, their_rate = len(words) / np.median(rounds, axis=0)
-        alone = [1000 * seconds(partial(inducer.induce, [word])) for word in words[:3_000]]
+        alone = one_by_one(ours, words[:5_000])
     rows = [
         ("Reading missing words' vectors in new texts, over floret's time", f"{floret:.2f}"),
         ("The whole pipeline and `doc.vector`, over the plain pipeline's time", f"{pipeline:.2f}"),
@@ -113,7 +119,7 @@ def speed(data: Path, page: Path = Path("docs/performance.md")) -> None:
         ("The same for gensim's fastText", f"{their_rate:,.0f}"),
         (
             "One unseen word on its own: median, 99th percentile",
-            "{:.1f} ms, {:.1f} ms".format(*np.percentile(alone, [50, 99])),
+            "{:.2f} ms, {:.2f} ms".format(*np.percentile(alone, [50, 99])),
         ),
         (
             "First start, which fits; over the model's loading time",
