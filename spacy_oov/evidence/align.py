@@ -10,7 +10,7 @@ from spacy_oov.evidence.base import Batch, Estimate, Evidence, Material, Slot
 from spacy_oov.senses import Graph
 
 MIN_BRIDGES = 200
-_VARIATES = 48
+_VARIATES = 56
 
 
 @dataclass(frozen=True)
