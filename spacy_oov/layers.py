@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import registry
@@ -48,7 +49,7 @@ def StaticVectors(
 
 
 def token_vectors(model: Model[Any, Any], table: Vectors, keys: list[int], is_train: bool) -> Floats2d:
-    """(tokens, d). The model's "fit" attribute remembers which fit it was trained on."""
+    """(keys, d). The model's "fit" attribute remembers which fit it was trained on."""
     if not isinstance(table, ExpandedVectors):
         raise OOVError(
             "This model reads induced vectors, but its pipeline has no oov_vectors component. Load it without "
@@ -68,19 +69,22 @@ def token_vectors(model: Model[Any, Any], table: Vectors, keys: list[int], is_tr
 
 
 def _forward(model: Model[list[Doc], Ragged], docs: list[Doc], is_train: bool) -> tuple[Ragged, Callable[..., Any]]:
-    ops, lengths = model.ops, model.ops.asarray1i([len(doc) for doc in docs])
+    """Each distinct word is looked up and projected once."""
+    ops: Any = model.ops
+    lengths = ops.asarray1i([len(doc) for doc in docs])
     if not any(len(doc) for doc in docs):
         return Ragged(ops.alloc2f(0, model.get_dim("nO")), lengths), lambda _: []
     table = docs[0].vocab.vectors
-    vectors = token_vectors(model, table, [key for doc in docs for key in doc.to_array(table.attr).tolist()], is_train)
-    weights: Any = model.get_param("W")
-    output = ops.gemm(vectors, weights, trans2=True)
+    distinct, inverse = np.unique(np.concatenate([doc.to_array(table.attr) for doc in docs]), return_inverse=True)
+    vectors, words = token_vectors(model, table, distinct.tolist(), is_train), ops.asarray1i(inverse)
+    output = ops.gemm(vectors, model.get_param("W"), trans2=True)[words]
     rate = model.attrs["dropout_rate"] if is_train else None
-    mask: Any = ops.get_dropout_mask((output.shape[1],), rate) if rate else None
+    mask = ops.get_dropout_mask((output.shape[1],), rate) if rate else None
 
     def backprop(d_output: Ragged) -> list[Doc]:
-        gradient: Any = d_output.data if mask is None else d_output.data * mask
-        model.inc_grad("W", ops.gemm(gradient, vectors, trans1=True))
+        d_words = ops.alloc2f(len(vectors), output.shape[1])
+        ops.scatter_add(d_words, words, ops.as_contig(d_output.data if mask is None else d_output.data * mask))
+        model.inc_grad("W", ops.gemm(d_words, vectors, trans1=True))
         return []
 
     return Ragged(output if mask is None else output * mask, lengths), backprop

@@ -184,6 +184,12 @@ def test_lstm_gradients():
     check_gradients(model, inputs, lambda output: output.data, lambda array: Ragged(array, inputs.lengths))
 
 
+def test_the_bare_layers_gradient_counts_each_repeat_of_a_word(nlp):
+    docs = [nlp("the numbat of the kitten"), nlp(""), nlp("numbat the")]
+    model, lengths = StaticVectors(6).initialize(X=docs), np.array([5, 0, 2], dtype="i")
+    check_gradients(model, docs, lambda output: output.data, lambda array: Ragged(array, lengths))
+
+
 def test_convolution_and_pooling_gradients(nlp):
     fix_random_seed(0)
     docs = [nlp("the kitten of a guitar numbat ."), nlp("fever")]
