@@ -25,7 +25,8 @@ def trained(config: str, corpus: Path, overrides: dict[str, Any]) -> tuple[Langu
     with tempfile.TemporaryDirectory() as folder:
         start = time.process_time()
         train(nlp, Path(folder), stdout=io.StringIO(), stderr=io.StringIO())
-        return spacy.load(Path(folder, "model-best")), time.process_time() - start
+        seconds = time.process_time() - start
+        return spacy.load(Path(folder, "model-best")), seconds
 
 
 def variant(component: str, ours: bool, model: str, seed: int) -> dict[str, Any]:
