@@ -141,14 +141,12 @@ def won_back(results: Results) -> str:
     whole = np.array([mean(results, f"{name}/0/table") for name in names])
     alone, *methods = (np.array([mean(results, f"{name}/{DROPPED[-1]}/{row}") for name in names]) for row in ROWS)
     lost = whole - alone
-    rows = [("Points lost", *(f"{100 * value:.1f}" for value in lost), "", "")]
+    clear = lost > [np.std(seeds(results, f"{name}/0/table")) for name in names]
+    rows = [("Points lost", *(f"{100 * value:z.1f}" for value in lost), "", "")]
     for method, accuracies in zip(("+ALIGN", "spacy-oov"), methods, strict=True):
-        shares = [
-            *(accuracies - alone) / lost,
-            np.mean((accuracies - alone) / lost),
-            (accuracies - alone).sum() / lost.sum(),
-        ]
-        rows.append((method, *(f"{share:.0%}" for share in shares)))
+        shares = (accuracies - alone) / np.where(clear, lost, np.nan)
+        totals = [shares[clear].mean(), (accuracies - alone).sum() / lost.sum()] if clear.any() else [np.nan] * 2
+        rows.append((method, *("none lost" if np.isnan(share) else f"{share:.0%}" for share in (*shares, *totals))))
     return markdown(["", *(_TABLE_3[name][0] for name in names), "Mean", "Pooled"], rows)
 
 
@@ -172,13 +170,14 @@ def neighbours(results: Results) -> str:
 
 def tagger(results: Results) -> str:
     columns = [(test, tokens) for test in ("test", "other") for tokens in ("all", "missing")]
+    columns.append(("other", "missing_nouns_merged"))
     rows = [
         (name, *(percent(results, key, *column, digits=2) for column in columns))
         for key, name in (("table", "The table alone"), ("ours", "spacy-oov"))
     ]
     fewer = [1 - (1 - mean(results, "ours", *column)) / (1 - mean(results, "table", *column)) for column in columns]
     rows.append(("Fewer errors", *(f"{share:.1%}" for share in fewer)))
-    return markdown(["", "EWT, all", "EWT, missing", "GENIA, all", "GENIA, missing"], rows)
+    return markdown(["", "EWT, all", "EWT, missing", "GENIA, all", "GENIA, missing", "The same, NNP as NN"], rows)
 
 
 def time_ratio(results: Results) -> str:

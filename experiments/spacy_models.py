@@ -27,11 +27,14 @@ def _tagger(corpus: Path, overrides: dict[str, Any], others: Mapping[str, Sequen
     }
     result: dict[str, Any] = {"seconds": seconds}
     for name, sentences in (own | dict(others)).items():
-        right = np.array([tag for sentence in sentences for _, tag in sentence]) == predicted_tags(nlp, sentences)
+        tags = np.array([[tag for sentence in sentences for _, tag in sentence], predicted_tags(nlp, sentences)])
+        # Corpora disagree on whether the name of a gene or a product is a proper noun.
+        right, nearly = np.equal(*tags), np.equal(*np.char.replace(tags, "NNP", "NN"))
         missing = np.array([nlp.vocab.vectors.find(key=word) < 0 for sentence in sentences for word, _ in sentence])
         result[name] = {
             "all": right.mean(),
             "missing": right[missing].sum() / max(missing.sum(), 1),
+            "missing_nouns_merged": nearly[missing].sum() / max(missing.sum(), 1),
             "missing_tokens": missing.sum(),
         }
     return result
