@@ -34,7 +34,7 @@ def lg():
         ("black_hole", "wordnet", "galaxy", "white"),
         ("solar wind", "wordnet", "solar", "banana"),
         ("reflexologist", "features", "therapist", "reflection"),
-        ("unshelving", "features", "shelving", "banana"),
+        ("unshelving", "features", "rearranging", "banana"),
         ("newsspaper", "features", "newspaper", "paper"),
         ("amaaaazinggg", "features", "amazing", "amazon"),
         ("714562", "features", "12345", "house"),
