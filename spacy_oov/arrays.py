@@ -11,8 +11,6 @@ from scipy import sparse
 
 Array: TypeAlias = NDArray[Any]
 
-_CACHED_NUMBERS = 600_000
-
 # A word on its own spends its time on calls, not on numbers. So the helpers here take short cuts for
 # a single owner, and this stands in for `cumsum`, which takes three times as long to call.
 running = np.add.accumulate
@@ -175,14 +173,8 @@ class Quantised:
         weights = weights * self.scales.take(picks)
         if size == 1:
             return weighted_sums(owners, picks, weights, self.codes, size)
-        sums = np.empty((size, self.codes.shape[1]), dtype=np.float32)
-        # A few owners at a time, so that their rows are still in the processor's cache once widened.
-        step = max(_CACHED_NUMBERS * size // max(len(picks) * sums.shape[1], 1), 1)
-        for first in range(0, size, step):
-            last = min(first + step, size)
-            part = slice(*owners.searchsorted((first, last)))
-            rows = self.codes.take(picks[part], axis=0).astype(np.float32)
-            sums[first:last] = weighted_sums(
-                owners[part] - first, np.arange(len(rows)), weights[part], rows, last - first
-            )
-        return sums
+        # Words share most of their rows, so each row in use is widened to floats only once.
+        used = np.zeros(len(self.codes), dtype=bool)
+        used[picks] = True
+        rows = self.codes.compress(used, axis=0).astype(np.float32)
+        return weighted_sums(owners, running(used, dtype=np.int32).take(picks) - 1, weights, rows, size)

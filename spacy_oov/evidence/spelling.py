@@ -1,6 +1,5 @@
 """The table words that the word may be a misspelling of: slips, stretched letters, spelling by ear."""
 
-import re
 from dataclasses import dataclass
 from typing import Self
 
@@ -74,7 +73,7 @@ class Spelling(Evidence):
         )
 
     def estimate(self, batch: Batch) -> list[Estimate]:
-        forms = [STRETCH.sub(_doubled, form) for form in batch.forms]
+        forms = _unstretched(batch)
         chosen = np.array([i for i, form in enumerate(forms) if _is_wordlike(form)], dtype=np.int64)
         if not len(chosen):
             return []
@@ -142,8 +141,13 @@ def _is_wordlike(form: str) -> bool:
     return 3 <= len(form) <= _LONGEST and (form.isalpha() or form.replace("-", "").replace("'", "").isalpha())
 
 
-def _doubled(run: re.Match[str]) -> str:
-    return run[1] * 2
+def _unstretched(batch: Batch) -> list[str]:
+    """The forms with no letter more than twice in a row. The pattern is slow, so only suspects meet it."""
+    forms, codes = list(batch.forms), batch.letters.codes
+    (triples,) = ((codes[:-2] == codes[1:-1]) & (codes[:-2] == codes[2:])).nonzero()
+    for i in set(batch.letters.ends.searchsorted(triples, "right").tolist()):
+        forms[i] = STRETCH.sub(r"\1\1", forms[i])
+    return forms
 
 
 def _keys(written: Letters) -> tuple[Array, Array, Array, Array]:
