@@ -39,6 +39,22 @@ class Examples:
         """Eight copies with estimates left out at random: a small table does not show every combination."""
         picks = np.tile(np.arange(len(self.gram)), 8)
         kept = rng.random((len(picks), len(slots) + 1)) >= rng.choice([0, 0.3, 0.6], (len(picks), 1))
+        return self._keeping(picks, kept, slots)
+
+    def with_glossary_terms(self, slots: Sequence[Slot], rng: np.random.Generator) -> "Examples":
+        """With a copy of each lexicon word that has only what a glossary might say of it.
+
+        In WordNet a definition never stands alone, so the network would not learn to lean on one that does.
+        """
+        chances = np.array([*(slot.in_glossaries for slot in slots), 1])
+        copied = np.flatnonzero(_lengths(self.gram)[:, chances < 1].any(axis=1))
+        picks = np.concatenate([np.arange(len(self.gram)), copied])
+        kept = rng.random((len(picks), len(chances))) < chances
+        kept[: len(self.gram)] = True
+        return self._keeping(picks, kept, slots)
+
+    def _keeping(self, picks: Array, kept: Array, slots: Sequence[Slot]) -> "Examples":
+        """The examples `picks` (n,) with the estimates `kept` (n, k + 1), and always with the table's mean."""
         kept[:, -1] = True
         return Examples(
             self.gram[picks] * kept[:, :, None] * kept[:, None, :],
@@ -61,11 +77,13 @@ class Combiner:
     biases: list[Array]
 
     @classmethod
-    def fit(cls, slots: Sequence[Slot], examples: Examples, rng: np.random.Generator) -> Self:
+    def fit(cls, slots: Sequence[Slot], examples: Examples, rng: np.random.Generator, *, own_knowledge: bool) -> Self:
         seen = np.count_nonzero(_lengths(examples.gram)[:, :-1], axis=0)
         learned = (seen >= np.minimum(_MIN_EXAMPLES, seen.max())) & [slot.learned for slot in slots]
         if len(examples.gram) < _FEW_EXAMPLES:
             examples = examples.thinned(slots, rng)
+        elif own_knowledge:
+            examples = examples.with_glossary_terms(slots, rng)
         # The network is kept blind to the other slots: it has too few examples to know what they mean.
         visible = np.append(learned, True)
         gram = examples.gram * np.outer(visible, visible)
@@ -87,10 +105,10 @@ class Combiner:
             [np.array(layer.get_param("b"), dtype=np.float64) for layer in layers],
         )
 
-    def weigh(self, gram: Array, cues: Array, bonus: Array) -> tuple[Array, Array, Array]:
+    def weigh(self, gram: Array, cues: Array, bonus: Array, floor: Array) -> tuple[Array, Array, Array]:
         """(n, k + 1, k + 1), (n, c) -> weights (n, k + 1), weights times lengths (n, k), and confidences (n,).
 
-        `bonus` (n,) multiplies the slots' bonuses.
+        `bonus` (n,) multiplies the slots' bonuses, and `floor` (n,) is the least weight of those slots together.
         """
         # Double precision, for the reason given at `arrays.project`.
         signal = ((_describe(gram, cues).take(self.inputs, axis=1) - self.centres) * self.scales).astype(np.float64)
@@ -100,6 +118,10 @@ class Combiner:
         lengths = _lengths(gram)[:, :-1]
         weights = _stretched(_weights(signal, (lengths > 0) & self.learned), gram)
         weights[:, :-1] += bonus[:, None] * self.bonuses * (lengths > 0)
+        if np.count_nonzero(floor):
+            lexical = (lengths > 0) & (self.bonuses > 0)
+            short = np.maximum(floor - (weights[:, :-1] * lexical).sum(axis=1), 0) * (floor > 0)
+            weights[:, :-1] += lexical * (short / np.maximum(lexical.sum(axis=1), 1))[:, None]
         fixed = self.priors * (lengths > 0)
         if np.count_nonzero(fixed):
             rest = np.maximum(_length(weights * np.append(self.learned, False), gram), 0.3)

@@ -62,4 +62,6 @@ class Fit:
                 bar.update()
             examples = practice.examples(aside, material)
             bar.update()
-            return cls(vocabulary, senses, material.fitted, Combiner.fit(slots_of(material.fitted), examples, rng))
+            own_knowledge = any(lexicon.name != "wordnet" for lexicon in lexicons)
+            combiner = Combiner.fit(slots_of(material.fitted), examples, rng, own_knowledge=own_knowledge)
+            return cls(vocabulary, senses, material.fitted, combiner)

@@ -18,6 +18,7 @@ _CHUNK = 2_048  # words
 _SHARED_ROW = 0.35  # its weight against the evidence, at middling confidence
 # In a pruned table a word's relatives mostly share its row, so only the lexicon can tell them apart.
 _RESTORING_BONUS = 5.0
+_OWN_FLOOR = 0.25  # the network now and then all but ignores a user's own source
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,7 @@ class Inducer:
         """The evidence behind a word's vector, heaviest first."""
         batch = self._batch([word])
         sheet = Sheet(self.fit.evidence, batch, self._silent)
-        _, (pulls,), _ = self.fit.combiner.weigh(sheet.gram(), sheet.cues, _bonuses(batch, restoring))
+        _, (pulls,), _ = self.fit.combiner.weigh(sheet.gram(), sheet.cues, *_favours(batch, restoring))
         _, (places,), (estimates,) = sheet.groups[0]
         slots, total = slots_of(self.fit.evidence), np.abs(pulls).sum()
         found = [
@@ -132,7 +133,7 @@ class Inducer:
     def _combine(self, batch: Batch, *, restoring: bool = False) -> tuple[Array, Array]:
         """Unit vectors, and the confidence in each."""
         sheet = Sheet(self.fit.evidence, batch, self._silent)
-        weights, pulls, confidences = self.fit.combiner.weigh(sheet.gram(), sheet.cues, _bonuses(batch, restoring))
+        weights, pulls, confidences = self.fit.combiner.weigh(sheet.gram(), sheet.cues, *_favours(batch, restoring))
         pulls = np.abs(pulls)
         verbatim = pulls.take(self._verbatim, axis=1).sum(axis=1) / np.maximum(pulls.sum(axis=1), 1e-9)
         strengths = np.minimum(np.maximum(1.5 - 3 * verbatim, 0), 1)
@@ -149,18 +150,22 @@ class Inducer:
         return names
 
 
-def _bonuses(batch: Batch, restoring: bool) -> Array:
-    """How much of the slots' bonuses each word gets.
+def _favours(batch: Batch, restoring: bool) -> tuple[Array, Array]:
+    """How much of the slots' bonuses each word gets, and the least weight that its lexicons get.
 
-    They were tuned for WordNet's lemmas. An inflected form has its lemma's row to go by, and an
+    The bonuses were tuned for WordNet's lemmas. An inflected form has its lemma's row to go by, and an
     ontology's abbreviations often mean something else to the table.
     """
+    size = len(batch.words)
+    none = np.zeros(size)
     if (index := batch.sense_index) is None:
-        return np.zeros(len(batch.words))
+        return none, none
     if restoring:
-        return np.full(len(batch.words), _RESTORING_BONUS)
+        return np.full(size, _RESTORING_BONUS), none
     senses = batch.senses
+    as_written = 1 - senses.inflected
     if index.sources == ["wordnet"]:
-        return 1 - senses.inflected
+        return as_written, none
     from_wordnet = (np.array(index.sources) == "wordnet")[index.source_of(senses.synsets)]
-    return (1 - senses.inflected) * np.bincount(senses.owners, senses.weights * from_wordnet, len(batch.words))
+    wordnet, own = (np.bincount(senses.owners, senses.weights * kept, size) for kept in (from_wordnet, ~from_wordnet))
+    return as_written * wordnet, as_written * own * _OWN_FLOOR

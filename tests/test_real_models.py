@@ -53,6 +53,21 @@ def test_words_land_near_their_meaning(lg, word, source, near, far):
     assert lexeme.similarity(lg.vocab[near]) > max(0.3, lexeme.similarity(lg.vocab[far]) + 0.1)
 
 
+def test_a_short_glossary_places_its_terms(write):
+    rows = [
+        ("zorbicillin,an antibiotic like penicillin,,", "antibiotic"),
+        ("quarnex,a contract that transfers a mortgage to another lender,,", "mortgage"),
+        ("blivet,a small sailing boat with one mast,,", "boat"),
+        ("drovnik,,trumpet,", "trumpet"),
+        ("plimzor,,,cheese", "cheese"),
+    ]
+    glossary = write("terms.csv", "\n".join(["term,definition,synonyms,broader term", *(row for row, _ in rows)]))
+    nlp = spacy.load("en_core_web_lg")
+    nlp.add_pipe("oov_vectors").initialize(knowledge=[glossary])
+    similarities = [nlp.vocab[row.split(",")[0]].similarity(nlp.vocab[meaning]) for row, meaning in rows]
+    assert min(similarities) > 0.3 and np.mean(similarities) > 0.5
+
+
 def test_keyboard_mash_scores_low(lg):
     mash, typo = (token._.oov_confidence for token in lg("xfhgkshgg newsspaper"))
     assert mash < 0.2 < 0.7 < typo

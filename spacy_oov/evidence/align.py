@@ -64,7 +64,7 @@ class Alignment:
 @dataclass(frozen=True)
 class Align(Evidence):
     name = "align"
-    slots = (Slot("align", cues=3, prior=0.5, bonus=0.4),)
+    slots = (Slot("align", cues=3, prior=0.5, bonus=0.4, in_glossaries=0.0),)
 
     alignments: list[Alignment]
 

@@ -27,6 +27,7 @@ class Slot(NamedTuple):
     # so the weights that best recover hidden rows give a lexicon too little.
     bonus: float = 0.0
     verbatim: bool = False  # it is the very word that was meant, so its vector needs no correction
+    in_glossaries: float = 1.0  # how often it is left when a practice word is made to look like a glossary's term
 
 
 class Estimate(NamedTuple):

@@ -11,7 +11,7 @@ from spacy_oov.senses import Graph
 
 class Definition(ListedEvidence):
     name = "definition"
-    slots = (Slot("definition", cues=2, prior=1.0, bonus=0.1),)
+    slots = (Slot("definition", cues=2, prior=1.0, bonus=0.1, in_glossaries=0.5),)
     most = 10
 
     @staticmethod
