@@ -100,9 +100,7 @@ class Inducer:
 
     def contributions(self, word: str, *, restoring: bool = False) -> list[Contribution]:
         """The evidence behind a word's vector, heaviest first."""
-        batch = self._batch([word])
-        sheet = Sheet(self.fit.evidence, batch, self._silent)
-        _, (pulls,), _ = self.fit.combiner.weigh(sheet.gram(), sheet.cues, *_favours(batch, restoring))
+        sheet, _, (pulls,), _ = self._weigh(self._batch([word]), restoring)
         _, (places,), (estimates,) = sheet.groups[0]
         slots, total = slots_of(self.fit.evidence), np.abs(pulls).sum()
         found = [
@@ -130,10 +128,14 @@ class Inducer:
     def _batch(self, words: Sequence[str]) -> Batch:
         return Batch(words, self.space, self.fit.senses, self._lexicons)
 
+    def _weigh(self, batch: Batch, restoring: bool) -> tuple[Sheet, Array, Array, Array]:
+        """The words' estimates, and what `Combiner.weigh` makes of them."""
+        sheet = Sheet(self.fit.evidence, batch, self._silent)
+        return sheet, *self.fit.combiner.weigh(sheet.gram(), sheet.cues, *_favours(batch, restoring))
+
     def _combine(self, batch: Batch, *, restoring: bool = False) -> tuple[Array, Array]:
         """Unit vectors, and the confidence in each."""
-        sheet = Sheet(self.fit.evidence, batch, self._silent)
-        weights, pulls, confidences = self.fit.combiner.weigh(sheet.gram(), sheet.cues, *_favours(batch, restoring))
+        sheet, weights, pulls, confidences = self._weigh(batch, restoring)
         pulls = np.abs(pulls)
         verbatim = pulls.take(self._verbatim, axis=1).sum(axis=1) / np.maximum(pulls.sum(axis=1), 1e-9)
         strengths = np.minimum(np.maximum(1.5 - 3 * verbatim, 0), 1)
