@@ -86,10 +86,14 @@ def mean(results: Results, prefix: str, *path: str) -> float:
     return float(np.mean(seeds(results, prefix, *path)))
 
 
+def _spread(values: Sequence[float]) -> float:
+    return float(np.std(values, ddof=1)) if len(values) > 1 else 0.0
+
+
 def percent(results: Results, prefix: str, *path: str, digits: int = 1) -> str:
     """The mean over seeds, and the standard deviation if there are several."""
-    values = 100 * np.array(seeds(results, prefix, *path))
-    return f"{values.mean():.{digits}f}" + (f" ± {values.std(ddof=1):.{digits}f}" if len(values) > 1 else "")
+    values = [100 * value for value in seeds(results, prefix, *path)]
+    return f"{np.mean(values):.{digits}f}" + (f" ± {_spread(values):.{digits}f}" if len(values) > 1 else "")
 
 
 def _both(scores: dict[str, float], digits: int) -> str:
@@ -141,7 +145,7 @@ def won_back(results: Results) -> str:
     whole = np.array([mean(results, f"{name}/0/table") for name in names])
     alone, *methods = (np.array([mean(results, f"{name}/{DROPPED[-1]}/{row}") for name in names]) for row in ROWS)
     lost = whole - alone
-    clear = lost > [np.std(seeds(results, f"{name}/0/table")) for name in names]
+    clear = lost > [_spread(seeds(results, f"{name}/0/table")) for name in names]
     rows = [("Points lost", *(f"{100 * value:z.1f}" for value in lost), "", "")]
     for method, accuracies in zip(("+ALIGN", "spacy-oov"), methods, strict=True):
         shares = (accuracies - alone) / np.where(clear, lost, np.nan)
