@@ -3,7 +3,8 @@
     spacy-oov fit en_core_web_lg expanded
     python examples/cluster.py expanded texts.txt vectors.npy
 
-Every worker must see the pipeline at the same path. Workers on one machine share the fit's memory.
+Every worker must see the pipeline at the same path. Workers on one machine share the fit's memory,
+so replace the pipeline only by renaming, never by copying over it.
 """
 
 import argparse
@@ -26,7 +27,7 @@ class Pipeline(WorkerPlugin):
         self.path = path
 
     def setup(self, worker: object) -> None:
-        self.nlp = spacy.load(self.path, enable=["oov_vectors"])
+        self.nlp = spacy.load(self.path, enable=["oov_vectors"], config={"components.oov_vectors.memory_map": True})
 
 
 def embed_part(texts: Sequence[str]) -> NDArray[np.float32]:

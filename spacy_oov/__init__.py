@@ -1,6 +1,9 @@
 """Vectors for the words that a spaCy table lacks: `nlp.add_pipe("oov_vectors")`."""
 
-from spacy_oov.component import OOVVectors
+from spacy_oov.embedder import Embedder, load
 from spacy_oov.errors import FormatError, InputError, OOVError, TableError
+from spacy_oov.pipeline import context as _context  # noqa: F401  (registers `oov_context` and its attributes)
+from spacy_oov.pipeline.component import OOVVectors
 
-__all__ = ["FormatError", "InputError", "OOVError", "OOVVectors", "TableError"]
+__version__ = "0.2.0"
+__all__ = ["Embedder", "FormatError", "InputError", "OOVError", "OOVVectors", "TableError", "__version__", "load"]

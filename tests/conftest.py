@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from spacy_oov.cli import main
+from spacy_oov.knowledge.build.node2vec import can_embed
 from spacy_oov.knowledge.pack import write_pack
 from tests.toy import toy_lexicon, toy_pipeline
 
@@ -96,3 +97,8 @@ def python(*arguments, cwd=None, fails=False):
     done = subprocess.run([sys.executable, *map(str, arguments)], capture_output=True, text=True, cwd=cwd, check=False)
     assert bool(done.returncode) == fails, done.stdout + done.stderr
     return done.stdout + done.stderr if fails else done.stdout
+
+
+def require_graph_extra():
+    if not can_embed():
+        pytest.skip("needs the graph extra")

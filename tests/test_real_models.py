@@ -49,7 +49,7 @@ def lg():
 )
 def test_words_land_near_their_meaning(lg, word, source, near, far):
     lexeme = lg.vocab[word]
-    assert lg.vocab.vectors.answer(word).source == source
+    assert lg.vocab.vectors.embedder.answer(word).source == source
     assert lexeme.similarity(lg.vocab[near]) > max(0.3, lexeme.similarity(lg.vocab[far]) + 0.1)
 
 

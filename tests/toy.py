@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from spacy_oov.arrays import unit
-from spacy_oov.knowledge.lexicon import Lexicon, Relation, Synset
-from spacy_oov.tables import blank_pipeline
-from spacy_oov.vocabulary import Table
+from spacy_oov.knowledge.lexicon import Lexicon, Relation, Role, Synset
+from spacy_oov.table.spacy_tables import blank_pipeline
+from spacy_oov.table.table import Table
+from spacy_oov.util.arrays import unit
 
 TOPICS = {
     "animal": "kitten rabbit badger falcon monkey donkey turtle lizard spider beaver walrus pigeon",
@@ -64,7 +64,7 @@ def toy_lexicon():
         Synset("goose-n", ["goose"], ["pigeon"], [(Relation.BROADER, "animal-n")]),
         Synset("black_ice-n", ["black ice"], ["frost", "winter"], [(Relation.BROADER, "weather-n")]),
     ]
-    return Lexicon.build("wordnet", "en", synsets, exceptions=[("geese", "goose")])
+    return Lexicon.build("wordnet", "en", synsets, role=Role.WORDNET, exceptions=[("geese", "goose")])
 
 
 def cosine(left, right):

@@ -1,6 +1,7 @@
 """The `spacy-oov` command. Each subcommand parses, calls and prints."""
 
 import sys
+import warnings
 
 import typer
 
@@ -9,8 +10,10 @@ from spacy_oov.cli.evaluate import evaluate
 from spacy_oov.cli.explain import explain
 from spacy_oov.cli.export import export
 from spacy_oov.cli.fit import fit
+from spacy_oov.cli.pack import pack
 from spacy_oov.cli.patch_config import patch_config
-from spacy_oov.cli.shared import printable
+from spacy_oov.cli.shared import printable, tolerate_any_text
+from spacy_oov.cli.similar import similar
 from spacy_oov.cli.wordnet import wordnet
 from spacy_oov.errors import OOVError
 
@@ -20,13 +23,20 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for _command in (explain, coverage, evaluate, fit, export, patch_config, wordnet):
+for _command in (explain, coverage, evaluate, fit, export, patch_config, wordnet, pack, similar):
     app.command()(_command)
 
 
 def main(arguments: list[str] | None = None) -> None:
+    tolerate_any_text()
     try:
-        app(arguments, prog_name="spacy-oov")
+        with warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            app(arguments, prog_name="spacy-oov")
     except (OOVError, OSError) as error:
         print(f"Error: {printable(str(error))}", file=sys.stderr)
         sys.exit(1)
+
+
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    print(f"Warning: {printable(str(message))}", file=sys.stderr)

@@ -4,27 +4,32 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
-import numpy as np
 from typer import Argument, Option
 
+from spacy_oov.analysis.evaluation import Measure, lookup, score_pairs, score_recovery, words_to_hide
+from spacy_oov.analysis.pairs import read_pairs
 from spacy_oov.cli.shared import (
     AsJson,
     Corpus,
+    Donors,
     Knowledge,
     Lang,
     Model,
+    Recent,
     RestorePruned,
+    Revise,
+    ReviseOnly,
     WordNet,
     print_json,
     print_table,
+    revisions,
     say,
 )
+from spacy_oov.embedder import Embedder
 from spacy_oov.errors import InputError
-from spacy_oov.tables import blank_pipeline, table_of, without
-from spacy_oov.tools.evaluation import Measure, lookup, score_pairs, score_recovery, words_to_hide
-from spacy_oov.tools.pairs import read_pairs
-from spacy_oov.tools.pipelines import expand, load
-from spacy_oov.vectors import ExpandedVectors
+from spacy_oov.pipeline.loading import expand, load_pipeline
+from spacy_oov.table.spacy_tables import blank_pipeline, table_of
+from spacy_oov.table.table import without
 
 
 def evaluate(
@@ -36,37 +41,39 @@ def evaluate(
     ] = 2_000,
     knowledge: Knowledge = None,
     corpus: Corpus = None,
+    donors: Donors = None,
     wordnet: WordNet = True,
-    restore_pruned: RestorePruned = False,
+    recent: Recent = True,
+    restore_pruned: RestorePruned = None,
+    revise: Revise = None,
+    revise_only: ReviseOnly = None,
     lang: Lang = "en",
     seed: Annotated[int, Option(min=0, help="Picks the hidden words.")] = 0,
     as_json: AsJson = False,
 ) -> None:
     """Measure hidden-word recovery and word similarity, before and after, with 95% intervals.
 
-    Hiding words takes a fresh fit, which has own data only if --knowledge and --corpus name it.
+    Hiding words takes a fresh fit, which has own data only if --knowledge, --corpus and --donor name it.
     """
     sets = {str(path): read_pairs(path) for path in files or []}
     if not sets and (hide or not hidden_words):
         raise InputError("--hide and --hidden-words 0 need word-pair files. Name some after MODEL.")
-    nlp = load(model, lang)
+    inputs = {"knowledge": knowledge, "corpus": corpus, "donors": donors, "wordnet": wordnet, "recent": recent}
+    settings = {"restore_pruned": restore_pruned, "revise": revisions(revise, revise_only)}
+    nlp = load_pipeline(model, lang, trained=False)
     table = table_of(nlp)
 
-    def fitted(hidden: list[str]) -> ExpandedVectors:
-        pipeline = blank_pipeline(without(table, hidden), nlp.vocab.lang) if hidden else nlp
-        return expand(
-            pipeline, knowledge=knowledge or (), corpus=corpus, wordnet=wordnet, restore_pruned=restore_pruned
-        )
+    def fitted(hidden: list[str]) -> Embedder:
+        return expand(blank_pipeline(without(table, hidden), nlp.vocab.lang) if hidden else nlp, **inputs, **settings)
 
     recovered: dict[str, Measure] = {}
     if words := words_to_hide(table, hidden_words, seed):
-        vectors = fitted(words)
-        confidences = np.array([answer.confidence for answer in vectors.answers(words)])
-        recovered = score_recovery(vectors.get_batch(words), confidences, lookup(table)(words))
+        found = fitted(words).lookup(words)
+        recovered = score_recovery(found.vectors, found.confidences, lookup(table)(words))
     scores: dict[str, dict[str, dict[str, Measure]]] = {}
     if sets:
         hidden = [word for pairs in sets.values() for word in pairs.words] if hide else []
-        before, after = lookup(without(table, hidden) if hide else table), fitted(hidden).get_batch
+        before, after = lookup(without(table, hidden) if hide else table), fitted(hidden).embed
         scores = {
             name: {"before": score_pairs(pairs, before), "after": score_pairs(pairs, after)}
             for name, pairs in sets.items()

@@ -5,31 +5,42 @@ from typing import Annotated
 
 from typer import Argument
 
-from spacy_oov.cli.shared import AsJson, Lang, Model, RestorePruned, print_json, print_table, say
-from spacy_oov.tables import table_of
-from spacy_oov.tools.explanation import explain_word
-from spacy_oov.tools.nearest import Nearest
-from spacy_oov.tools.pipelines import expand, load, pruned_note
+from spacy_oov.analysis.sources import pruned_note
+from spacy_oov.cli.shared import (
+    AsJson,
+    Lang,
+    Model,
+    RestorePruned,
+    Revise,
+    ReviseOnly,
+    print_json,
+    print_table,
+    revisions,
+    say,
+)
+from spacy_oov.embedder import load
 
 
 def explain(
     model: Model,
     words: Annotated[list[str], Argument(help="Words, or phrases in quotes.")],
-    restore_pruned: RestorePruned = False,
+    restore_pruned: RestorePruned = None,
+    revise: Revise = None,
+    revise_only: ReviseOnly = None,
     lang: Lang = "en",
     as_json: AsJson = False,
 ) -> None:
     """Show each word's source, confidence, senses, evidence and nearest table words."""
-    nlp = load(model, lang)
-    vectors = expand(nlp, restore_pruned=restore_pruned)
-    nearest = Nearest(table_of(nlp))
-    explanations = [explain_word(word.encode(errors="replace").decode(), vectors, nearest) for word in words]
+    embedder = load(model, lang=lang, restore_pruned=restore_pruned, revise=revisions(revise, revise_only))
+    explanations = [embedder.explain(word) for word in words]
     if as_json:
         print_json([asdict(explanation) for explanation in explanations])
         return
     for item in explanations:
         say(item.word[:300], "bold")
         say(f"  source      {item.source or 'none: it gets no vector'}")
+        if item.correction:
+            say(f"  correction  {item.correction}")
         if item.source:
             say(f"  confidence  {item.confidence:.2f}")
             say("  nearest     " + ", ".join(f"{word} {cosine:.2f}" for word, cosine in item.nearest))
@@ -39,5 +50,5 @@ def explain(
             rows = [(piece.name, f"{piece.weight:5.0%}", ", ".join(piece.nearest)) for piece in item.evidence]
             print_table(["evidence", "weight", "points to"], rows)
         say("")
-    if note := pruned_note(vectors):
+    if note := pruned_note(embedder):
         say(note)

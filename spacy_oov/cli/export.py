@@ -6,14 +6,25 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from spacy_oov.cli.shared import Force, Lang, MinConfidence, Model, RestorePruned, check_target, say
-from spacy_oov.corpus import read_corpus
+from spacy_oov.analysis.export import default_words, make_standalone, read_word_list, with_rows
+from spacy_oov.cli.outputs import check_output, write_pipeline
+from spacy_oov.cli.shared import (
+    Force,
+    Lang,
+    MinConfidence,
+    Model,
+    RestorePruned,
+    Revise,
+    ReviseOnly,
+    revisions,
+    say,
+)
+from spacy_oov.corpus.reading import read_corpus
 from spacy_oov.errors import InputError
-from spacy_oov.files import suffix_of, written_aside
-from spacy_oov.tables import table_of
-from spacy_oov.tools.export import make_standalone, read_word_list, with_rows, wordnet_words
-from spacy_oov.tools.pipelines import expand, load
-from spacy_oov.tools.vector_files import write_vectors
+from spacy_oov.pipeline.loading import expand, load_pipeline
+from spacy_oov.table.spacy_tables import table_of
+from spacy_oov.table.vector_files import write_vectors
+from spacy_oov.util.files import suffix_of
 
 
 class Format(StrEnum):
@@ -27,29 +38,31 @@ def export(
     words: Annotated[Path | None, Option(help="Add rows for these words, one a line.")] = None,
     corpus: Annotated[Path | None, Option(help="Add rows for this text's words.")] = None,
     output_format: Annotated[Format | None, Option("--format", help="By default, OUT's name decides.")] = None,
-    restore_pruned: RestorePruned = False,
-    min_confidence: MinConfidence = 0.0,
+    restore_pruned: RestorePruned = None,
+    revise: Revise = None,
+    revise_only: ReviseOnly = None,
+    min_confidence: MinConfidence = None,
     lang: Lang = "en",
     force: Force = False,
 ) -> None:
     """Write a plain table, with rows added for WordNet's words or for those of --words or --corpus."""
     as_file = output_format == Format.WORD2VEC if output_format else suffix_of(out) in (".txt", ".vec", ".bin", ".w2v")
-    check_target(out, force=force, folder=not as_file)
+    check_output(out, [model, words, corpus], force=force, folder=not as_file)
     wanted = dict.fromkeys(read_word_list(words) if words else [])
-    nlp = load(model, lang)
+    nlp = load_pipeline(model, lang)
     for tokens in read_corpus(corpus, nlp.vocab.lang, nlp.tokenizer) if corpus else ():
         wanted |= dict.fromkeys(tokens)
     if not wanted and nlp.vocab.lang != "en":
         raise InputError(
             f"WordNet's words are English and the pipeline is in {nlp.vocab.lang}. Pass --words or --corpus."
         )
-    vectors = expand(nlp, restore_pruned=restore_pruned, min_confidence=min_confidence)
+    revised = revisions(revise, revise_only)
+    embedder = expand(nlp, restore_pruned=restore_pruned, revise=revised, min_confidence=min_confidence)
     original = table_of(nlp)
-    table = with_rows(original, vectors, wanted or wordnet_words())
+    table = with_rows(original, embedder, wanted or default_words(embedder))
     if as_file:
         write_vectors(table, out)
     else:
         make_standalone(nlp, table)
-        with written_aside(out) as draft:
-            nlp.to_disk(draft)
+        write_pipeline(nlp, out)
     say(f"Wrote {out}, with {len(table.data) - len(original.data):,} new rows.")

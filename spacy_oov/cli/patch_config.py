@@ -8,24 +8,35 @@ from spacy.util import load_config_from_str
 from thinc.api import ConfigValidationError
 from typer import Argument, Option
 
-from spacy_oov.adoption import patch
-from spacy_oov.cli.shared import Force, check_target, say
+from spacy_oov.cli.outputs import check_output
+from spacy_oov.cli.shared import (
+    Force,
+    Revise,
+    ReviseOnly,
+    revisions,
+    say,
+)
 from spacy_oov.errors import InputError
-from spacy_oov.files import read_lines, write_whole
+from spacy_oov.pipeline.training_config import patch
+from spacy_oov.util.files import read_lines, write_whole
 
 
 def patch_config(
     config: Annotated[Path, Argument(metavar="IN", help="A spaCy training config.")],
     out: Annotated[Path, Argument(help="The config to write. Comments are not kept.")],
     vectors: Annotated[str | None, Option(help="The pipeline whose table to use, such as en_core_web_lg.")] = None,
+    revise: Revise = None,
+    revise_only: ReviseOnly = None,
+    context: Annotated[bool, Option("--context", help="Also add oov_context, and train on its vectors.")] = False,
     force: Force = False,
 ) -> None:
     """Turn a training config into one that reads induced vectors."""
-    check_target(out, force=force, folder=False)
+    check_output(out, [config], force=force)
+    revised = revisions(revise, revise_only)
     text = "".join(line for _, line in read_lines(config))
     try:
         settings = load_config_from_str(text, interpolate=False)
-        changes = patch(settings, vectors)
+        changes = patch(settings, vectors, revise=revised, context=context)
     except InputError as error:
         raise InputError(f"{config}: {error}") from error
     except (configparser.Error, ConfigValidationError) as error:

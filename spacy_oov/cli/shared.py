@@ -1,6 +1,8 @@
 """Options and printing that the commands have in common."""
 
+import io
 import json
+import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Annotated
@@ -11,30 +13,43 @@ from rich.table import Table
 from rich.text import Text
 from typer import Argument, Option
 
-from spacy_oov.errors import InputError
+from spacy_oov.induction.settings import Settings
 
 Model = Annotated[str, Argument(help="A spaCy package or folder, or a word2vec, GloVe or fastText .vec file.")]
 Lang = Annotated[str, Option(help="The language of a vector file.")]
 Knowledge = Annotated[
     list[Path] | None,
-    Option(help="An .obo ontology, WN-LMF .xml, .csv or .tsv glossary, OMW .tab or .pack. Repeatable."),
+    Option(
+        help="An .obo ontology, .csv or .tsv glossary, WN-LMF .xml, Wiktionary .jsonl, OMW .tab or .pack. Repeatable."
+    ),
 ]
 Corpus = Annotated[Path | None, Option(help="Own text: a document a line, JSON Lines, .spacy, or a folder of those.")]
 WordNet = Annotated[bool, Option(help="Use WordNet, on English pipelines.")]
-RestorePruned = Annotated[bool, Option("--restore-pruned", help="Give words that share a row vectors of their own.")]
-MinConfidence = Annotated[float, Option(min=0, max=1, help="Give no vector below this confidence.")]
+Donors = Annotated[
+    list[str] | None, Option("--donor", help="Another table to align and learn from: a MODEL or a .pack. Repeatable.")
+]
+Recent = Annotated[bool, Option(help="Use the shipped table of recent words, on English pipelines.")]
+RestorePruned = Annotated[bool | None, Option(help="Give words that share a row vectors of their own.")]
+Revise = Annotated[bool | None, Option(help="Also improve words that have a row: misspellings, own terms, rare words.")]
+ReviseOnly = Annotated[list[str] | None, Option(help="Revise just these: typos, own or weak. Repeatable.")]
+MinConfidence = Annotated[float | None, Option(min=0, max=1, help="Give no vector below this confidence.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Force = Annotated[bool, Option("--force", help="Replace OUT if it exists.")]
 
 
-def check_target(out: Path, *, force: bool, folder: bool) -> None:
-    """Even with `force`, a folder that is not a pipeline is never replaced."""
-    if not out.exists() or (folder and out.is_dir() and not any(out.iterdir())):
-        return
-    if out.is_dir() and not (folder and (out / "config.cfg").is_file() and (out / "meta.json").is_file()):
-        raise InputError(f"{out} is a folder with other things in it. Choose another name.")
-    if not force:
-        raise InputError(f"{out} exists. Choose another name, or pass --force to replace it.")
+def revisions(revise: bool | None, only: list[str] | None) -> bool | list[str] | None:
+    """The `revise` setting from its two flags. None leaves a saved pipeline's as it is."""
+    if not only:
+        return revise
+    chosen = list(dict.fromkeys(name.strip().lower() for names in only for name in names.split(",")))
+    return list(Settings(revise=chosen).revise)  # type: ignore[arg-type]
+
+
+def tolerate_any_text() -> None:
+    """Spell out what the output's encoding lacks: a pipe on Windows has no emoji."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
 
 
 def printable(text: str) -> str:

@@ -5,9 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from spacy_oov.knowledge.node2vec import adjacency, node2vec
+from spacy_oov.cli.outputs import check_output
+from spacy_oov.knowledge.build.node2vec import adjacency, node2vec
+from spacy_oov.knowledge.build.wordnet import read_tagged_glosses, read_wordnet
 from spacy_oov.knowledge.pack import write_pack
-from spacy_oov.knowledge.wordnet import read_tagged_glosses, read_wordnet
 
 
 def wordnet(
@@ -21,6 +22,7 @@ def wordnet(
     seed: int = 0,
 ) -> None:
     """Build WordNet's graph, embed it with node2vec and write a knowledge pack."""
+    check_output(out, [glosses], force=True)
     source = read_wordnet()
     lexicon = source.lexicon(read_tagged_glosses(Path(glosses), source.keys) if glosses else {})
     print(f"{len(lexicon.ids):,} synsets, {adjacency(lexicon).nnz // 2:,} edges")

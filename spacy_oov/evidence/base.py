@@ -8,12 +8,14 @@ from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from spacy_oov.arrays import Array
-from spacy_oov.contexts import Contexts
-from spacy_oov.hashing import Letters, hashes
-from spacy_oov.senses import Graph, SenseIndex, Senses
-from spacy_oov.text import fold, plain
-from spacy_oov.vocabulary import Space
+from spacy_oov.corpus.contexts import Contexts
+from spacy_oov.evidence.form.known_words import KnownWords, Split
+from spacy_oov.knowledge.graph import Graph
+from spacy_oov.knowledge.senses import SenseIndex, Senses
+from spacy_oov.table.space import Space
+from spacy_oov.util.arrays import Array
+from spacy_oov.util.hashing import Letters, hashes
+from spacy_oov.util.text import fold, plain
 
 
 class Slot(NamedTuple):
@@ -26,8 +28,8 @@ class Slot(NamedTuple):
     # Added to the learned weight. People judge similarity more as a lexicon does than as a table does,
     # so the weights that best recover hidden rows give a lexicon too little.
     bonus: float = 0.0
-    verbatim: bool = False  # it is the very word that was meant, so its vector needs no correction
-    in_glossaries: float = 1.0  # how often it is left when a practice word is made to look like a glossary's term
+    verbatim: bool = False  # it is the very word that was meant, so its vector is not sharpened
+    in_glossaries: float = 1.0  # how often it is left when a held-out word is made to look like a glossary's term
 
 
 class Estimate(NamedTuple):
@@ -37,21 +39,22 @@ class Estimate(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Material:
+class TrainingData:
     """All that evidence may learn from."""
 
     space: Space
+    lang: str
     spellings: list[str]  # per entry
     forms: list[str]  # per entry, folded
-    lessons: Array  # the entries whose vectors parameters may be fitted to; the rest train the combiner
+    entries: Array  # those whose vectors parameters may be fitted to; the rest are held out for the combiner
     graph: Graph | None
     senses: SenseIndex | None
     contexts: Contexts | None
     rng: np.random.Generator
-    fitted: list["Evidence"] = field(default_factory=list)  # the kinds that come before this one
+    fitted: list["Evidence"] = field(default_factory=list)  # the kinds that this one is listed `after`
 
     def sample(self, size: int) -> Array:
-        return np.sort(self.rng.choice(self.lessons, min(size, len(self.lessons)), replace=False))
+        return np.sort(self.rng.choice(self.entries, min(size, len(self.entries)), replace=False))
 
 
 @dataclass
@@ -61,42 +64,52 @@ class Batch:
     words: Sequence[str]
     space: Space
     sense_index: SenseIndex | None
-    lexicons: Array | None = None  # per knowledge source: may it be used? None allows all
+    lexicons: Array | None = None  # per lexicon: may it be used? None allows all
+    known_words: KnownWords | None = None
+    _estimates: dict[int, list[Estimate]] = field(default_factory=dict)
 
-    @cached_property
-    def folded(self) -> Array:
-        """The hash of each word's folded form."""
-        return self.letters.whole() if self._folds == self.forms else hashes(self._folds)
-
-    @cached_property
-    def masked(self) -> Array:
-        """Each word's own entry, or -1. Evidence never uses it, so table words can stand in for missing ones."""
-        return self.space.vocabulary.index.find(self.folded)
-
-    @cached_property
-    def masks_any(self) -> bool:
-        return max(self.masked.tolist(), default=-1) >= 0
-
-    @cached_property
-    def forms(self) -> list[str]:
-        return [form if form.isalnum() else plain(form) for form in self._folds]
-
-    @cached_property
-    def _folds(self) -> list[str]:
-        return [fold(word) for word in self.words]
-
-    @cached_property
-    def letters(self) -> Letters:
-        return Letters.of(self.forms)
+    def __post_init__(self) -> None:
+        folds = [fold(word) for word in self.words]
+        self.forms = [form if form.isalnum() else plain(form) for form in folds]
+        self.letters = Letters.of(self.forms)
+        self.keys = self.letters.whole()  # of the plain forms
+        self.folded = self.keys if folds == self.forms else hashes(folds)
+        # Each word's own entry, or -1. Evidence never uses it, so table words can stand in for missing ones.
+        self.masked = self.space.table_index.forms.find(self.folded)
+        self.masks_any = max(self.masked.tolist(), default=-1) >= 0
 
     @cached_property
     def senses(self) -> Senses:
         assert self.sense_index is not None, "evidence that reads senses is fitted only beside a lexicon"
         return self.sense_index.find(self.words, self.letters, self.lexicons)
 
+    @cached_property
+    def in_lexicon(self) -> Array:
+        return np.zeros(len(self.words), dtype=bool) if self.sense_index is None else self.senses.current
+
+    @cached_property
+    def listed(self) -> Array:
+        """Does a lexicon have the word just as it is written?"""
+        return self.in_lexicon if self.sense_index is None else self.senses.listed
+
+    @cached_property
+    def splits(self) -> list[Split]:
+        assert self.known_words is not None, "every fit of format 2 has known words"
+        # The parts of a plain word add nothing to what a lexicon says of it.
+        listed = self.listed.tolist()
+        return self.known_words.split(
+            ["" if listed[i] and word.isalpha() else word for i, word in enumerate(self.words)]
+        )
+
+    def estimates_of(self, kind: "Evidence") -> list[Estimate]:
+        """`kind.estimate`, worked out once."""
+        if id(kind) not in self._estimates:
+            self._estimates[id(kind)] = kind.estimate(self)
+        return self._estimates[id(kind)]
+
     def table_words(self, owners: Array, keys: Array) -> tuple[Array, Array]:
         """Which `keys` are table words that their owners may use, and those words' entries."""
-        asked, entries = self.space.vocabulary.index.find_all(keys)
+        asked, entries = self.space.table_index.forms.find_all(keys)
         if not self.masks_any:
             return asked, entries
         usable = entries != self.masked[owners[asked]]
@@ -108,12 +121,17 @@ class Evidence(ABC):
 
     name: ClassVar[str]
     slots: ClassVar[tuple[Slot, ...]]
-    from_corpus: ClassVar[bool] = False  # if so, it is not asked where `sources` leaves "corpus" out
+    after: ClassVar[tuple[type["Evidence"], ...]] = ()  # the kinds that its `fit` needs
+
+    @property
+    def source(self) -> str | None:
+        """The `oov_source` of the words that it speaks about, if it has one. `sources` can then leave it out."""
+        return None
 
     @classmethod
-    @abstractmethod
-    def fit(cls, material: Material) -> Self | None:
-        """None if the material gives this kind nothing to go on."""
+    def fit(cls, training: TrainingData) -> Self | None:
+        """None if there is nothing for this kind to go on."""
+        return None
 
     @abstractmethod
     def estimate(self, batch: Batch) -> list[Estimate]:

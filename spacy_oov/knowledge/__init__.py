@@ -1,1 +1,1 @@
-"""Knowledge sources: one lexicon type, a reader per format, and graph embedding."""
+"""Knowledge sources: lexicons and donor tables, their packs, and a reader per format."""

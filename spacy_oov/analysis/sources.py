@@ -1,0 +1,40 @@
+"""What a fit got from each of its sources, in sentences."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from spacy_oov.embedder import Embedder
+from spacy_oov.knowledge.lexicon import Role
+
+
+def describe_sources(embedder: Embedder) -> Iterator[str]:
+    fit, revisions = embedder.inducer.fit, embedder.settings.revisions
+    for source in fit.senses.sources if fit.senses else ():
+        if not source.terms:
+            continue  # format 1 did not count them
+        own = source.role == Role.OWN
+        setting, hidden = "own" if own else "weak", source.listed
+        if setting in revisions:
+            yield f"{source.name}: all {source.terms:,} terms are used; {hidden:,} of them revise a row of the table."
+        else:
+            advice = f' To use those too, pass --revise-only {setting} (in Python: revise=["{setting}"]).' * bool(
+                hidden
+            )
+            yield f"{source.name}: {source.terms - hidden:,} terms are used, and the table's rows hide {hidden:,}.{advice}"
+    for donor in fit.donors:
+        yield (
+            f"{donor.label}: {len(donor.codes):,} words, aligned on the {donor.shared:,} that the table has too. "
+            f"On words left out of the alignment the cosine is {donor.agreement:.2f}."
+        )
+
+
+def pruned_note(embedder: Embedder) -> str | None:
+    index = embedder.inducer.fit.table_index
+    share = float(np.mean(index.shared[index.rows]))
+    if share <= 0.1 or embedder.settings.restore_pruned:
+        return None
+    return (
+        f"This table is pruned: {share:.0%} of its words share their vector with other words. "
+        f'For word similarity, add the component with config={{"restore_pruned": True}} (here: --restore-pruned).'
+    )

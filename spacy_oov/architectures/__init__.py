@@ -1,0 +1,1 @@
+"""thinc layers that read induced vectors, and the papers' models."""

@@ -1,0 +1,46 @@
+"""`spacy-oov pack`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from spacy_oov.cli.outputs import check_output
+from spacy_oov.cli.shared import (
+    Force,
+    Lang,
+    say,
+)
+from spacy_oov.errors import InputError
+from spacy_oov.knowledge.build.node2vec import with_nodes
+from spacy_oov.knowledge.lexicon import Lexicon, Source
+from spacy_oov.knowledge.pack import write_pack
+from spacy_oov.knowledge.readers import READERS, read_knowledge
+from spacy_oov.knowledge.readers.donor import read_donor
+from spacy_oov.table.vector_files import looks_like_vectors
+from spacy_oov.util.files import suffix_of
+
+
+def pack(
+    source: Annotated[str, Argument(help="A knowledge file, or a donor: a spaCy package or folder, or a vector file.")],
+    out: Annotated[Path, Argument(help="The file to write. Its name ends in .pack.")],
+    name: Annotated[str | None, Option(help="Its `oov_source`. By default, SOURCE's name.")] = None,
+    most_words: Annotated[int, Option(min=0, help="For a donor: keep this many of its words. 0 keeps all.")] = 0,
+    dimensions: Annotated[int, Option(min=3, help="For a donor: keep at most this many dimensions.")] = 300,
+    lang: Lang = "en",
+    force: Force = False,
+) -> None:
+    """Read a knowledge file or a donor once, into a pack that --knowledge or --donor takes with any table."""
+    check_output(out, [source], force=force)
+    if out.suffix.lower() != ".pack":
+        raise InputError(f"{out} does not end in .pack, by which `fit` knows a pack. Rename it.")
+    path = Path(source)
+    packed: Source
+    if path.is_file() and suffix_of(path) in READERS and not (suffix_of(path) == ".txt" and looks_like_vectors(path)):
+        packed = with_nodes(read_knowledge(path, lang))
+    else:
+        packed = read_donor(source, lang, name, most_words=most_words, dimensions=dimensions)
+    write_pack(replace(packed, name=name or packed.name), out)
+    flag = "--knowledge" if isinstance(packed, Lexicon) else "--donor"
+    say(f"Wrote {out} ({out.stat().st_size / 1e6:.1f} MB). Give it to `fit` with {flag}.")

@@ -1,0 +1,1 @@
+"""The user's own text, and the contexts of its words."""

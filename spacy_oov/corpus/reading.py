@@ -1,0 +1,82 @@
+"""Stream the user's own text: a document a line, JSON Lines, `.spacy`, or a folder of those."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import spacy
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
+
+from spacy_oov.errors import InputError
+from spacy_oov.util.files import read_lines, suffix_of
+from spacy_oov.util.progress import progress
+
+_LONGEST_LINE = 500_000  # characters; a longer one is read in pieces, so that memory stays flat
+_LONGEST_RUN = 5_000
+_LONG_RUN = re.compile(rf"(?<![!-~])[!-~]{{{_LONGEST_RUN},}}")
+_JSON_LINES = (".jsonl", ".ndjson", ".json")
+
+
+def corpus_files(path: Path) -> list[Path]:
+    """The file itself, or all under a folder that are not hidden."""
+    if not path.exists():
+        raise InputError(f"Cannot read {path}: no such file or folder. Check the path.")
+    if not path.is_dir():
+        return [path]
+    files = [file for file in sorted(path.rglob("*")) if file.is_file()]
+    return [file for file in files if not any(part.startswith(".") for part in file.relative_to(path).parts)]
+
+
+def read_corpus(path: Path, lang: str, tokenizer: Callable[[str], Doc] | None = None) -> Iterator[list[str]]:
+    """Each document's tokens, by `tokenizer` or else by the language's default one."""
+    tokenize = tokenizer or spacy.blank(lang).tokenizer
+    empty = True
+    with progress(None, f"reading {path.name}", unit=" tokens", unit_scale=True) as bar:
+        for file in corpus_files(path):
+            if suffix_of(file) == ".spacy":
+                docs = stored_docs(file).get_docs(Vocab())
+            else:
+                docs = (tokenize(piece) for text in _texts(file) for piece in _without_long_runs(text))
+            for doc in docs:
+                strings = doc.vocab.strings
+                yield [strings[key] for key in doc.to_array("ORTH").tolist()]
+                empty = empty and not len(doc)
+                bar.update(len(doc))
+    if empty:
+        raise InputError(f"{path} holds no text. Give a text file, JSON Lines, a .spacy file or a folder of them.")
+
+
+def stored_docs(path: Path) -> DocBin:
+    try:
+        return DocBin().from_disk(path)
+    except (ValueError, KeyError) as error:
+        raise InputError(f"{path} is not a whole .spacy file. Write it again with DocBin.to_disk.") from error
+
+
+def _texts(path: Path) -> Iterator[str]:
+    is_json = suffix_of(path) in _JSON_LINES
+    for number, line in read_lines(path) if is_json else read_lines(path, _LONGEST_LINE, pieces=True):
+        if text := line.strip():
+            yield text_field(json_record(text, path, number), path, number) if is_json else text
+
+
+def _without_long_runs(text: str) -> list[str]:
+    """spaCy's tokenizer takes quadratic time on a long run without spaces, which could get no vector anyway."""
+    return _LONG_RUN.split(text) if len(text) > _LONGEST_RUN and max(map(len, text.split())) > _LONGEST_RUN else [text]
+
+
+def json_record(line: str, path: Path, number: int) -> dict[str, object]:
+    """One line of JSON Lines, with its keys in lower case."""
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}, line {number}: not valid JSON. Write one whole object a line.") from error
+    return {key.lower(): value for key, value in record.items()} if isinstance(record, dict) else {"text": record}
+
+
+def text_field(record: dict[str, object], path: Path, number: int) -> str:
+    if not isinstance(text := record.get("text"), str):
+        raise InputError(f'{path}, line {number}: no string under "text". Write each line as {{"text": "..."}}.')
+    return text.encode(errors="replace").decode()  # JSON can spell half an emoji, which spaCy cannot store

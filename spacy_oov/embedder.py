@@ -1,0 +1,325 @@
+"""The plain object: a fit at work on its table, with its settings and its cache of words."""
+
+import threading
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import spacy
+from spacy.strings import StringStore, get_string_id
+from spacy.vectors import Vectors
+
+from spacy_oov.errors import InputError
+from spacy_oov.fit_source import FitSource, fit_options, read_fit
+from spacy_oov.induction.answers import NOTHING, TABLE, Answer, Answers
+from spacy_oov.induction.explanation import Explanation, explain_word
+from spacy_oov.induction.inducer import Inducer
+from spacy_oov.induction.search import Match, Search
+from spacy_oov.induction.settings import Settings
+from spacy_oov.induction.stored import StoredFit
+from spacy_oov.induction.texts import word_weights
+from spacy_oov.table.nearest import Nearest
+from spacy_oov.table.spacy_tables import (
+    check_lang,
+    host_data,
+    identify,
+    pipeline_folder,
+    read_table,
+    spacy_vectors,
+    vectors_of,
+)
+from spacy_oov.table.vector_files import read_vectors
+from spacy_oov.util.arrays import Array
+from spacy_oov.util.word_cache import WordCache
+
+Key = int | str  # a word, or its spaCy hash
+SETTINGS = frozenset(field.name for field in fields(Settings))
+OPTIONS = frozenset(["knowledge", "corpus", "wordnet", "donors", "recent"])
+_WATCHED_ROWS = 16
+
+
+@dataclass
+class _Binding:
+    """A fit that has been checked against the table, and all that depends on both."""
+
+    stored: StoredFit
+    inducer: Inducer
+    vectors: Vectors
+    strings: StringStore
+    edited: bool  # by `set_vector` or the like, since the check
+
+    def __post_init__(self) -> None:
+        size, data = self.inducer.settings.cache_size, self.inducer.space.data
+        self.answers, self.weights = WordCache[Answer](size), WordCache[float](size)
+        rows = self.stored.fit.table_index.rows
+        self._watched = rows[:: len(rows) // _WATCHED_ROWS + 1]
+        self._seen = data[self._watched].tobytes()
+
+    def is_stale(self) -> bool:
+        """A few rows are enough to notice that the whole table was scaled, centred or rotated in place."""
+        return self.inducer.space.data.take(self._watched, axis=0).tobytes() != self._seen
+
+    @cached_property
+    def nearest(self) -> Nearest:
+        return Nearest(read_table(self.vectors, self.strings))
+
+    @cached_property
+    def search(self) -> Search:
+        return Search(self.inducer, lambda: self.nearest)
+
+
+class Embedder:
+    """Vectors for any words. Get one from `spacy_oov.load`, or from the component's `embedder`.
+
+    It fits when first needed. Threads may share it.
+    """
+
+    def __init__(self, vectors: Vectors, strings: StringStore, source: FitSource, settings: Settings) -> None:
+        self.vectors, self.strings, self.source, self.settings = vectors, strings, source, settings
+        self.changes_rows = settings.changes_rows
+        self._binding: _Binding | None = None
+        self._lock = threading.RLock()
+        self._reload: partial[Embedder] | None = None
+
+    def embed(self, words: Iterable[Any]) -> Array:
+        """One row per string, token or span: the table's, an induced one, or zeros. None gets zeros."""
+        return self.batch(self._texts(words))
+
+    def lookup(self, words: Iterable[Any]) -> Answers:
+        """As `embed`, with each word's source, confidence and correction beside the vectors."""
+        texts = self._texts(words)
+        answers = self.answers(texts)
+        confidences = np.array([answer.confidence for answer in answers], dtype=np.float32)
+        return Answers(self.batch(texts), [a.source for a in answers], confidences, [a.correction for a in answers])
+
+    def explain(self, word: str) -> Explanation:
+        """A word's source, confidence, senses, evidence and nearest table words."""
+        (text,), binding = self._texts([word]), self._bind()
+        row = self.vectors.key2row.get(get_string_id(text))
+        return explain_word(text, self.answer(text), self.batch([text])[0], row, binding.inducer, binding.nearest)
+
+    def most_similar(
+        self, queries: Iterable[Any], n: int = 10, among: Iterable[Any] | None = None, *, spelling: float | None = None
+    ) -> list[list[Match]]:
+        """For each query, the `n` best `(term, score)` pairs, best first.
+
+        It searches `among`, or else the table, WordNet's words and the user's own terms. `spelling`, from 0 to 1,
+        is the share of the score that goes to shared letters; by default 0.5 with `among`, and 0 without.
+        """
+        terms = None if among is None else self._texts(among)
+        return self._checked().search.most_similar(self._texts(queries), n, terms, spelling)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self._reload:
+            return self._reload, ()
+        self.settle()
+        return _unpickle, (self.vectors.data, self.vectors.key2row, self.strings, self.source, self.settings)
+
+    # The rest serves the spaCy layer and the commands, and is no public API.
+
+    @property
+    def inducer(self) -> Inducer:
+        return self._bind().inducer
+
+    @property
+    def nearest(self) -> Nearest:
+        return self._bind().nearest
+
+    def describe(self) -> str:
+        """What the vectors depend on, for a trained model to recognise them by."""
+        return self.settings.describe(self._bind().stored.key)
+
+    def answer(self, key: Key) -> Answer:
+        if not self.changes_rows and key in self.vectors.key2row:
+            return TABLE
+        return (self._binding or self._bind()).answers.get(key) or self.answers([key])[0]  # type: ignore[arg-type]
+
+    def answers(self, keys: Sequence[Key]) -> list[Answer]:
+        """Words that have not been seen lately are induced together."""
+        binding, rows = self._checked(), self.vectors.key2row
+        inducer, ids = binding.inducer, _ids(keys)
+        found: dict[int, Answer] = {}
+        missing: dict[int, str] = {}
+        listed: dict[int, str] = {}
+        for identifier, key in dict(zip(ids, keys, strict=True)).items():
+            row = rows.get(identifier)
+            if row is not None and not self.changes_rows:
+                found[identifier] = TABLE
+            elif known := binding.answers.get(identifier):
+                found[identifier] = known
+            elif row is not None and not inducer.reviser.may_change(row):
+                found[identifier] = TABLE
+            elif (word := key if isinstance(key, str) else self._word(identifier)) is None:
+                found[identifier] = NOTHING if row is None else TABLE
+            else:
+                (missing if row is None else listed)[identifier] = word
+        fresh = _unpacked(missing, inducer.induce(list(missing.values()))) if missing else {}
+        if listed:
+            revised = inducer.reviser.revise(list(listed.values()), np.array([rows[key] for key in listed]))
+            fresh |= _unpacked(listed, revised)
+        binding.answers.update(fresh)
+        found |= fresh
+        return [found[identifier] for identifier in ids]
+
+    def batch(self, keys: Sequence[Key]) -> Array:
+        """(n, d), with zeros for a key that has no vector."""
+        find = self.vectors.key2row.get
+        rows = np.array([find(key, -1) for key in _ids(keys)], dtype=np.int64)
+        places = np.flatnonzero((rows < 0) | self.changes_rows).tolist()
+        answers = self.answers([keys[place] for place in places])
+        batch = self.inducer.space.data[rows]
+        batch[rows < 0] = 0
+        if induced := {place: a.vector for place, a in zip(places, answers, strict=True) if a.vector is not None}:
+            batch[list(induced)] = list(induced.values())
+        return batch
+
+    def prepare(self, keys: Array) -> None:
+        """Induce in one batch whichever of `keys` will need it, and keep them until the next batch."""
+        rows = () if self.changes_rows else self.vectors.key2row
+        wanted = [key for key in set(keys.tolist()) if key not in rows]
+        self._checked().answers.reserve(wanted)
+        self.answers(wanted)
+
+    def weights(self, keys: list[int]) -> Array:
+        """How much each word counts in the vector of a span or document."""
+        binding = self._bind()
+        found = {key: binding.weights.get(key) for key in set(keys)}
+        if fresh := [key for key, weight in found.items() if weight is None]:
+            answers = self.answers(fresh)
+            words = [answer.correction or self._word(key) or "" for key, answer in zip(fresh, answers, strict=True)]
+            weights = word_weights(words, np.array([answer.confidence for answer in answers]), binding.stored.fit)
+            binding.weights.update(new := dict(zip(fresh, weights.tolist(), strict=True)))
+            found |= new
+        return np.array([found[key] for key in keys], dtype=np.float32)
+
+    def current_fit(self) -> StoredFit:
+        """The fit, checked against the table as it now stands."""
+        with self._lock:
+            self.settle()
+            if self._binding and self._binding.stored.table != identify(self.vectors):
+                self.forget()
+            return self._bind().stored
+
+    def settle(self) -> None:
+        """Before the fit is checked against the table again, record that it still suits it after the user's edits."""
+        with self._lock:
+            if (binding := self._binding) and binding.edited and not binding.is_stale():
+                binding.stored, binding.edited = replace(binding.stored, table=identify(self.vectors)), False
+                self.source.stored = binding.stored
+
+    def forget(self, vectors: Vectors | None = None) -> None:
+        """The table or the fit has been replaced: check them against each other before the next answer."""
+        with self._lock:
+            self.vectors, self._binding = self.vectors if vectors is None else vectors, None
+
+    def before_edit(self) -> None:
+        """An edit through spaCy's methods keeps the fit, unless the table had been changed in another way before."""
+        if (binding := self._binding) and (binding.is_stale() or not binding.edited):
+            if binding.is_stale() or binding.stored.table != identify(self.vectors):
+                self.forget()
+            else:
+                binding.edited = True
+
+    def after_edit(self, vectors: Vectors, added: int | None = None) -> None:
+        """`added` is a key that was given a new row. Without one, rows have changed or moved."""
+        with self._lock:
+            self.vectors = vectors
+            if (binding := self._binding) and added is not None and isinstance(vectors.data, np.ndarray):
+                binding.answers.discard(added)
+            elif binding:
+                self._binding = self._bound_to(binding.stored, edited=True)
+
+    def _bind(self) -> _Binding:
+        if (binding := self._binding) is None:
+            with self._lock:
+                if (binding := self._binding) is None:
+                    binding = self._binding = self._bound_to(self.source.bind(self.vectors, self.strings), edited=False)
+        return binding
+
+    def _checked(self) -> _Binding:
+        if self._binding and self._binding.is_stale():
+            self.forget()
+        return self._bind()
+
+    def _bound_to(self, stored: StoredFit, *, edited: bool) -> _Binding:
+        inducer = Inducer(stored.fit, host_data(self.vectors), self.settings)
+        return _Binding(stored, inducer, self.vectors, self.strings, edited)
+
+    def _word(self, key: int) -> str | None:
+        return next((store[key] for store in (self.strings, self.vectors.strings) if key in store), None)
+
+    def _texts(self, words: Iterable[Any]) -> list[str]:
+        """Spaces around a word are dropped, unless the table has the word with them."""
+        if isinstance(words, str):
+            raise InputError(f"This takes a list of words. Write [{words[:40]!r}].")
+        texts = []
+        for place, word in enumerate(words):
+            text = "" if word is None else word if isinstance(word, str) else getattr(word, "text", None)
+            if not isinstance(text, str):
+                raise InputError(f"Item {place} is a {type(word).__name__}. Give strings, tokens, spans or None.")
+            text = str(text) if text.isascii() else text.encode(errors="replace").decode()
+            stripped = text.strip()
+            texts.append(text if stripped == text or get_string_id(text) in self.vectors.key2row else stripped)
+        return texts
+
+
+def load(model: str | Path, *, lang: str = "en", **settings: Any) -> Embedder:
+    """An `Embedder` for a spaCy package, a pipeline folder, or a vector file in `lang`.
+
+    `settings` are the component's, and the options of its `initialize`. A pipeline's own fit and settings are
+    used where those do not replace them.
+    """
+    if unknown := settings.keys() - SETTINGS - OPTIONS - {"seed"}:
+        raise InputError(
+            f"There is no setting {sorted(unknown)[0]!r}. Choose among {sorted({*SETTINGS, *OPTIONS, 'seed'})}."
+        )
+    settings = {key: value for key, value in settings.items() if value is not None or key == "sources"}
+    options = fit_options(**{key: settings[key] for key in settings.keys() & OPTIONS})
+    chosen, path, saved = {key: settings[key] for key in settings.keys() - OPTIONS}, Path(model), None
+    if path.is_file():
+        check_lang(lang)
+        vectors = spacy_vectors(read_vectors(path), strings := StringStore(), None)
+    else:
+        (vectors, strings, lang), folder = vectors_of(str(model)), pipeline_folder(str(model))
+        for name, block in spacy.util.load_config(folder / "config.cfg", interpolate=True)["components"].items():
+            if block.get("factory") == "oov_vectors":
+                chosen = {key: value for key, value in block.items() if key != "factory"} | chosen
+                saved = read_fit(folder / name, memory_map=chosen.get("memory_map", False))
+    source = FitSource(lang, chosen.pop("seed", 0), options, saved, loaded=saved is not None)
+    embedder = Embedder(vectors, strings, source, Settings(**chosen))
+    if saved and options:
+        source.refit(vectors, strings, identify(vectors))
+    _ = embedder.inducer
+    given = {key: value for key, value in settings.items() if key not in OPTIONS} | options
+    embedder._reload = partial(load, path.absolute() if path.exists() else model, lang=lang, **given)
+    return embedder
+
+
+def _ids(keys: Iterable[Key]) -> list[int]:
+    return [key if type(key) is int else int(get_string_id(key)) for key in keys]
+
+
+def _unpacked(words: dict[int, str], answers: Answers) -> dict[int, Answer]:
+    """Each vector is copied, so that one cached word does not keep its whole batch alive."""
+    items = zip(
+        words.items(), answers.vectors, answers.sources, answers.confidences.tolist(), answers.corrections, strict=True
+    )
+    return {
+        key: Answer(vector.copy(), source, confidence, correction, word if " " in word else None)
+        if source not in (None, "table")
+        else TABLE
+        if source
+        else NOTHING
+        for (key, word), vector, source, confidence, correction in items
+    }
+
+
+def _unpickle(
+    data: Array, key2row: dict[int, int], strings: StringStore, source: FitSource, settings: Settings
+) -> Embedder:
+    vectors = Vectors(strings=strings, data=data)
+    vectors.key2row = key2row
+    return Embedder(vectors, strings, source, settings)

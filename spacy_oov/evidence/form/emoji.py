@@ -1,0 +1,105 @@
+"""What people mean by an emoji: its name and keywords in the Unicode CLDR."""
+
+import gzip
+import json
+import re
+from collections import Counter
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from spacy_oov.evidence.base import Batch, Estimate, Evidence, Slot, TrainingData
+from spacy_oov.evidence.lexical.word_lists import WordLists
+from spacy_oov.knowledge.pack import DATA
+from spacy_oov.util.arrays import Array, unit
+from spacy_oov.util.hashing import HashIndex, hashes
+from spacy_oov.util.text import fold, pieces
+
+KEYWORDS = DATA / "emoji.json.gz"
+
+_SKIN_TONES = re.compile("[\U0001f3fb-\U0001f3ff]")
+_LONGEST = 8  # code points in a sequence, without its joiners
+_MOST_CODE_POINTS = 32
+_SHARED = 0.1  # the weight of a keyword that a twin has too: "good" is listed for both 👍 and 👎 ("no good")
+_CONTRAST = 0.45  # how much of the twin's meaning is taken away, if the two are opposites
+
+
+@dataclass(frozen=True)
+class Emoji(Evidence):
+    name = "emoji"
+    slots = (Slot("emoji name", cues=0, prior=8.0, learned=False, verbatim=True),)
+
+    index: HashIndex  # a folded sequence without skin tones -> its list
+    lists: WordLists
+    opposites: Array  # per list: another that it is told apart from, or -1
+
+    @classmethod
+    def fit(cls, training: TrainingData) -> Self:
+        languages = json.loads(gzip.decompress(KEYWORDS.read_bytes()))
+        listed = languages.get(training.lang, languages["en"]).items()
+        phrases = {key: texts for symbol, texts in listed if not (key := fold(symbol)).isascii() and not key.isalpha()}
+        bags = [Counter(p for text in texts for p in set(pieces(text)) if p.isalpha()) for texts in phrases.values()]
+        twins = _twins([texts[0] for texts in phrases.values()], bags)
+        uses = Counter(word for bag in bags for word in bag)
+        items = [(i, word) for i, bag in enumerate(bags) for word in bag]
+        weights = np.array(
+            [
+                bags[i][word] ** 0.5
+                * (uses[word] + 3) ** -0.6
+                * (_SHARED if twins[i] >= 0 and word in bags[twins[i]] else 1)
+                for i, word in items
+            ]
+        )
+        found, entries = training.space.table_index.forms.find_all(hashes([word for _, word in items]))
+        owners = np.array([i for i, _ in items])[found]
+        matrix = sparse.csr_array((weights[found], (owners, entries)), shape=(len(bags), len(training.forms)))
+        return cls(HashIndex.of(hashes(list(phrases))), WordLists.strongest(matrix, 12), np.array(twins, np.int32))
+
+    def estimate(self, batch: Batch) -> list[Estimate]:
+        pairs = [
+            (owner, emoji)
+            for owner, form in enumerate(batch.forms)
+            if not form.isascii() and not form.isalpha()
+            for emoji in self._read(form)
+        ]
+        if not pairs:
+            return []
+        owners, lists = np.array(pairs).T
+        speaking, vectors = self._mean(batch, owners, lists)
+        opposed = np.isin(owners, speaking) & (self.opposites[lists] >= 0)
+        contrasted, opposite = self._mean(batch, owners[opposed], self.opposites[lists[opposed]])
+        vectors[speaking.searchsorted(contrasted)] -= _CONTRAST * opposite
+        return [Estimate(speaking, unit(vectors) * np.float32(0.6), [])]
+
+    def _mean(self, batch: Batch, owners: Array, lists: Array) -> tuple[Array, Array]:
+        asked, places = self.lists.entries.locate(lists)
+        weights = self.lists.weights[places].astype(np.float64)
+        weights /= np.bincount(asked, weights, len(lists))[asked]
+        return batch.space.means(owners[asked], self.lists.entries.values[places], weights)[:2]
+
+    def _read(self, form: str) -> list[int]:
+        """The emoji in `form`, each as long as it can be. Symbols count only in a token without letters or digits."""
+        text, found, start = _SKIN_TONES.sub("", form)[:_MOST_CODE_POINTS], [], 0
+        if any(map(str.isalpha, text)) and max(text) < "\u2600":
+            return []
+        while start < len(text):
+            options = [text[start:end] for end in range(start + 1, min(start + _LONGEST, len(text)) + 1)]
+            asked, lists = self.index.find_all(hashes(options))
+            found += lists[-1:].tolist()
+            start += len(options[asked[-1]]) if len(asked) else 1
+        return found if max(text, default="") >= "\u2600" or not any(map(str.isdigit, text)) else []
+
+
+def _twins(names: list[str], bags: list[Counter[str]]) -> list[int]:
+    """For each emoji, the only other whose name differs in just the last word, as "thumbs up" and "thumbs down" do."""
+    families: dict[str, list[int]] = {}
+    for i, name in enumerate(names):
+        families.setdefault(name.rpartition(" ")[0], []).append(i)
+    twins = [-1] * len(names)
+    for left, right in (family for stem, family in families.items() if stem and len(family) == 2):
+        # Each must have enough keywords of its own to stand on.
+        if min(len(bags[left].keys() - bags[right].keys()), len(bags[right].keys() - bags[left].keys())) >= 3:
+            twins[left], twins[right] = right, left
+    return twins

@@ -1,0 +1,1 @@
+"""Evidence from WordNet, dictionaries, ontologies and glossaries."""

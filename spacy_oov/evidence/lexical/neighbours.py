@@ -1,0 +1,34 @@
+"""The table words of the synsets that are linked to the word's own."""
+
+import numpy as np
+from scipy import sparse
+
+from spacy_oov.evidence.base import Slot
+from spacy_oov.evidence.lexical.word_lists import ListedEvidence
+from spacy_oov.knowledge.graph import Graph
+from spacy_oov.knowledge.lexicon import Relation
+
+_EITHER_WAY = {
+    Relation.DERIVED: 1.5,
+    Relation.SIMILAR: 1.0,
+    Relation.OPPOSITE: 1.0,
+    Relation.PART: 0.7,
+    Relation.OTHER: 0.5,
+}
+_MOST_SISTERS = 60
+
+
+class Neighbours(ListedEvidence):
+    name = "neighbours"
+    slots = (Slot("neighbours", cues=2, prior=0.8, bonus=0.3, in_glossaries=0.5),)
+    most = 9
+
+    @staticmethod
+    def relate(graph: Graph) -> sparse.csr_array:
+        links = graph.links(_EITHER_WAY | {Relation.BROADER: 1.0}, _EITHER_WAY | {Relation.BROADER: 0.7})
+        near = links @ graph.member_entries
+        # Sisters, the fewer the closer.
+        up = graph.links({Relation.BROADER: 1.0}, {})
+        sizes = up.sum(axis=0)
+        down = sparse.diags_array((sizes <= _MOST_SISTERS) / np.maximum(sizes, 1)) @ up.T
+        return near + up @ (down @ graph.member_entries)

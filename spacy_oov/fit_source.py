@@ -1,0 +1,139 @@
+"""Where a table's fit comes from: a saved pipeline, the cache, or fitting."""
+
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import xxhash
+from spacy.strings import StringStore
+from spacy.vectors import Vectors
+
+from spacy_oov.errors import TableError
+from spacy_oov.induction.stored import FIT_FILE, FORMAT, StoredFit
+from spacy_oov.knowledge.lexicon import Role
+from spacy_oov.knowledge.pack import RECENT_PACK
+from spacy_oov.table.index import first_twins
+from spacy_oov.table.spacy_tables import check_filled, host_data, identify, read_table
+
+Paths = Sequence[str | Path] | str | Path | None
+
+
+def fit_options(
+    *,
+    knowledge: Paths = None,
+    corpus: str | Path | None = None,
+    wordnet: bool = True,
+    donors: Paths = None,
+    recent: bool = True,
+) -> dict[str, Any]:
+    """Those that differ from the defaults, in a form that outlives a change of working folder."""
+
+    def listed(paths: Paths) -> list[str | Path]:
+        return [path for path in ([paths] if isinstance(paths, str | Path) else paths or []) if path]
+
+    options = {
+        "knowledge": tuple(Path(path).absolute() for path in listed(knowledge)),
+        "donors": tuple(str(Path(name).absolute() if Path(name).exists() else name) for name in listed(donors)),
+        "corpus": Path(corpus).absolute() if corpus else None,
+    }
+    switches = {"wordnet": wordnet, "recent": recent}
+    return {key: value for key, value in options.items() if value} | {
+        key: False for key, on in switches.items() if not on
+    }
+
+
+def read_fit(folder: Path, *, memory_map: bool) -> StoredFit:
+    if not (file := folder / FIT_FILE).is_file():
+        raise FORMAT.damaged(file)
+    return FORMAT.map(file) if memory_map else FORMAT.loads(file.read_bytes(), file)
+
+
+@dataclass
+class FitSource:
+    lang: str
+    seed: int = 0
+    options: Mapping[str, Any] = field(default_factory=dict)  # from `fit_options`
+    stored: StoredFit | None = None
+    loaded: bool = False  # the fit came with a saved pipeline, so it is never replaced unasked
+    configured: Callable[[], Mapping[str, Any]] = dict  # the options to use if none were given
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"options": self.options or self.configured(), "configured": dict}
+
+    def bind(self, vectors: Vectors, strings: StringStore) -> StoredFit:
+        """The fit for `vectors`, made if need be."""
+        check_filled(vectors)
+        table = identify(vectors)
+        if self.stored is not None and self.stored.suits(table):
+            return replace(self.stored, table=table, other_tables=[])
+        if self.stored is not None and self.loaded:
+            raise TableError(
+                f"The saved oov_vectors fit belongs to another vector table ({self.stored.table}) than this "
+                f"pipeline's ({table}). Use it with its own table, or fit anew: call the component's initialize(), or "
+                f"load with exclude=['oov_vectors'] and call nlp.add_pipe('oov_vectors')."
+            )
+        return self.refit(vectors, strings, table)
+
+    def refit(self, vectors: Vectors, strings: StringStore, table: str) -> StoredFit:
+        from spacy_oov.fitting.cache import cached  # a saved pipeline needs none of this
+        from spacy_oov.fitting.inputs import FitInputs
+
+        inputs = FitInputs(self.lang, self.seed, **(self.options or self.configured()))
+        # The keys' order may be the words' order of frequency.
+        order = xxhash.xxh3_64_hexdigest(np.fromiter(vectors.key2row, np.uint64, vectors.n_keys).data)
+        if key := inputs.fingerprint(table + order):
+            made = cached(key, lambda: StoredFit(key, table, inputs.learn(read_table(vectors, strings))))
+        else:
+            made = StoredFit("", table, inputs.learn(read_table(vectors, strings)))
+            made = replace(made, key=xxhash.xxh3_128_hexdigest(FORMAT.dumps(made)))
+        if self.stored is not None and (lost := sorted(_own_sources(self.stored) - set(made.fit.source_names))):
+            warnings.warn(
+                f"The new oov_vectors fit lacks what the old one had learned from: {', '.join(lost)}. A fit uses only "
+                f"the inputs that it is given. To keep those, fit again and name them too.",
+                stacklevel=2,
+            )
+        self.stored, self.loaded = made, False
+        return made
+
+    def follow(self, old: Vectors, new: Vectors) -> None:
+        """Carry the fit over if `new` is `old` with rows merged, as `deduplicate_vectors` and `prune_vectors` leave it."""
+        if (
+            self.stored is None
+            or not new.size
+            or new.shape[1] != old.shape[1]
+            or old.key2row.keys() - new.key2row.keys()
+        ):
+            return
+        before, after, index = host_data(old), host_data(new), self.stored.fit.table_index
+        old_rows = np.fromiter(old.key2row.values(), np.int64, old.n_keys)
+        new_rows = np.fromiter(map(new.key2row.__getitem__, old.key2row), np.int64, old.n_keys)
+        same = np.concatenate(
+            [
+                (before[old_rows[part]] == after[new_rows[part]]).all(axis=1)
+                for part in np.array_split(np.arange(old.n_keys), 32)
+            ]
+        )
+        if len(np.unique(new_rows[same])) < len(np.unique(new_rows)):
+            return  # it has vectors that the old table did not have
+        moves = np.zeros(len(before), dtype=np.int64)
+        moves[first_twins(before)[old_rows]] = new_rows
+        moved = index.moved(moves[first_twins(before)[index.rows]], after)
+        key = (
+            self.stored.key
+            if same.all()
+            else xxhash.xxh3_128_hexdigest(self.stored.key.encode() + moved.rows.tobytes())
+        )
+        self.stored = StoredFit(key, identify(new), replace(self.stored.fit, table_index=moved))
+
+
+def _own_sources(stored: StoredFit) -> set[str]:
+    senses = stored.fit.senses
+    shipped = (
+        {source.name for source in senses.sources if source.role == Role.WORDNET and senses.english}
+        if senses
+        else set()
+    )
+    return set(stored.fit.source_names) - shipped - {RECENT_PACK.stem}

@@ -1,0 +1,92 @@
+"""Learn a fit from a table and its sources."""
+
+import os
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from spacy_oov.corpus.contexts import Contexts
+from spacy_oov.errors import InputError
+from spacy_oov.evidence.base import Evidence, TrainingData
+from spacy_oov.evidence.distributional.donor import Donor
+from spacy_oov.evidence.kinds import KINDS
+from spacy_oov.fitting import held_out
+from spacy_oov.fitting.calibration import calibrated
+from spacy_oov.fitting.combiner import train_combiner
+from spacy_oov.fitting.misspelt_rows import judge_rows
+from spacy_oov.fitting.own_terms import own_terms
+from spacy_oov.fitting.spelling import cautious, fit_speller
+from spacy_oov.induction.estimates import slots_of
+from spacy_oov.induction.fit import Fit
+from spacy_oov.induction.tuning import Tuning
+from spacy_oov.knowledge.donor_table import DonorTable
+from spacy_oov.knowledge.graph import Graph
+from spacy_oov.knowledge.lexicon import Lexicon, Role
+from spacy_oov.knowledge.senses import SenseIndex
+from spacy_oov.table.index import TableIndex
+from spacy_oov.table.space import Space
+from spacy_oov.table.table import Table
+from spacy_oov.util.hashing import hashes
+from spacy_oov.util.progress import progress
+
+
+def learn(
+    table: Table,
+    *,
+    lang: str = "en",
+    lexicons: Sequence[Lexicon] = (),
+    donors: Sequence[DonorTable] = (),
+    recent: DonorTable | None = None,
+    corpus: Iterable[Sequence[str]] | None = None,
+    kinds: Sequence[type[Evidence]] = KINDS,
+    seed: int = 0,
+) -> Fit:
+    """One of `donors` that does not align with the table is an error. `recent` is then merely left out."""
+    rng, tuning = np.random.default_rng(seed), Tuning()
+    with (
+        # BLAS rounds by how it splits the work, and training would turn that into a different fit.
+        threadpool_limits(1, "blas"),
+        ThreadPoolExecutor(min(os.cpu_count() or 1, 2)) as pool,
+        progress(None, "fitting to the vector table (once)", total=len(kinds) + 3, unit="step") as bar,
+    ):
+        index, spellings, forms = TableIndex.read(table, lang)
+        space = Space(index, table.data)
+        graph = Graph(lexicons, index) if lexicons else None
+        senses = SenseIndex.fit(graph, lang) if graph else None
+        contexts = None if corpus is None else Contexts.read(corpus, space)
+        aside = held_out.hold_out(index, graph, contexts, rng)
+        # A word that is held out is kept from the training entries in every casing.
+        entries = np.flatnonzero(~np.isin(index.forms.find(hashes(forms)), aside))
+        training = TrainingData(space, lang, spellings, forms, entries, graph, senses, contexts, rng)
+        bar.update()
+
+        def for_task(name: str, fitted: Sequence[Evidence | None] = ()) -> TrainingData:
+            """Each task draws its own random numbers, so that the order in which they run changes nothing."""
+            own_rng = np.random.default_rng([seed, *name.encode()])
+            return replace(training, rng=own_rng, fitted=[kind for kind in fitted if kind])
+
+        tasks = {kind: pool.submit(kind.fit, for_task(kind.name)) for kind in kinds if not kind.after}
+        shipped: list[Donor] = []
+        with suppress(InputError):
+            shipped += [Donor.aligned(recent, for_task(recent.name))] if recent else []
+        aligned = [Donor.aligned(donor, for_task(donor.name)) for donor in donors]
+        known, speller = fit_speller(
+            training, judge_rows(training), [*([recent] if recent and shipped else []), *donors]
+        )
+        fitted: dict[type[Evidence], Evidence | None] = {}
+        for kind in kinds:
+            needed = [fitted.get(other) for other in kind.after]
+            fitted[kind] = kind.fit(for_task(kind.name, needed)) if kind.after else tasks[kind].result()
+            bar.update()
+        evidence = [*shipped, *filter(None, fitted.values()), *aligned]
+        careful = pool.submit(cautious, speller, training, known, evidence)
+        examples = held_out.examples(aside, training, evidence, known)
+        bar.update()
+        has_own = any(lexicon.role != Role.WORDNET for lexicon in lexicons)
+        combiner = train_combiner(slots_of(evidence), examples, rng, own_knowledge=has_own)
+        fit = calibrated(Fit(index, senses, evidence, combiner, tuning, known, careful.result()), training, aside)
+        return replace(fit, own_terms=own_terms(fit, table.data, lexicons))

@@ -1,0 +1,127 @@
+"""Fit the speller to a table: list the words that people mean."""
+
+import json
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from spacy_oov.evidence.base import Batch, Evidence, TrainingData
+from spacy_oov.evidence.form.candidates import SIZES, Candidates
+from spacy_oov.evidence.form.known_words import KnownWords
+from spacy_oov.evidence.form.letter_model import LetterModel
+from spacy_oov.evidence.form.speller import Speller, log_prob
+from spacy_oov.fitting.misspelt_rows import JudgedRows
+from spacy_oov.knowledge.donor_table import DonorTable
+from spacy_oov.knowledge.lexicon import Role
+from spacy_oov.knowledge.pack import DATA
+from spacy_oov.knowledge.senses import OBSOLETE
+from spacy_oov.util.arrays import Array, Network, Strings
+from spacy_oov.util.hashing import HashIndex, hashes
+from spacy_oov.util.text import STRETCH
+
+NETWORKS = DATA / "speller.json"
+
+_TABLE_WORDS = 70_000  # the commonest; rarer ones are kept if a lexicon has them
+_LEXICON_WORDS = 45_000  # beyond those, from general lexicons
+_DONOR_HEAD = 60_000  # a donor's words up to this rank are known words too
+_OWN_RANK, _LEXICON_RANK = 8_000, 150_000  # how common a word that the table lacks is taken to be
+_SHORT_RANKS = (0, 60, 1_500, 15_000)  # by length: a short string that is rarer than this is mostly an abbreviation
+_SAMPLE = 1_500
+# The share of a table's own fairly common words that may be taken for typos, for misspelt rows, or for phrases.
+_MOST_TYPOS, _MOST_ROWS, _MOST_SPLITS = 0.08, 0.02, 0.06
+
+
+def fit_speller(training: TrainingData, rows: JudgedRows, donors: Sequence[DonorTable]) -> tuple[KnownWords, Speller]:
+    index, (words, entries, in_lexicon, suspect, probe) = training.space.table_index, rows
+    log_ranks = index.log_ranks[entries].astype(np.float32)
+    trusted = in_lexicon | (~suspect & (np.arange(len(words)) < _TABLE_WORDS))
+    # form -> log rank, entry, spelling, in a lexicon
+    found = {
+        words[i]: (log_ranks.item(i), entries.item(i), training.spellings[entries.item(i)], in_lexicon.item(i))
+        for i in np.flatnonzero(trusted).tolist()
+        if in_lexicon.item(i) or not STRETCH.search(words[i])
+    }
+    more = _more_words(training, donors, found)
+    for (form, spelling, rank, listed), entry in zip(
+        more, index.forms.find(hashes([m[0] for m in more])).tolist(), strict=True
+    ):
+        found[form] = min(found.get(form, (np.inf,))[0], math.log(rank)), entry, spelling, listed
+    ordered = sorted(found, key=lambda form: found[form][0])
+    ranks = np.array([found[form][0] for form in ordered], dtype=np.float32)
+    limits = np.array([*_SHORT_RANKS, np.inf])[[min(len(form), 4) for form in ordered]]
+    listed_words = np.array([found[form][3] for form in ordered], dtype=bool)
+    scraps = (np.exp(ranks) > limits) * np.where(listed_words & (limits > 2_000), 1.0, 2.0)
+    known = KnownWords(
+        lines=np.frombuffer("\n".join(ordered).encode("utf8", "surrogatepass"), dtype=np.uint8),
+        index=HashIndex.of(hashes(ordered)),
+        spellings=Strings.of("" if found[form][2] == form else found[form][2] for form in ordered),
+        entries=np.array([found[form][1] for form in ordered], dtype=np.int32),
+        log_probs=(log_prob(ranks) - scraps).astype(np.float16),
+        in_lexicon=listed_words,
+    )
+    typos, splits = map(_network, json.loads(NETWORKS.read_text("utf8"))["networks"])
+    letter_model = LetterModel.fit(ordered[:_TABLE_WORDS:2] if len(ordered) > 20_000 else ordered)
+    return known, Speller(Candidates.fit(ordered), letter_model, probe, _listed(training, known), typos, splits)
+
+
+def cautious(speller: Speller, training: TrainingData, known: KnownWords, evidence: Sequence[Evidence]) -> Speller:
+    """With its odds lowered until few of the table's own fairly common words are corrected or split.
+
+    The networks were trained on English. Where words inflect and compound more, many real ones look like slips.
+    """
+    ranks = np.exp(training.space.table_index.log_ranks.astype(np.float32))
+    pool = [e for e in np.flatnonzero((ranks > 3_000) & (ranks < 40_000)).tolist() if training.forms[e].isalpha()]
+    if len(pool) < _SAMPLE:
+        return speller
+    entries = np.array(pool[:: len(pool) // _SAMPLE])
+    batch = Batch([training.spellings[e] for e in entries.tolist()], training.space, training.senses, None, known)
+    missing, listed = speller.read(batch, evidence), speller.read(batch, evidence, entries)
+
+    def excess(chances: Array, most: float) -> float:
+        chance = min(max(float(np.quantile(chances, 1 - most)), 0.5), 0.999)
+        return float(np.log(chance / (1 - chance)))
+
+    return replace(
+        speller,
+        typo_caution=excess(np.bincount(missing.owners, missing.chances, len(entries)), _MOST_TYPOS),
+        row_caution=excess(np.bincount(listed.owners, listed.chances, len(entries)), _MOST_ROWS),
+        split_caution=excess(missing.split, _MOST_SPLITS),
+    )
+
+
+def _more_words(
+    training: TrainingData, donors: Sequence[DonorTable], found: dict[str, tuple[float, int, str, bool]]
+) -> list[tuple[str, str, float, bool]]:
+    """Form, spelling, rank and whether a lexicon has it, for the words of lexicons and donors."""
+    more: list[tuple[str, str, float, bool]] = []
+    for donor in (donor for donor in donors if donor.ordered):
+        head = donor.words.take(np.arange(min(_DONOR_HEAD, len(donor.words) // 4)))
+        missing = np.flatnonzero(training.space.table_index.forms.find(hashes(head)) < 0).tolist()
+        more += [(head[i], head[i], 2.0 * i + 5_000, False) for i in missing if len(head[i]) > 3 and head[i].isalpha()]
+    if graph := training.graph:
+        room = _LEXICON_WORDS
+        for source, lexicon in enumerate(graph.lexicons):
+            lemmas = graph.lemmas_of(source, OBSOLETE).tolist()
+            usable = [i for i in lemmas if len(form := graph.forms[i]) in SIZES and form.isalpha()]
+            if lexicon.role == Role.OWN:
+                more += [(graph.forms[i], graph.words[i], _OWN_RANK, True) for i in usable]
+            else:
+                fresh = sorted((i for i in usable if graph.forms[i] not in found), key=lambda i: graph.entries[i] < 0)
+                more += [(graph.forms[i], graph.words[i], _LEXICON_RANK, True) for i in fresh[:room]]
+                room = max(room - len(fresh), 0)
+    return more
+
+
+def _listed(training: TrainingData, known: KnownWords) -> HashIndex:
+    pairs = training.graph.misspellings if training.graph else np.zeros((0, 2), dtype=np.int64)
+    if training.graph is None or not len(pairs):
+        return HashIndex.of(hashes([]))
+    asked, places = known.index.find_all(training.graph.keys[pairs[:, 1]])
+    return HashIndex.of(training.graph.keys[pairs[asked, 0]], places)
+
+
+def _network(layers: dict[str, list[list[float]]]) -> Network:
+    matrices, biases = ([np.array(part) for part in layers[name]] for name in ("matrices", "biases"))
+    return Network(np.array(layers["centres"], np.float32), np.array(layers["scales"], np.float32), matrices, biases)

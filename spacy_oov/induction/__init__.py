@@ -1,0 +1,1 @@
+"""The fit as data, and all that turns words into vectors with it."""

@@ -1,0 +1,52 @@
+"""Everything that is learned from one table."""
+
+from dataclasses import dataclass
+
+from spacy_oov.evidence.base import Evidence
+from spacy_oov.evidence.distributional.donor import Donor
+from spacy_oov.evidence.form.known_words import KnownWords
+from spacy_oov.evidence.form.speller import Speller
+from spacy_oov.induction.combiner import Combiner
+from spacy_oov.induction.own_terms import OwnTerms
+from spacy_oov.induction.tuning import Tuning
+from spacy_oov.knowledge.senses import SenseIndex
+from spacy_oov.table.index import TableIndex
+from spacy_oov.util.arrays import Array
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A function through some points, level beyond its ends."""
+
+    inputs: Array
+    outputs: Array
+
+
+@dataclass(frozen=True)
+class Fit:
+    """It holds all that it needs of its sources, and refers to the table by row. Format 1 had no optional part."""
+
+    table_index: TableIndex
+    senses: SenseIndex | None
+    evidence: list[Evidence]
+    combiner: Combiner
+    tuning: Tuning
+    known_words: KnownWords | None = None
+    speller: Speller | None = None
+    own_terms: OwnTerms | None = None
+    calibration: Curve | None = None  # the combiner's confidence -> the cosine that held-out words had
+    row_noise: Curve | None = None  # log rank -> how unreliable rows are there, against those of middling rank
+
+    @property
+    def donors(self) -> list[Donor]:
+        return [kind for kind in self.evidence if isinstance(kind, Donor)]
+
+    @property
+    def donor_names(self) -> list[str]:
+        return [donor.label for donor in self.donors]
+
+    @property
+    def source_names(self) -> list[str]:
+        """Of its lexicons, donors and corpus."""
+        lexicons = [source.name for source in self.senses.sources] if self.senses else []
+        return list(dict.fromkeys([*lexicons, *(kind.source for kind in self.evidence if kind.source)]))

@@ -1,0 +1,126 @@
+"""A word's vector from the evidence about it, taking the word as it is written."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from spacy_oov.errors import InputError
+from spacy_oov.evidence.base import Batch
+from spacy_oov.induction.combiner import WordPriors, doubt
+from spacy_oov.evidence.distributional.donor import Donor
+from spacy_oov.evidence.form.lemma import Lemma
+from spacy_oov.induction.estimates import Estimates, slots_of
+from spacy_oov.induction.fit import Fit
+from spacy_oov.knowledge.lexicon import Role
+from spacy_oov.table.space import Space
+from spacy_oov.util.arrays import Array, unit
+
+_ALWAYS_OFFERED = ("table", "variant", "wordnet", "recent", "corpus", "features", "restored", "revised")
+
+
+@dataclass(frozen=True)
+class Contribution:
+    evidence: str
+    weight: float  # its share of all the evidence's pull; a negative one pushes away
+    vector: Array  # what this evidence alone would have given
+
+
+class Guesser:
+    """`sources` limits what is used; None allows all that the fit has."""
+
+    def __init__(self, fit: Fit, data: Array, sources: Collection[str] | None = None) -> None:
+        self.fit, self.space = fit, Space(fit.table_index, data)
+        offered = list(dict.fromkeys([*_ALWAYS_OFFERED, *fit.source_names]))
+        self.sources = set(offered if sources is None else sources)
+        if unknown := self.sources.difference(offered):
+            raise InputError(f"`sources` names {sorted(unknown)}, which this fit lacks. Choose among {offered}.")
+        self.lexicon_names = np.array([source.name for source in fit.senses.sources] if fit.senses else [], object)
+        self.lexicons = np.array([name in self.sources for name in self.lexicon_names], dtype=bool)
+        self.evidence = [kind for kind in fit.evidence if kind.source is None or kind.source in self.sources]
+        self._silent = [kind for kind in fit.evidence if kind.source and kind.source not in self.sources]
+        self._naming = [kind for kind in fit.evidence if kind.source in self.sources]
+        slots = slots_of(fit.evidence)
+        self._verbatim = np.array([slot.verbatim for slot in slots], dtype=np.float32)
+        self._fixed = np.flatnonzero(~fit.combiner.learned & [not slot.learned or slot.bonus > 0 for slot in slots])
+        bonuses = {Role.WORDNET: fit.tuning.lexicon_bonus, Role.DICTIONARY: fit.tuning.dictionary_bonus, Role.OWN: 0}
+        roles = [Role(source.role) for source in fit.senses.sources] if fit.senses else []
+        self._bonuses = np.array([bonuses[role] for role in roles])
+        self._floors = np.array([fit.tuning.own_floor * (role == Role.OWN) for role in roles])
+
+    def batch(self, words: Sequence[str]) -> Batch:
+        return Batch(words, self.space, self.fit.senses, self.lexicons, self.fit.known_words)
+
+    def guess(self, batch: Batch, *, restoring: bool = False, revising: bool = False) -> tuple[Array, Array]:
+        """Unit vectors, and the confidence in each. `revising` is for words whose rows it will be added to."""
+        tuning = self.fit.tuning
+        priors = self._priors(batch, restoring, revising)
+        estimates, gram, weights, pulls, confidences = self._weigh(batch, priors)
+        pulls = np.abs(pulls)
+        shares = pulls / np.maximum(pulls.sum(axis=1), 1e-9)[:, None]
+        if tuning.fixed_confidence and shares[:, self._fixed].any():
+            # The network is blind to these. A mean of unit vectors is as long as its words agree.
+            fixed = self._fixed
+            agreement = np.sqrt(np.clip(gram[:, fixed, fixed] + 2 * gram[:, fixed, -1] + gram[:, -1:, -1], 0, 1))
+            share = shares[:, fixed].sum(axis=1)
+            sure = tuning.fixed_confidence * (shares[:, fixed] * agreement).sum(axis=1) / np.maximum(share, 1e-9)
+            confidences = confidences + np.minimum(2 * share, 1) * np.maximum(sure - confidences, 0)
+        verbatim = (shares * self._verbatim).sum(axis=1) / tuning.verbatim_share
+        strengths = np.minimum(np.maximum(1.5 - 1.5 * verbatim, 0), 1) * (
+            (tuning.revision_sharpening if revising else tuning.sharpening) + tuning.doubt_sharpening * priors.names * doubt(confidences, tuning)
+        )
+        if curve := self.fit.calibration:
+            confidences = np.interp(confidences, curve.inputs, curve.outputs).astype(np.float32)
+        return self.space.sharpened(unit(estimates.mix(weights)), strengths), confidences
+
+    def contributions(self, word: str, *, restoring: bool = False, revising: bool = False) -> list[Contribution]:
+        """The evidence behind a word's guess."""
+        batch = self.batch([word])
+        estimates, _, _, (pulls,), _ = self._weigh(batch, self._priors(batch, restoring, revising))
+        _, (places,), (vectors,) = estimates.groups[0]
+        slots, total = slots_of(self.fit.evidence), np.abs(pulls).sum()
+        return [
+            Contribution(slots[place].name, float(pulls[place] / total), vector + self.fit.table_index.mean)
+            for place, vector in zip(places[:-1], vectors, strict=False)
+            if pulls[place]
+        ]
+
+    def name_sources(self, batch: Batch) -> Array:
+        """Each word's `oov_source`: the last lexicon that knows it, or else the last other source that does."""
+        names = np.full(len(batch.words), "features" if "features" in self.sources else None, dtype=object)
+        for kind in self._naming:
+            for estimate in batch.estimates_of(kind):
+                names[estimate.owners] = kind.source
+        if (index := self.fit.senses) is not None and len(batch.senses.owners):
+            order = batch.senses.synsets.argsort()
+            names[batch.senses.owners[order]] = self.lexicon_names[index.source_of(batch.senses.synsets[order])]
+        return names
+
+    def _weigh(self, batch: Batch, priors: WordPriors) -> tuple[Estimates, Array, Array, Array, Array]:
+        """The words' estimates, their dot products, and what `Combiner.weigh` makes of those."""
+        estimates = Estimates(self.fit.evidence, batch, self._silent)
+        gram = estimates.gram()
+        return estimates, gram, *self.fit.combiner.weigh(gram, estimates.cues, priors, self.fit.tuning)
+
+    def _priors(self, batch: Batch, restoring: bool, revising: bool) -> WordPriors:
+        """An inflected form gets no bonus and no floor: it has its lemma's row to go by.
+
+        Own sources get no bonus, since an ontology's abbreviations often mean something else to the table.
+        """
+        size, tuning = len(batch.words), self.fit.tuning
+        none, names = np.zeros(size), self._may_be_names(batch)
+        if (index := batch.sense_index) is None or not len(batch.senses.owners):
+            return WordPriors(none, none, names)
+        if restoring:
+            return WordPriors(np.full(size, tuning.restoring_bonus), none, names)
+        shares = index.shares(batch.senses, size) * (1 - batch.senses.inflected)[:, None]
+        scale = tuning.revision_bonus if revising else np.where(batch.senses.common, 1, tuning.rare_bonus)
+        return WordPriors(scale * (shares * self._bonuses).sum(axis=1), (shares * self._floors).sum(axis=1), names)
+
+    def _may_be_names(self, batch: Batch) -> Array:
+        """All but the lower-case words that have relatives in the table, or that a donor has in lower case."""
+        ordinary = batch.in_lexicon.copy()
+        for kind in self.evidence:
+            for owners, _, cues in batch.estimates_of(kind)[:1] if isinstance(kind, Donor | Lemma) else ():
+                ordinary[owners] = ~cues[1] if isinstance(kind, Donor) else ordinary[owners] | (cues[1] > np.log(5))
+        return ~(ordinary & np.fromiter(map(str.islower, batch.words), bool, len(batch.words)))

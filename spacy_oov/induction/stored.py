@@ -1,0 +1,27 @@
+"""A fit as it is saved, in a pipeline or in the cache."""
+
+from dataclasses import dataclass, field
+
+from spacy_oov.induction.fit import Fit
+from spacy_oov.induction.migrations import from_format_1
+from spacy_oov.util.storage import Format
+
+FIT_FILE = "fit.safetensors"
+
+
+@dataclass(frozen=True)
+class StoredFit:
+    key: str  # the fingerprint of the inputs that made it
+    table: str  # the shape and fingerprint of the table that it belongs to
+    fit: Fit
+    # A component that was sourced serves two pipelines, and cannot tell which of them is being saved.
+    other_tables: list[str] = field(default_factory=list)
+
+    def suits(self, table: str) -> bool:
+        return table == self.table or table in self.other_tables
+
+
+# Every field of every dataclass under StoredFit is part of this format, as is the meaning of each
+# hash and cue. tests/fixtures holds pipelines of each version, with the vectors that they must give.
+_REMEDY = "Restore the saved pipeline from its source, or fit it again."
+FORMAT = Format("spacy-oov fit", StoredFit, _REMEDY, (from_format_1,))

@@ -1,0 +1,49 @@
+"""The constants that decide a vector. Each fit stores its own, so a change here reaches only new fits."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """`python -m experiments.tune` searches for better values on tuning data."""
+
+    # Regression shrinks towards the table's mean, which makes all induced words alike.
+    stretch: float = 0.4  # 0 leaves that, and 1 undoes it all
+    most_stretch: float = 9.0  # the greatest shrinkage that is reckoned with
+    # An average of words has too much of the table's main directions, which say how rare a word is.
+    sharpening: float = 0.55  # multiplies the table's own damping of those
+    # Both are stronger for a doubtful word that may be a name, lest all new names be alike.
+    doubt_stretch: float = 0.5
+    doubt_sharpening: float = 0.3
+    doubt_below: float = 0.72  # the confidence at which that sets in
+    blind_below: float = 0.45  # and at which it is whole
+    verbatim_share: float = 0.5  # with this share of the weight on the very word that was meant, there is none
+    # Weights.
+    lexicon_bonus: float = 1.0  # multiplies the slots' bonuses, for WordNet's lemmas
+    dictionary_bonus: float = 0.5  # and for a dictionary's
+    rare_bonus: float = 0.25  # the share of either that goes to a word that no tagged corpus has
+    own_floor: float = 0.25  # the least weight of the user's own sources, for a term that only they know
+    fixed_floor: float = 0.3  # the least length that a fixed weight is measured against
+    fixed_confidence: float = 0.8  # in evidence with a fixed weight, if its words agree wholly
+    # `restore_pruned`.
+    restoring_bonus: float = 5.0  # relatives mostly share the word's row, so only a lexicon can tell them apart
+    shared_row: float = 0.35  # the row's weight against the evidence, at a confidence of 0.5
+    least_confidence: float = 0.1  # below this, the row gains no more weight
+    # Typos and run-together words.
+    least_chance: float = 0.2  # a reading that is less likely than this is ignored
+    kept_spelling: float = 1.3  # how much of its own evidence a corrected word keeps, at a confidence of 1
+    row_chance: float = 0.5  # a row gives way if it is this likely to be a misspelling
+    phrase_confidence: float = 0.75  # in the mean of a phrase's words
+    unmarked_confidence: float = 0.6  # in a row that differs by accents: "cote" is not always "côté"
+    # `revise = ["weak"]`.
+    revision: float = 3.0  # the evidence's weight against a rare word's row
+    revision_bonus: float = 1.5  # multiplies the lexicons' bonuses there
+    revision_sharpening: float = 1.0  # takes the place of `sharpening` there
+    row_sharpening: float = 0.0  # the damping of the row itself, as far as the evidence outweighs it
+    revision_rank: float = 1_000.0  # a word of this frequency rank gets half of that
+    # Phrases, spans and documents.
+    common_rank: float = 300.0  # a word of this frequency rank counts half
+    # `oov_context`.
+    context_below: float = 0.5  # a word with less confidence than this leans on its contexts
+    context_weight: float = 0.3  # their worth when there are many, on the scale of confidence
+    context_words: float = 6.0  # with this many rare neighbours they are worth half of that

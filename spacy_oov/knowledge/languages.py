@@ -1,0 +1,34 @@
+"""Language tags and lemmas as wordnets write them."""
+
+import re
+
+import langcodes
+
+# The Arabic and Hebrew vowel points, which dictionaries print and running text leaves out.
+_POINTS = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0640\u064b-\u0652\u0670]")
+_GAPS = {"GAP!", "PSEUDOGAP!"}  # a concept for which the language has no word
+_SPACY = {"no": "nb", "fil": "tl", "als": "sq", "qcn": "zh"}  # the last two are Open Multilingual Wordnet's
+
+
+def is_language(tag: str, lang: str) -> bool:
+    """Is `tag` a name for the spaCy language `lang`? The multilingual "xx" takes any.
+
+    >>> [is_language(*pair) for pair in [("eng", "en"), ("en_US", "en"), ("cmn-Hans", "zh"), ("fra", "en")]]
+    [True, True, True, False]
+    """
+    try:
+        code = langcodes.Language.get(tag.strip()).prefer_macrolanguage().language or ""
+    except ValueError:
+        return False
+    return lang in ("xx", code, _SPACY.get(code), _SPACY.get(tag))
+
+
+def clean_lemma(lemma: str) -> str:
+    """As it would stand in a text, or "" for a gap. OMW marks a word's joints with "+".
+
+    >>> clean_lemma("ice_cream"), clean_lemma("koira+eläin"), clean_lemma("C++"), clean_lemma("GAP!")
+    ('ice cream', 'koiraeläin', 'C++', '')
+    """
+    if (lemma := lemma.strip()) in _GAPS:
+        return ""
+    return re.sub(r"(?<=[^\W\d])\+(?=[^\W\d])", "", _POINTS.sub("", lemma)).replace("_", " ")

@@ -1,0 +1,57 @@
+"""Open Multilingual Wordnet's `.tab` files: another language's lemmas on the shipped graph."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from spacy_oov.errors import InputError
+from spacy_oov.knowledge.languages import clean_lemma, is_language
+from spacy_oov.knowledge.lexicon import Lexicon, Role, Synset
+from spacy_oov.knowledge.pack import WORDNET_PACK, read_pack
+from spacy_oov.util.files import read_lines
+
+_ID = re.compile(r"\d{8}-[nvars]")
+_MOST_CHARACTERS = 2e8  # ten times the largest
+
+
+def read_omw(path: Path, name: str, lang: str) -> Lexicon:
+    """The source is named "wordnet", since the graph and its node vectors are WordNet's."""
+    wordnet = read_pack(WORDNET_PACK)
+    synsets = {identifier: Synset(identifier, []) for identifier in wordnet.ids.tolist()}
+    counts: Counter[str] = Counter()
+    checked: set[str] = set()
+    for number, line in read_lines(path, 100_000, most=_MOST_CHARACTERS):
+        cells = [cell.strip() for cell in line.split("\t")]
+        in_header = number == 1 and line.startswith("#") and len(cells) > 1 and re.fullmatch("[a-z]{3}", cells[1])
+        if in_header:
+            _check_language(cells[1], lang, path, number)
+        if not any(cells) or cells[0].startswith("#"):
+            continue
+        if len(cells) < 3 or not _ID.fullmatch(cells[0].lower()):
+            raise InputError(
+                f"{path}, line {number}: expected a synset, a type and a word, separated by tabs, as in "
+                f"'02084071-n fra:lemma chien'. Start a remark with #."
+            )
+        synset, lemma = synsets.get(cells[0].lower().replace("-s", "-a")), clean_lemma(cells[2])
+        if (tag := cells[1].rpartition(":")[0].split(":")[0]) and tag not in checked:
+            _check_language(tag, lang, path, number)
+            checked.add(tag)
+        if synset and re.search(r"lemma(:brokenplural)?$", cells[1].lower()) and lemma and lemma not in synset.lemmas:
+            synset.lemmas.append(lemma)
+            counts[lemma] += 1
+    if not counts:
+        raise InputError(f"{path} has no lemma of a WordNet 3.0 synset. Use a wn-data-*.tab file of OMW 1.x.")
+    return replace(
+        Lexicon.build(wordnet.name, lang, list(synsets.values()), role=Role.WORDNET),
+        edges=wordnet.edges,
+        nodes=wordnet.nodes,
+    )
+
+
+def _check_language(tag: str, lang: str, path: Path, number: int) -> None:
+    if not is_language(tag, lang):
+        raise InputError(
+            f"{path}, line {number}: this wordnet is in language {tag}, and the pipeline in {lang}. "
+            f"Use the file for {lang}, or give --lang with a vector file."
+        )

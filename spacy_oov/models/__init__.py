@@ -1,1 +1,0 @@
-"""The two papers' neural models, as registered architectures."""

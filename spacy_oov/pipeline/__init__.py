@@ -1,0 +1,1 @@
+"""What spaCy sees: the components, the `Vectors` subclass and the token attributes."""

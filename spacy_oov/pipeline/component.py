@@ -1,0 +1,270 @@
+"""The `oov_vectors` pipeline component."""
+
+import weakref
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from spacy.language import Language
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import minibatch
+from spacy.vocab import Vocab
+
+from spacy_oov.embedder import Embedder
+from spacy_oov.fit_source import FitSource, Paths, fit_options, read_fit
+from spacy_oov.induction.search import Match
+from spacy_oov.induction.settings import Settings
+from spacy_oov.induction.stored import FIT_FILE, FORMAT, StoredFit
+from spacy_oov.pipeline.attributes import ATTRIBUTES
+from spacy_oov.pipeline.training_config import warn_if_unread
+from spacy_oov.pipeline.vectors import ExpandedVectors
+from spacy_oov.table.spacy_tables import check_filled, check_kind, identify, plain_copy
+from spacy_oov.util.arrays import Array
+from spacy_oov.util.files import write_whole
+
+MOST_DOCS = 256  # in a batch, all of whose words are kept in memory
+
+
+@Language.factory(
+    "oov_vectors",
+    assigns=ATTRIBUTES,
+    default_config={
+        "sources": None,
+        "min_confidence": 0.0,
+        "restore_pruned": False,
+        "cache_size": 30_000,
+        "seed": 0,
+        "revise": False,
+        "memory_map": False,
+    },
+)
+def make_oov_vectors(
+    nlp: Language,
+    name: str,
+    sources: list[str] | None,
+    min_confidence: float,
+    restore_pruned: bool,
+    cache_size: int,
+    seed: int,
+    revise: bool | list[str],
+    memory_map: bool,
+) -> "OOVVectors":
+    component = OOVVectors(
+        nlp.vocab,
+        name,
+        sources=sources,
+        min_confidence=min_confidence,
+        restore_pruned=restore_pruned,
+        cache_size=cache_size,
+        seed=seed,
+        revise=revise,
+        memory_map=memory_map,
+    )
+    # spaCy never calls `initialize` in pretraining or on a frozen component, so we read its block ourselves.
+    component._source.configured = partial(_configured, weakref.ref(nlp), name)
+    return component
+
+
+class OOVVectors(Pipe):
+    """Gives a vector to each word that the vocab's table lacks.
+
+    It takes effect through `vocab.vectors` as soon as it is made, and fits when first needed: while
+    a pipeline is being loaded, the table is still empty.
+    """
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        name: str = "oov_vectors",
+        *,
+        sources: Sequence[str] | None = None,
+        min_confidence: float = 0.0,
+        restore_pruned: bool = False,
+        cache_size: int = 30_000,
+        seed: int = 0,
+        revise: bool | Sequence[str] = False,
+        memory_map: bool = False,
+    ) -> None:
+        self.vocab = vocab
+        self.name = name
+        chosen = None if sources is None else list(sources)
+        self._settings = Settings(chosen, min_confidence, restore_pruned, revise, cache_size, memory_map)
+        self._source = FitSource(vocab.lang, seed)
+        self._table: ExpandedVectors | None = None
+        self._guests = weakref.WeakSet[Embedder]()  # of the other vocabs that it serves
+        self._detached = False
+        self._attach()
+
+    @property
+    def embedder(self) -> Embedder:
+        """The plain object behind the component, with `lookup` and `explain`."""
+        return (self._expanded() if self._detached else self._attach()).embedder
+
+    def __call__(self, doc: Doc) -> Doc:
+        self._prepare([doc])
+        return doc
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = MOST_DOCS) -> Iterator[Doc]:
+        """Induce the missing words of each batch together, which is far faster than one by one."""
+        for docs in minibatch(stream, min(batch_size, MOST_DOCS)):
+            try:
+                self._prepare(docs)
+            except Exception as error:
+                self.get_error_handler()(self.name, self, docs, error)
+            else:
+                yield from docs
+
+    def embed(self, words: Iterable[Any]) -> Array:
+        """One row per string, token or span: the table's, an induced one, or zeros. The vocab gains no strings."""
+        return self.embedder.embed(words)
+
+    def most_similar(
+        self, queries: Iterable[Any], n: int = 10, among: Iterable[Any] | None = None, *, spelling: float | None = None
+    ) -> list[list[Match]]:
+        """See `Embedder.most_similar`."""
+        return self.embedder.most_similar(queries, n, among, spelling=spelling)
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]] | None = None,
+        *,
+        nlp: Language | None = None,
+        knowledge: Paths = None,
+        corpus: str | Path | None = None,
+        wordnet: bool = True,
+        donors: Paths = None,
+        recent: bool = True,
+    ) -> None:
+        """Fit now, on the table and any own `knowledge` files, `corpus` and `donors`, with or without the shipped packs.
+
+        With none of these options, a fit that suits the table is kept.
+        """
+        if nlp is not None:
+            self.vocab = nlp.vocab
+            if get_examples is not None:
+                warn_if_unread(nlp)
+        source, present = self._source, self.vocab.vectors
+        if isinstance(present, ExpandedVectors):
+            present.embedder.settle()
+            if source.stored is None and present.embedder.source.loaded:
+                source.stored = present.embedder.source.stored  # `[initialize] vectors` named a pipeline with a fit
+        self._detached, embedder = False, self._attach().embedder
+        before = source.options, source.stored, source.loaded
+        try:
+            source.loaded = False
+            if options := fit_options(
+                knowledge=knowledge, corpus=corpus, wordnet=wordnet, donors=donors, recent=recent
+            ):
+                check_filled(embedder.vectors)
+                source.options = options
+                source.refit(embedder.vectors, embedder.strings, identify(embedder.vectors))
+            embedder.forget()
+            _ = embedder.inducer
+            source.loaded = before[2] and source.stored is before[1]
+        except Exception:
+            source.options, source.stored, source.loaded = before
+            raise
+
+    def detach(self) -> None:
+        """Give the vocab its plain table back. `remove_pipe` and `disable` alone do not; `initialize` undoes this."""
+        self._detached = True
+        if isinstance(self.vocab.vectors, ExpandedVectors):
+            self.vocab.vectors.embedder.settle()
+            self.vocab.vectors = plain_copy(self.vocab.vectors)
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        if "fit" in exclude:
+            return b""
+        stored = self.embedder.current_fit()
+        others = {guest.current_fit().table for guest in self._guests if guest.describe() == self.embedder.describe()}
+        return FORMAT.dumps(replace(stored, other_tables=sorted(others - {stored.table})))
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        if "fit" not in exclude:
+            self._load(FORMAT.loads(bytes_data, f"The data of component '{self.name}'"))
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        if "fit" not in exclude:
+            write_whole(Path(path, FIT_FILE), self.to_bytes())
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        if "fit" not in exclude:
+            self._load(read_fit(Path(path), memory_map=self._settings.memory_map))
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _blank, (), {key: value for key, value in vars(self).items() if key != "_guests"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _guests=weakref.WeakSet())
+
+    def _load(self, stored: StoredFit) -> None:
+        embedder = self._attach().embedder
+        self._source.stored, self._source.loaded = stored, True
+        embedder.forget()
+        if embedder.vectors.size:
+            _ = embedder.inducer  # so that a fit for another table fails now
+
+    def _prepare(self, docs: Sequence[Doc]) -> None:
+        if self._detached:
+            return
+        for vocab in {id(doc.vocab): doc.vocab for doc in docs}.values():
+            if (table := self._attach() if vocab is self.vocab else self._serve(vocab)) is not None:
+                table.embedder.prepare(np.concatenate([doc.to_array(table.attr) for doc in docs if doc.vocab is vocab]))
+
+    def _attach(self) -> ExpandedVectors:
+        """Our table, put in place if spaCy or the user has swapped in another."""
+        if (table := self._expanded()) is not self.vocab.vectors:
+            self.vocab.vectors = table
+        return table
+
+    def _expanded(self) -> ExpandedVectors:
+        present, previous = self.vocab.vectors, self._table
+        if present is previous or (
+            self._detached
+            and previous is not None
+            and present.key2row is previous.key2row
+            and present.data is previous.embedder.vectors.data
+        ):
+            assert previous is not None
+            return previous
+        check_kind(present)
+        if previous is not None and self._source.loaded and present.key2row is not previous.key2row:
+            previous.embedder.settle()
+            self._source.follow(previous.embedder.vectors, plain_copy(present))
+        self._table = ExpandedVectors(present, self.vocab.strings, self._source, self._settings)
+        return self._table
+
+    def _serve(self, vocab: Vocab) -> ExpandedVectors | None:
+        """Expand another vocab's table and keep our own: `add_pipe(source=...)` hands us another pipeline's docs."""
+        table = vocab.vectors
+        if isinstance(table, ExpandedVectors):
+            return table
+        if not getattr(table, "size", 0):
+            return None
+        if not self.vocab.vectors.size:
+            self.vocab = vocab
+            return self._attach()
+        check_kind(table)
+        guest = ExpandedVectors(table, vocab.strings, replace(self._source), self._settings)
+        _ = guest.embedder.inducer  # a saved fit refuses another table
+        vocab.vectors = guest
+        self._guests.add(guest.embedder)
+        return guest
+
+
+def _blank() -> OOVVectors:
+    return OOVVectors.__new__(OOVVectors)
+
+
+def _configured(pipeline: "weakref.ref[Language]", name: str) -> Mapping[str, Any]:
+    nlp = pipeline()
+    if nlp is None or not nlp.config["initialize"]["components"].get(name):
+        return {}
+    return fit_options(**nlp.config.interpolate()["initialize"]["components"][name])

@@ -1,0 +1,49 @@
+"""Open what a command calls MODEL as a spaCy pipeline, and expand it."""
+
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.language import Language
+
+from spacy_oov.embedder import OPTIONS, Embedder
+from spacy_oov.pipeline.component import OOVVectors
+from spacy_oov.table.spacy_tables import blank_pipeline, check_lang, pipeline_folder
+from spacy_oov.table.vector_files import read_vectors
+
+
+def load_pipeline(model: str, lang: str = "en", *, trained: bool = True) -> Language:
+    """A spaCy package or folder, with or without its `trained` components; or a vector file in `lang`."""
+    if Path(model).is_file():
+        check_lang(lang)
+        return blank_pipeline(read_vectors(Path(model)), lang)
+    components = spacy.util.load_config(pipeline_folder(model) / "config.cfg")["components"]
+    others = [name for name, block in components.items() if block.get("factory") not in ("oov_vectors", "oov_context")]
+    return spacy.load(model, exclude=[] if trained else others)
+
+
+def expand(nlp: Language, **settings: Any) -> Embedder:
+    """Give `nlp` a fitted component. One that it has is kept, with its fit unless own data is given.
+
+    `settings` are the component's and the options of its `initialize`. One that is None stays as it is.
+    """
+    name = next((name for name, pipe in nlp.components if isinstance(pipe, OOVVectors)), None)
+    changed = {key: value for key, value in settings.items() if value is not None and key not in OPTIONS}
+    options = {key: value for key, value in settings.items() if key in OPTIONS}
+    if name is None:
+        name = "oov_vectors"
+        nlp.add_pipe(name, config=changed)
+    else:
+        # New inputs go first: an old fit may not support the new settings.
+        old: Any = nlp.get_pipe(name)
+        old.initialize(**options)
+        if changed:
+            config = {key: value for key, value in nlp.get_pipe_config(name).items() if key != "factory"}
+            fit = old.to_bytes()
+            new: Any = nlp.replace_pipe(name, "oov_vectors", config=config | changed)
+            new.from_bytes(fit)
+        options = {}
+    component: Any = nlp.get_pipe(name)
+    component.initialize(**options)
+    embedder: Embedder = component.embedder
+    return embedder

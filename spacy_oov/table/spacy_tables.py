@@ -1,0 +1,119 @@
+"""spaCy's vector tables as plain values."""
+
+import glob
+from pathlib import Path
+
+import numpy as np
+import spacy
+import srsly
+import xxhash
+from spacy.language import Language
+from spacy.strings import StringStore
+from spacy.vectors import BaseVectors, Vectors
+from thinc.api import NumpyOps
+
+from spacy_oov.errors import InputError, TableError
+from spacy_oov.table.table import Table
+from spacy_oov.util.arrays import Array
+
+
+def check_kind(vectors: BaseVectors) -> None:
+    if not isinstance(vectors, Vectors):
+        raise TableError(
+            f"This pipeline's vectors are a {type(vectors).__name__}, and oov_vectors needs spaCy's own Vectors table. "
+            f"Use a pipeline that has one, such as en_core_web_lg."
+        )
+    if vectors.mode != "default":
+        raise TableError(
+            "This pipeline has floret vectors, which already give every word a vector. Leave oov_vectors out, "
+            "or use a pipeline with a table of words, such as en_core_web_lg."
+        )
+
+
+def check_filled(vectors: Vectors) -> None:
+    check_kind(vectors)
+    if not vectors.size or not vectors.key2row:
+        raise TableError(
+            "This pipeline has no vector table for oov_vectors to expand (the _sm and _trf pipelines have none). "
+            "Load one that has, such as en_core_web_lg, or set [initialize] vectors in a training config."
+        )
+
+
+def host_data(vectors: Vectors) -> Array:
+    """The table's rows in main memory. This is a copy only if they are on a GPU, or not float32."""
+    return np.ascontiguousarray(NumpyOps().asarray(vectors.data), dtype=np.float32)
+
+
+def identify(vectors: Vectors) -> str:
+    """The table's shape and a fingerprint of its content, in words that an error can quote."""
+    data = host_data(vectors)
+    keys = np.fromiter(vectors.key2row, dtype=np.uint64, count=vectors.n_keys)
+    rows = np.fromiter(vectors.key2row.values(), dtype=np.uint64, count=vectors.n_keys)
+    digest = xxhash.xxh3_64(data.data)
+    digest.update(np.sort(keys * (2 * rows + 1) + rows).data)
+    return f"{len(keys)} keys, {data.shape[0]} x {data.shape[1]}, fingerprint {digest.hexdigest()}"
+
+
+def vectors_of(model: str) -> tuple[Vectors, StringStore, str]:
+    """The table, strings and language of a spaCy package or folder, of any spaCy 3. No component is loaded."""
+    folder = pipeline_folder(model)
+    strings = StringStore().from_disk(folder / "vocab" / "strings.json")
+    vectors = Vectors(strings=strings).from_disk(folder / "vocab", exclude=["strings"])
+    return vectors, strings, srsly.read_json(folder / "meta.json")["lang"]
+
+
+def pipeline_folder(model: str) -> Path:
+    """The folder that holds the pipeline's config.cfg."""
+    folder = (
+        spacy.util.get_package_path(model) if model.isidentifier() and spacy.util.is_package(model) else Path(model)
+    )
+    # A package keeps its pipeline in a folder that is named after it and its version.
+    for option in (folder, *sorted(folder.glob(f"{glob.escape(folder.name)}-*"))):
+        if (option / "config.cfg").is_file() and (option / "meta.json").is_file():
+            return option
+    raise InputError(
+        f"{model} is no installed spaCy pipeline, pipeline folder or vector file. Check the path; "
+        f"spaCy's own pipelines come from `python -m spacy download NAME`."
+    )
+
+
+def check_lang(lang: str) -> None:
+    try:
+        spacy.util.get_lang_class(lang)
+    except ImportError as error:
+        raise InputError(f"spaCy has no language {lang!r}. Give --lang a code such as en, de or xx.") from error
+
+
+def read_table(vectors: Vectors, strings: StringStore) -> Table:
+    check_filled(vectors)
+    keys = [key for key in vectors.key2row if key in strings]
+    if len(keys) < vectors.n_keys / 2:
+        raise TableError(
+            f"Only {len(keys)} of the table's {vectors.n_keys} keys have their word in nlp.vocab.strings. "
+            f"Add the words with nlp.vocab.strings.add."
+        )
+    rows = np.fromiter(map(vectors.key2row.__getitem__, keys), dtype=np.int64, count=len(keys))
+    return Table([strings[key] for key in keys], rows, host_data(vectors))
+
+
+def table_of(nlp: Language) -> Table:
+    return read_table(nlp.vocab.vectors, nlp.vocab.strings)
+
+
+def spacy_vectors(table: Table, strings: StringStore, name: str | None) -> Vectors:
+    vectors = Vectors(strings=strings, data=table.data, name=name)
+    vectors.key2row = dict(zip(map(strings.add, table.words), table.rows.tolist(), strict=True))
+    return vectors
+
+
+def blank_pipeline(table: Table, lang: str) -> Language:
+    nlp = spacy.blank(lang)
+    nlp.vocab.vectors = spacy_vectors(table, nlp.vocab.strings, f"{lang}_vectors")
+    return nlp
+
+
+def plain_copy(table: Vectors) -> Vectors:
+    """A stock `Vectors` on the same arrays."""
+    copy = Vectors(strings=table.strings, data=Vectors.data.__get__(table), name=table.name, attr=table.attr)
+    copy.key2row = table.key2row
+    return copy

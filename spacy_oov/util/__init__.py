@@ -1,0 +1,1 @@
+"""Arrays, hashing, text, files and progress."""

@@ -1,0 +1,147 @@
+"""Read users' files, compressed or not, and write so that a failure leaves nothing half-written."""
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import shutil
+import tarfile
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from spacy_oov.errors import InputError
+
+LONGEST_LINE = 20_000_000  # characters
+
+_NOT_TEXT = re.compile("[\0\udc80-\udcff]")
+_OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_WRAPPING = re.compile(r"(\.zip|\.tgz|(\.tar)?(\.gz|\.bz2|\.xz)?)$")
+_TAR = re.compile(r"\.(tgz|tar(\.\w+)?)$", re.IGNORECASE)
+_NOTES = re.compile(r"\.|readme|licen[sc]e|copying|meta\.json", re.IGNORECASE)  # beside the data in an archive
+_DAMAGE = (EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, NotImplementedError)
+
+
+def suffix_of(path: Path) -> str:
+    """The lower-case suffix that names a file's format, looking past compression."""
+    return Path(_WRAPPING.sub("", path.name.lower(), count=1)).suffix
+
+
+def stem_of(path: Path) -> str:
+    """
+    >>> stem_of(Path("Terms.OBO.gz")), stem_of(Path("glove.6B.zip"))
+    ('Terms', 'glove')
+    """
+    return path.name[: len(_WRAPPING.sub("", path.name.lower(), count=1)) - len(suffix_of(path))]
+
+
+@contextmanager
+def checked_reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    except (*_DAMAGE, OSError) as error:
+        raise InputError(f"{path} is cut short or is not what its name says ({error}). Fetch it again.") from error
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[IO[bytes]]:
+    """A file's bytes, unpacked as its name says. An archive must hold one data file."""
+    with checked_reading(path), ExitStack() as stack:
+        if path.suffix.lower() == ".zip":
+            zipped = stack.enter_context(zipfile.ZipFile(path))
+            name = _only_member(path, [item.filename for item in zipped.infolist() if not item.is_dir()])
+            if zipped.getinfo(name).flag_bits & 1:
+                raise InputError(f"{path} has a password. Unpack it, and name the file inside.")
+            stream: Any = io.BufferedReader(zipped.open(name), 1 << 20)
+        elif _TAR.search(path.name):
+            archive = stack.enter_context(tarfile.open(path))
+            stream = archive.extractfile(_only_member(path, [item.name for item in archive if item.isfile()]))
+        else:
+            stream = _OPENERS.get(path.suffix.lower(), open)(path, "rb")
+        yield stack.enter_context(stream)
+
+
+def _only_member(path: Path, names: list[str]) -> str:
+    names = [name for name in names if not _NOTES.match(name.rpartition("/")[2])]
+    if len(names) != 1:
+        raise InputError(
+            f"{path} holds {len(names)} data files ({', '.join(names[:8])}). Unpack it, and name the one that you want."
+        )
+    return names[0]
+
+
+def read_lines(
+    path: Path, longest: int = LONGEST_LINE, *, pieces: bool = False, lenient: bool = False, most: float = float("inf")
+) -> Iterator[tuple[int, str]]:
+    """The lines of a UTF-8 file, with their numbers and newlines.
+
+    A line over `longest` characters is refused, or comes in `pieces`; a file over `most` is refused. If `lenient`,
+    bytes that are not UTF-8 pass as lone surrogates, for the caller to judge with `check_text`.
+    """
+    number, total = 1, 0
+    with opened(path) as raw, io.TextIOWrapper(raw, "utf-8-sig", "surrogateescape") as stream:
+        try:
+            while line := stream.readline(longest + 1):
+                if "\0" in line or not (lenient or line.isascii()):
+                    check_text(line, path, number)
+                if len(line) > longest and not pieces:
+                    raise InputError(f"{path}, line {number}: over {longest:,} characters. Check the file's format.")
+                if (total := total + len(line)) > most:
+                    raise too_large(path, most)
+                yield number, line
+                number += line.endswith("\n")
+        except EOFError as error:
+            raise InputError(f"{path}, line {number}: the file is cut short. Fetch it again.") from error
+
+
+def is_text(text: str) -> bool:
+    return not _NOT_TEXT.search(text)
+
+
+def check_text(text: str, path: Path, number: int) -> None:
+    if not is_text(text):
+        raise InputError(f"{path}, line {number}: this is not UTF-8 text. Save the file as UTF-8.")
+
+
+def too_large(path: Path, most: float) -> InputError:
+    return InputError(f"{path} holds over {most / 1e6:,.0f} MB, unpacked. Use the part of it that your texts need.")
+
+
+@contextmanager
+def written_aside(target: Path, kept: Sequence[Path] = ()) -> Iterator[Path]:
+    """Yield a path to write a file or folder at; it takes `target`'s place if nothing goes wrong.
+
+    `kept` are files inside the old folder, relative to it, that the new one gets too.
+    """
+    target = target.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".spacy-oov-") as scratch:
+        draft, old = Path(scratch, target.name), Path(scratch, f"old-{target.name}")
+        yield draft
+        for name in kept:
+            if (draft / name).exists():
+                raise InputError(
+                    f"{target / name} is not ours, and would be replaced. Move it, or choose another name."
+                )
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(target / name, draft / name, follow_symlinks=False)
+        if draft.is_dir() and target.exists():
+            target.rename(old)
+        try:
+            draft.replace(target)
+        except BaseException:
+            if old.exists():
+                old.rename(target)
+            raise
+
+
+def write_whole(target: Path, content: bytes | str) -> None:
+    with written_aside(target) as draft:
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)

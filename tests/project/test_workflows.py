@@ -1,0 +1,208 @@
+"""The project's workflows, end to end on tiny data."""
+
+import gzip
+import json
+import shlex
+import shutil
+import zipfile
+
+import pytest
+import spacy
+import srsly
+from weasel.cli.assets import convert_asset_url
+from weasel.util import load_project_config
+
+from experiments.assets import nltk_file
+from experiments.command import unquoted
+from experiments.results import Results
+from experiments.rivals.corpus_vectors import downsampled
+from spacy_oov.knowledge.lexicon import Relation
+from spacy_oov.knowledge.pack import read_pack
+from tests.conftest import ROOT, python, require_graph_extra
+from tests.toy import toy_texts
+
+
+@pytest.fixture
+def project(tmp_path, write, saved):
+    """A copy of the project with data of its own, and a function that runs a workflow there."""
+    for name in ("configs", "experiments"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+    (tmp_path / "spacy_oov").symlink_to(ROOT / "spacy_oov")
+    shutil.copy(ROOT / "project.yml", tmp_path)
+    texts = toy_texts(120)
+    write("my texts.csv", "text,label\n" + "".join(f"{text},{topic}\n" for text, topic in texts))
+    write(
+        "tags.tsv",
+        "\n".join("".join(f"{w}\t{topic if len(w) > 3 else 'X'}\n" for w in text.split()) for text, topic in texts),
+    )
+    write("texts.txt", "\n".join(text for text, _ in toy_texts(1_000)))
+    write("pairs.tsv", "kitten\trabbit\t9\nkitten\tguitar\t1\nviolin\tpiano\t8\nviolin\tfever\t2\nbunny\trabbit\t10\n")
+    own = {
+        "model": saved,
+        "textcat_data": "my texts.csv",
+        **dict.fromkeys(["tagger_train", "tagger_dev", "tagger_test", "tagger_other_test"], "tags.tsv"),
+        **dict.fromkeys(["rare_pairs", "common_pairs", "tuning_pairs"], "pairs.tsv"),
+        **{"rival_corpus": "texts.txt", "textcat_steps": 5, "tagger_steps": 5, "seeds": 1},
+    }
+
+    def run(workflow, fails=False, **variables):
+        options = [item for name, value in (own | variables).items() for item in (f"--vars.{name}", value)]
+        return python("-m", "spacy", "project", "run", workflow, tmp_path, *options, fails=fails)
+
+    return run
+
+
+def results(folder, name):
+    return json.loads((folder / "output" / f"{name}.json").read_text("utf8"))["results"]
+
+
+def test_every_command_and_asset_is_described():
+    project = srsly.read_yaml(ROOT / "project.yml")
+    assert all(command["help"] and command["deps"] and command["outputs"] for command in project["commands"])
+    assert all(len(asset.get("checksum") or asset["content_checksum"]) == 32 for asset in project["assets"])
+
+
+def test_weasel_fetches_each_url_as_it_is_written():
+    assets = srsly.read_yaml(ROOT / "project.yml")["assets"]
+    urls = [asset["url"] for asset in assets if "url" in asset or not asset.get("extra")]
+    assert all(url.startswith("https://") and convert_asset_url(url) == url for url in urls)
+
+
+def test_each_command_gets_the_same_arguments_on_windows():
+    config = load_project_config(ROOT, overrides={"vars.model": "my pipeline", "vars.data": "my data"})
+    for line in (line for command in config["commands"] for line in command["script"]):
+        on_windows = shlex.split(line, posix=False)  # what weasel does there
+        stripped = on_windows[2].startswith("experiments.")
+        assert (unquoted(on_windows) if stripped else on_windows) == shlex.split(line)
+
+
+def test_a_file_of_a_zipped_nltk_corpus(tmp_path, monkeypatch):
+    (tmp_path / "corpora").mkdir()
+    with zipfile.ZipFile(tmp_path / "corpora" / "omw-1.4.zip", "w") as archive:
+        archive.writestr("omw-1.4/fra/wn-data-fra.tab", "chien")
+    monkeypatch.setattr("nltk.data.path", [str(tmp_path)])
+    assert nltk_file("omw-1.4", "fra/wn-data-fra.tab", tmp_path).read_text() == "chien"
+
+
+def test_ner_and_training_again_after_a_refit(project, tmp_path, write, saved, cli):
+    lines = (
+        f"{w}\t{f'B-{topic}' if len(w) > 3 else 'O'}\n" + "\n" * (w == ".")
+        for text, topic in toy_texts(120)
+        for w in text.split()
+    )
+    write("entities.tsv", "".join(lines))
+    own = {
+        "ner_train": "entities.tsv",
+        "ner_test": "entities.tsv",
+        "ner_steps": 25,
+        "model": shutil.copytree(saved, tmp_path / "my model"),
+    }
+    project("ner", **own)
+    assert srsly.read_json(tmp_path / "output" / "ner-scores.json")["ents_f"] > 0.5
+    assert list(tmp_path.glob("packages/en_oov_ner-0.1.0/dist/*.whl"))
+    assert "Skipping 'train-ner'" in project("train-ner", **own)
+    cli("fit", saved, own["model"], "--force", "--knowledge", write("terms.csv", "term,synonyms\nzork,trumpet\n"))
+    project("convert-ner", **own)
+    assert "Skipping" not in project("train-ner", **own)
+
+
+def test_all_then_the_comparisons(project, tmp_path):
+    project("all")
+    for component in ("textcat", "tagger"):
+        (wheel,) = tmp_path.glob(f"packages/en_oov_{component}-0.1.0/dist/*.whl")
+        assert "spacy_oov" in str(srsly.read_json(wheel.parents[1] / "meta.json")["requirements"]).replace("-", "_")
+        assert any(name.endswith("oov_vectors/fit.safetensors") for name in zipfile.ZipFile(wheel).namelist())
+        assert spacy.load(tmp_path / "training" / component / "model-best").pipe_names == ["oov_vectors", component]
+    assert srsly.read_json(tmp_path / "output" / "tagger-scores.json")["tag_acc"] > 0.2
+    project("compare-tagger")
+    assert set(results(tmp_path, "tagger")) == {"table/0", "ours/0"}
+
+
+def test_similarity(project, tmp_path):
+    require_graph_extra()
+    project("similarity")
+    scores = results(tmp_path, "similarity")
+    assert scores["hidden/The table alone"]["pairs"]["coverage"] == 0
+    assert scores["hidden/spacy-oov"]["pairs"]["pearson"] > 0.8
+    assert results(tmp_path, "corpus_rivals")["hidden/fastText, T = 0"]["pairs"]["coverage"] == 1
+    assert results(tmp_path, "ablation")["nothing"]["cosine"] > 0.7
+
+
+def test_the_papers_downstream_experiments(project, tmp_path, saved):
+    own = "--data-set", "my texts.csv", "--model", saved, "--seeds", 1
+    python("-m", "experiments.dropped_words", "assets", "output/dropped.json", *own, cwd=tmp_path)
+    assert len(results(tmp_path, "dropped")) == 9
+    python(
+        "-m",
+        "experiments.feature_taggers",
+        "assets",
+        "output/taggers.json",
+        *["tags.tsv"] * 3,
+        "--seeds",
+        1,
+        "--no-wsj",
+        cwd=tmp_path,
+    )
+    assert results(tmp_path, "taggers")["main/Log-Lin, basic/0"]["all"] < 0.2
+
+
+def test_a_missing_or_corrupt_asset_stops_the_run(project, write):
+    assert "ohsumed_single_23.tar.gz is missing" in project("textcat", fails=True, textcat_data="ohsumed")
+    write("local/textcat/ohsumed_single_23.tar.gz", "junk"), write("local/tagging/GENIA-pos/devel.tsv", "a\tb\n")
+    assert "ohsumed_single_23.tar.gz is corrupt" in project("textcat", fails=True, textcat_data="ohsumed", data="local")
+    assert "devel.tsv is corrupt" in project(
+        "tagger", fails=True, tagger_dev="tagging/GENIA-pos/devel.tsv", data="local"
+    )
+
+
+def test_wordnet(project, write, tmp_path, monkeypatch):
+    require_graph_extra()
+    entries = [
+        ("animal", "a living thing"),
+        ("badger", "an animal that digs a burrow"),
+        ("burrow", "a hole"),
+        ("hole", "a gap"),
+    ]
+    offsets = [f"{100 * i:08d}" for i in range(len(entries))]
+    files = dict.fromkeys([f"{kind}.{pos}" for kind in ("data", "index") for pos in ("noun", "verb", "adj", "adv")], "")
+    files |= dict.fromkeys(["noun.exc", "verb.exc", "adj.exc", "adv.exc", "index.sense"], "") | {
+        "lexnames": "00\tnoun.Tops\t1\n"
+    }
+    for offset, (word, gloss) in zip(offsets, entries, strict=True):
+        pointers = f"001 @ {offsets[0]} n 0000" if word == "badger" else "000"
+        files["data.noun"] += f"{offset} 00 n 01 {word} 0 {pointers} | {gloss}".ljust(99) + "\n"
+        files["index.noun"] += f"{word} n 1 0 1 0 {offset}\n"
+        files["index.sense"] += f"{word}%1:00:00:: {offset} 1 0\n"
+    for name, content in files.items():
+        write(f"nltk_data/corpora/wordnet/{name}", content)
+    write("nltk_data/corpora/omw-1.4/README", "")
+    tagged = f'<wordnet><synset ofs="{offsets[3]}" pos="n"><gloss><def><wf><id sk="badger%1:00:00::"/></wf></def></gloss></synset></wordnet>'
+    write("glosses/noun.xml.gz", gzip.compress(tagged.encode()))
+    monkeypatch.setenv("NLTK_DATA", str(tmp_path / "nltk_data"))
+    project("wordnet", glosses="glosses", walks=2, dimensions=8, workers=1)
+    lexicon = read_pack(tmp_path / "output" / "wordnet.pack")
+    gloss = Relation.GLOSS
+    assert lexicon.edges.tolist() == [
+        [1, 0, Relation.BROADER],
+        [1, 0, gloss],
+        [1, 2, gloss],
+        [2, 3, gloss],
+        [3, 1, gloss],
+    ]
+    assert lexicon.nodes.codes.shape == (4, 8) and lexicon.nodes.codes.any(axis=1).all()
+
+
+def test_results_resume_only_under_the_same_setup(tmp_path):
+    path = tmp_path / "metrics.json"
+    assert [Results(path, {"model": model}).get("a", lambda v=v: v) for v, model in enumerate("xxy")] == [0, 0, 2]
+
+
+def test_downsampling_keeps_exactly_t_occurrences():
+    tokens = " ".join(downsampled(["cat dog cat"] * 50, ["Cat"], 10)).split()
+    assert (tokens.count("cat"), tokens.count("dog"), len(tokens)) == (10, 50, 150)
+
+
+def test_the_results_page_is_what_the_metrics_give(tmp_path):
+    docs = shutil.copytree(ROOT / "docs", tmp_path / "docs")
+    python("-m", "experiments.report", tmp_path / "nothing", docs, cwd=ROOT)
+    assert (docs / "results.md").read_text("utf8") == (ROOT / "docs" / "results.md").read_text("utf8")

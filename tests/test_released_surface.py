@@ -1,0 +1,105 @@
+"""What programs may rely on. Names may be added here, and never changed or removed."""
+
+import inspect
+import json
+
+import spacy
+import srsly
+import typer
+
+import spacy_oov
+from spacy_oov.cli import app
+from tests.conftest import ROOT
+
+SETTINGS = {"sources": None, "min_confidence": 0.0, "restore_pruned": False, "cache_size": 30_000, "seed": 0}
+METHODS = {
+    "__init__": "vocab name * sources min_confidence restore_pruned cache_size seed",
+    "__call__": "doc",
+    "pipe": "stream * batch_size",
+    "embed": "words",
+    "initialize": "get_examples * nlp knowledge corpus wordnet",
+    "detach": "",
+    "to_bytes": "* exclude",
+    "from_bytes": "bytes_data * exclude",
+    "to_disk": "path * exclude",
+    "from_disk": "path * exclude",
+}
+ARCHITECTURES = {
+    "MultiHashEmbed": "width attrs rows include_static_vectors",
+    "StaticVectors": "nO nM * dropout",
+    "ConvLSTMClassifier": "filters window_size pool hidden max_length induced nO",
+    "FeatureEmbed": "width corpus affixes shape_flags min_count L2",
+    "WindowEncoder": "width left right",
+}
+COMMANDS = {
+    "explain": "model words --restore-pruned --lang --json",
+    "coverage": "model texts --top --html --lang --json",
+    "evaluate": "model files --hide --hidden-words --knowledge --corpus --wordnet --no-wordnet --restore-pruned --lang --seed --json",
+    "fit": "model out --knowledge --corpus --wordnet --no-wordnet --restore-pruned --min-confidence --lang --force",
+    "export": "model out --words --corpus --format --restore-pruned --min-confidence --lang --force",
+    "patch-config": "config out --vectors --force",
+    "wordnet": "out --glosses --walks --walk-length --window --dimensions --workers --seed",
+}
+WORKFLOWS = "wordnet similarity textcat tagger all papers"
+VARIABLES = (
+    "data model lang textcat_data textcat_steps max_length tagger_train tagger_dev tagger_test tagger_other_test "
+    "tagger_steps rare_pairs common_pairs tuning_pairs rival_corpus seeds glosses walks walk_length window dimensions "
+    "workers pack"
+)
+
+
+def takes(function, signature):
+    """Does every call that suited `signature` still work?"""
+    positional, _, keywords = (part.split() for part in signature.partition("*"))
+    found = {name: p for name, p in inspect.signature(function).parameters.items() if name != "self"}
+    added = [p for name, p in found.items() if name not in positional + keywords]
+    return (
+        list(found)[: len(positional)] == positional
+        and set(keywords) <= set(found)
+        and all(p.default is not p.empty for p in added)
+    )
+
+
+def has(record, keys):
+    return set(keys.split()) <= set(record)
+
+
+def test_the_released_surface(cli, saved, expanded, write):
+    assert has(spacy_oov.__all__, "FormatError InputError OOVError OOVVectors TableError")
+    errors = [spacy_oov.FormatError, spacy_oov.InputError, spacy_oov.TableError]
+    assert all(issubclass(error, spacy_oov.OOVError) for error in errors) and issubclass(spacy_oov.OOVError, ValueError)
+    assert SETTINGS.items() <= spacy.Language.get_factory_meta("oov_vectors").default_config.items()
+    assert [
+        name for name, signature in METHODS.items() if not takes(getattr(spacy_oov.OOVVectors, name), signature)
+    ] == []
+    assert has(dir(spacy_oov.OOVVectors), "set_error_handler get_error_handler")
+    for name, signature in ARCHITECTURES.items():
+        assert takes(spacy.registry.architectures.get(f"spacy_oov.{name}.v1"), signature), name
+    assert takes(spacy.registry.layers.get("spacy_oov.StaticVectors.v1"), ARCHITECTURES["StaticVectors"])
+
+    nlp = expanded(
+        knowledge=[write("terms.csv", "term,synonyms\nzork,trumpet\n")], corpus=write("t.txt", "violin blick piano")
+    )
+    doc = nlp("kitten KITTEN numbat zork blick kittten \n")
+    assert [token._.oov_source for token in doc] == ["table", "variant", "wordnet", "terms", "corpus", "features", None]
+    assert [token._.oov_confidence for token in (doc[0], doc[1], doc[-1])] == [1, 1, 0]
+
+    commands = typer.main.get_command(app).commands
+    for name, flags in COMMANDS.items():
+        assert has([flag for p in commands[name].params for flag in (*p.opts, *p.secondary_opts)], flags), name
+    (word,) = json.loads(cli("explain", saved, "numbat", "--json"))
+    assert has(word, "word source confidence nearest senses evidence")
+    assert has(word["senses"][0], "source id weight lemmas") and has(word["evidence"][0], "name weight nearest")
+    report = json.loads(cli("coverage", saved, write("t.txt", "numbat"), "--json"))
+    assert has(report, "tokens types missing sources note commonest")
+    assert has(report["missing"], "tokens types token_share type_share")
+    assert has(report["commonest"][0], "word count source confidence neighbours")
+    pairs = write("p.tsv", "kitten\trabbit\t9\nkitten\tguitar\t1\nviolin\tpiano\t8\n")
+    scores = json.loads(cli("evaluate", saved, pairs, "--json"))
+    assert has(scores["hidden_words"], "words cosine recall_at_10 confidence_spearman")
+    for when in ("before", "after"):
+        assert has(scores["similarity"][str(pairs)][when], "pearson spearman coverage")
+    assert has(scores["hidden_words"]["cosine"], "value low high")
+
+    project = srsly.read_yaml(ROOT / "project.yml")
+    assert has(project["workflows"], WORKFLOWS) and has(project["vars"], VARIABLES)
