@@ -16,12 +16,12 @@ from benchmarks.speed import MODEL, in_new_process
 from experiments import classification_data
 from experiments.command import run
 from spacy_oov.cli.fit import fit
-from spacy_oov.contexts import Contexts
-from spacy_oov.corpus import read_corpus
-from spacy_oov.tables import table_of
-from spacy_oov.tools.pipelines import expand
-from spacy_oov.tools.vector_files import write_vectors
-from spacy_oov.vocabulary import Table
+from spacy_oov.corpus.contexts import Contexts
+from spacy_oov.corpus.reading import read_corpus
+from spacy_oov.pipeline.loading import expand
+from spacy_oov.table.spacy_tables import table_of
+from spacy_oov.table.table import Table
+from spacy_oov.table.vector_files import write_vectors
 
 
 def peak() -> float:

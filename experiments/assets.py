@@ -6,6 +6,7 @@
 import hashlib
 import tarfile
 import zlib
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,8 +15,8 @@ import srsly
 
 from experiments.command import run
 from spacy_oov.errors import InputError
-from spacy_oov.extras import require
-from spacy_oov.files import write_whole
+from spacy_oov.util.extras import require
+from spacy_oov.util.files import write_whole
 
 PROJECT = Path(__file__).parents[1] / "project.yml"
 
@@ -77,7 +78,21 @@ def nltk_corpus(name: str) -> Any:
     return corpus
 
 
+def nltk_file(corpus: str, name: str, folder: Path) -> Path:
+    """A copy in `folder` of a file of an nltk corpus. nltk's downloader leaves some corpora zipped."""
+    for place in (corpus, f"{corpus}.zip/{corpus}"):
+        with (
+            suppress(LookupError),
+            require("nltk.data", extra="experiments").find(f"corpora/{place}/{name}").open() as stream,
+        ):
+            write_whole(copy := folder / Path(name).name, stream.read())
+            return copy
+    raise InputError(f"nltk cannot find its corpus '{corpus}'. Run: python -m nltk.downloader {corpus}")
+
+
 def _present(data: Path, name: str) -> Path:
+    if not (data / name).is_file() and "url" not in listed()[name]:
+        raise InputError(f"The asset {data / name} is missing. It has no URL: docs/results.md says how to make it.")
     if not (data / name).is_file():
         raise InputError(
             f"The asset {data / name} is missing. Run `python -m spacy project assets --extra`, "

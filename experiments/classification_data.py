@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from experiments.assets import asset, members, nltk_corpus
-from spacy_oov.corpus import corpus_files, json_record, text_field
+from spacy_oov.corpus.reading import corpus_files, json_record, text_field
 from spacy_oov.errors import InputError
-from spacy_oov.files import read_lines, suffix_of
-from spacy_oov.spreadsheet import read_rows
+from spacy_oov.util.files import read_lines, suffix_of
+from spacy_oov.util.spreadsheet import read_rows
 
 Labelled = list[tuple[str, str]]  # text, label
 

@@ -12,7 +12,7 @@ from experiments.assets import asset
 from experiments.command import run
 from experiments.tagging_data import Sentence, read_tagged
 from spacy_oov.errors import InputError
-from spacy_oov.files import write_whole
+from spacy_oov.util.files import write_whole
 
 PARTS = ("train", "dev", "test")
 

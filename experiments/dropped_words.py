@@ -17,15 +17,15 @@ from experiments import classification_data
 from experiments.command import run
 from experiments.results import Results, label
 from experiments.rivals.single_evidence import alone
-from spacy_oov.arrays import Array, lengths_of
-from spacy_oov.inducer import Inducer
-from spacy_oov.models.conv_lstm import ConvLSTMClassifier
-from spacy_oov.recipe import Recipe
-from spacy_oov.tables import spacy_vectors, table_of, without
-from spacy_oov.text import fold
-from spacy_oov.tools.evaluation import lookup
-from spacy_oov.tools.pipelines import load
-from spacy_oov.vocabulary import Table
+from spacy_oov.analysis.evaluation import lookup
+from spacy_oov.architectures.conv_lstm import ConvLSTMClassifier
+from spacy_oov.fitting.inputs import FitInputs
+from spacy_oov.induction.inducer import Inducer
+from spacy_oov.pipeline.loading import load_pipeline
+from spacy_oov.table.spacy_tables import spacy_vectors, table_of
+from spacy_oov.table.table import Table, without
+from spacy_oov.util.arrays import Array, lengths_of
+from spacy_oov.util.text import fold
 
 CAPS = {"length": 512, "train": 12_000, "dev": 600, "test": 8_000, "tokens": 5_000_000, "epochs": 8}
 DROPPED = (0, 20, 40)
@@ -102,12 +102,13 @@ def dropped_words(
     names: Annotated[list[str] | None, Option("--data-set", help="By default, the paper's seven.")] = None,
     model: str = "en_core_web_lg",
     seeds: int = 3,
+    shares: Annotated[list[int] | None, Option("--share", help="In percent. By default 0, 20 and 40.")] = None,
 ) -> None:
     """Each data set has one random draw of dropped words per share, which all rows and seeds use."""
     results = Results(out, {"model": label(model), "caps": CAPS})
-    nlp = load(model)
+    nlp = load_pipeline(model, trained=False)
     full = table_of(nlp)
-    whole_fit = cache(lambda: Recipe(nlp.vocab.lang).learn(full))
+    whole_fit = cache(lambda: FitInputs(nlp.vocab.lang).learn(full))
 
     @cache
     def task_of(name: str) -> Task:
@@ -118,7 +119,7 @@ def dropped_words(
         words = task_of(name).words
         forms = sorted({fold(word) for word in words})
         table = without(full, random.Random(share).sample(forms, len(forms) * share // 100)) if share else full
-        inducer = Inducer(Recipe(nlp.vocab.lang).learn(table) if share else whole_fit(), table.data)
+        inducer = Inducer(FitInputs(nlp.vocab.lang).learn(table) if share else whole_fit(), table.data)
         rows = {row: lookup(table)(words) for row in ROWS}
         missing = np.flatnonzero(~rows["table"].any(axis=1))
         rows["ALIGN"][missing] = alone(inducer, "align")([words[i] for i in missing])
@@ -129,7 +130,7 @@ def dropped_words(
         return accuracy(task_of(name), rows_of(name, share)[row], seed)
 
     for name in names or DATA_SETS:
-        for share in DROPPED:
+        for share in shares or DROPPED:
             for row in ROWS:
                 for seed in range(seeds):
                     results.get(f"{label(name)}/{share}/{row}/{seed}", partial(measure, name, share, row, seed))

@@ -6,12 +6,11 @@ from collections import Counter
 from functools import cache, partial
 from pathlib import Path
 
-import nltk
 import numpy as np
 import spacy
 
 from experiments import classification_data
-from experiments.assets import asset
+from experiments.assets import asset, nltk_file
 from experiments.command import run
 from experiments.results import Results
 from experiments.rivals.single_evidence import alone
@@ -19,31 +18,31 @@ from experiments.scoring import correlations
 from experiments.similarity import Setting
 from experiments.tagging_data import read_tagged
 from experiments.training import predicted_tags
-from spacy_oov.corpus import read_corpus
+from spacy_oov.analysis.evaluation import lookup, recovery, words_to_hide
+from spacy_oov.analysis.export import default_words, make_standalone, with_rows
+from spacy_oov.analysis.pairs import read_pairs
+from spacy_oov.corpus.reading import read_corpus
 from spacy_oov.evidence.base import Batch
-from spacy_oov.inducer import Inducer
+from spacy_oov.fitting.inputs import FitInputs
+from spacy_oov.induction.inducer import Inducer
 from spacy_oov.knowledge.readers import read_knowledge
-from spacy_oov.recipe import Recipe
-from spacy_oov.tables import table_of, without
-from spacy_oov.tools.evaluation import lookup, recovery, words_to_hide
-from spacy_oov.tools.export import make_standalone, with_rows, wordnet_words
-from spacy_oov.tools.pairs import read_pairs
-from spacy_oov.tools.pipelines import expand
-from spacy_oov.vocabulary import Table
+from spacy_oov.pipeline.loading import expand
+from spacy_oov.table.spacy_tables import table_of
+from spacy_oov.table.table import Table, without
 
 ONTOLOGIES = ("ontology/symp.obo", "ontology/DO_cancer_slim.obo", "ontology/DO_infectious_disease_slim.obo")
 LANGUAGES = {"de": None, "fr": "fra/wn-data-fra.tab", "es": "mcr/wn-data-spa.tab"}
 
 
-def _fitted(recipe: Recipe, table: Table) -> Inducer:
-    return Inducer(recipe.learn(table), table.data)
+def _fitted(choice: FitInputs, table: Table) -> Inducer:
+    return Inducer(choice.learn(table), table.data)
 
 
-def _gain(table: Table, words: list[str], recipes: dict[str, Recipe]) -> dict[str, float]:
+def _gain(table: Table, words: list[str], inputs: dict[str, FitInputs]) -> dict[str, float]:
     rest, truth = without(table, words), lookup(table)(words)
     result = {"words": float(len(words))}
-    for name, recipe in recipes.items():
-        inducer = _fitted(recipe, rest)
+    for name, choice in inputs.items():
+        inducer = _fitted(choice, rest)
         result.setdefault("n-grams", recovery(alone(inducer, "form")(words), truth)[0].mean())
         result[name] = recovery(inducer.induce(words).vectors, truth)[0].mean()
     return result
@@ -53,7 +52,9 @@ def _corpus_gain(table: Table, corpus: Path) -> dict[str, float]:
     counts, known = Counter(token.lower() for tokens in read_corpus(corpus, "en") for token in tokens), set(table.words)
     pool = sorted(word for word, count in counts.items() if count >= 5 and word.isalpha() and word in known)
     return _gain(
-        table, random.Random(0).sample(pool, 1_500), {"without": Recipe("en"), "with": Recipe("en", corpus=corpus)}
+        table,
+        random.Random(0).sample(pool, 1_500),
+        {"without": FitInputs("en"), "with": FitInputs("en", corpus=corpus)},
     )
 
 
@@ -63,15 +64,16 @@ def _knowledge_gain(table: Table, default: Inducer, files: tuple[Path, ...]) -> 
     words = sorted(named.intersection(table.words))
     senses = Batch(words, default.space, default.fit.senses).senses
     words = np.delete(words, senses.owners).tolist()
-    return _gain(table, words, {"without": Recipe("en"), "with": Recipe("en", knowledge=files)})
+    return _gain(table, words, {"without": FitInputs("en"), "with": FitInputs("en", knowledge=files)})
 
 
 def _language(lang: str) -> dict[str, float]:
     table = table_of(spacy.load(f"{lang}_core_news_md"))
-    recipes = {"ours": Recipe(lang)}
-    if tab := LANGUAGES[lang]:
-        recipes["with OMW"] = Recipe(lang, knowledge=(Path(str(nltk.data.find(f"corpora/omw-1.4/{tab}"))),))
-    return _gain(table, words_to_hide(table, 2_000, seed=0), recipes)
+    inputs = {"ours": FitInputs(lang)}
+    with tempfile.TemporaryDirectory() as folder:
+        if tab := LANGUAGES[lang]:
+            inputs["with OMW"] = FitInputs(lang, knowledge=(nltk_file("omw-1.4", tab, Path(folder)),))
+        return _gain(table, words_to_hide(table, 2_000, seed=0), inputs)
 
 
 def _export_effect(data: Path) -> dict[str, dict[str, float]]:
@@ -79,11 +81,15 @@ def _export_effect(data: Path) -> dict[str, dict[str, float]]:
     tests = {"EWT": "tagging/ud-ewt/en_ewt-ud-test.conllu", "GENIA": "tagging/GENIA-pos/devel.tsv"}
     sets = {name: read_tagged(asset(data, path)) for name, path in tests.items()}
     nlp = spacy.load("en_core_web_lg", enable=["tok2vec", "tagger"])
-    vectors, table = expand(nlp), table_of(nlp)
+    embedder, table = expand(nlp), table_of(nlp)
     texts = [word for sentences in sets.values() for sentence in sentences for word, _ in sentence]
     result: dict[str, dict[str, float]] = {}
-    for row, words in {"No rows added": [], "WordNet's words": wordnet_words(), "The texts' words": texts}.items():
-        make_standalone(nlp, with_rows(table, vectors, words))
+    for row, words in {
+        "No rows added": [],
+        "WordNet's words": default_words(embedder),
+        "The texts' words": texts,
+    }.items():
+        make_standalone(nlp, with_rows(table, embedder, words))
         result[row] = {
             name: float(np.mean(np.array([tag for s in sentences for _, tag in s]) == predicted_tags(nlp, sentences)))
             for name, sentences in sets.items()
@@ -96,7 +102,7 @@ def own_data(data: Path, out: Path) -> None:
     results, table = Results(out, {}), table_of(spacy.load("en_core_web_lg"))
     ontologies = tuple(asset(data, name) for name in ONTOLOGIES)
     sets = {name: read_pairs(asset(data, f"similarity/{name}.txt")) for name in ("MayoSRS", "Bio-SimLex")}
-    default = cache(lambda: _fitted(Recipe("en"), table))
+    default = cache(lambda: _fitted(FitInputs("en"), table))
 
     def medical(inducer: Inducer) -> object:
         return Setting(table, sets).filled(lambda words: inducer.induce(words).vectors)
@@ -108,7 +114,7 @@ def own_data(data: Path, out: Path) -> None:
         results.get("knowledge", lambda: _knowledge_gain(table, default(), ontologies))
         results.get("medical/The table alone", lambda: correlations(sets, lookup(table)))
         results.get("medical/Default", lambda: medical(default()))
-        own = Recipe("en", knowledge=ontologies, corpus=corpus)
+        own = FitInputs("en", knowledge=ontologies, corpus=corpus)
         results.get("medical/Ontologies and Ohsumed", lambda: medical(_fitted(own, table)))
     for lang in LANGUAGES:
         results.get(f"language/{lang}", partial(_language, lang))

@@ -7,14 +7,16 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from experiments.feature_taggers import CURVE
-from spacy_oov.files import written_aside
+from spacy_oov.util.files import written_aside
 
 
 def confidence(trial: dict[str, Any], path: Path) -> None:
     confidences, cosines = (np.array(trial[name].split(), dtype=float) for name in ("confidences", "cosines"))
     figure = Figure(figsize=(5.6, 4.2), layout="constrained")
     axes = figure.subplots()
-    axes.plot(confidences, cosines, ".", markersize=3, alpha=0.2, color="#2b6cb0", label="a hidden word")
+    axes.plot(
+        confidences, cosines, ".", markersize=3, alpha=0.2, color="#2b6cb0", label="a hidden word that is not corrected"
+    )
     tenths = np.array_split(np.argsort(confidences), 10)
     means = ([values[tenth].mean() for tenth in tenths] for values in (confidences, cosines))
     axes.plot(*means, "o-", color="#b4480b", label="the mean of each tenth")

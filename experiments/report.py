@@ -7,7 +7,7 @@ import jinja2
 
 from experiments import plots, report_tables
 from experiments.command import run
-from spacy_oov.files import write_whole
+from spacy_oov.util.files import write_whole
 
 
 def report(fresh: Path, docs: Path) -> None:
@@ -25,7 +25,7 @@ def report(fresh: Path, docs: Path) -> None:
     )
     setups = {name: saved["setup"] for name, saved in metrics.items()}
     write_whole(docs / "results.md", template.render(**results, setups=setups, tables=report_tables))
-    plots.confidence(results["ablation"]["nothing"], docs / "images" / "confidence.png")
+    plots.confidence(results["headline"]["hidden/0"], docs / "images" / "confidence.png")
     plots.learning_curves(results["feature_taggers"], docs / "images" / "learning-curves.png")
     print(f"Wrote {docs / 'results.md'}")
 

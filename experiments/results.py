@@ -6,8 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from spacy_oov.corpus import corpus_files
-from spacy_oov.files import write_whole
+from spacy_oov.corpus.reading import corpus_files
+from spacy_oov.util.files import write_whole
 
 
 class Results:

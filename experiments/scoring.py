@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from spacy_oov.arrays import Array, unit
-from spacy_oov.tools.evaluation import Embed, pair_cosines, pearson, spearman
-from spacy_oov.tools.pairs import Pairs
+from spacy_oov.analysis.evaluation import Embed, pair_cosines, pearson, spearman
+from spacy_oov.analysis.pairs import Pairs
+from spacy_oov.util.arrays import Array, unit
 
 Scores = dict[str, dict[str, float]]
 

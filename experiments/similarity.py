@@ -13,19 +13,20 @@ from experiments.rivals.definition_lstm import definition_lstm
 from experiments.rivals.single_evidence import alone
 from experiments.rivals.wordnet_methods import Senses, WordNetMethods
 from experiments.scoring import Scores, correlations, max_sim
-from spacy_oov.arrays import Array, unit
-from spacy_oov.inducer import Inducer
+from spacy_oov.analysis.evaluation import Embed, lookup
+from spacy_oov.analysis.pairs import Pairs, read_pairs
+from spacy_oov.fitting.inputs import FitInputs
+from spacy_oov.induction.inducer import Inducer
+from spacy_oov.induction.settings import Settings
 from spacy_oov.knowledge.pack import WORDNET_PACK, read_pack
-from spacy_oov.recipe import Recipe
-from spacy_oov.tables import table_of, without
-from spacy_oov.tools.evaluation import Embed, lookup
-from spacy_oov.tools.pairs import Pairs, read_pairs
-from spacy_oov.tools.pipelines import load
-from spacy_oov.vocabulary import Table
+from spacy_oov.pipeline.loading import load_pipeline
+from spacy_oov.table.spacy_tables import table_of
+from spacy_oov.table.table import Table, without
+from spacy_oov.util.arrays import Array, unit
 
 
 class Setting:
-    """One table and some sets. A method speaks only for the words that the table lacks."""
+    """One table and some sets. Unless it revises, a method speaks only for the words that the table lacks."""
 
     def __init__(self, table: Table, sets: Mapping[str, Pairs]) -> None:
         self.table, self.sets = table, sets
@@ -35,7 +36,16 @@ class Setting:
 
     @cached_property
     def inducer(self) -> Inducer:
-        return Inducer(Recipe("en").learn(self.table), self.table.data)
+        """With WordNet alone, as the paper's methods have it."""
+        return Inducer(FitInputs("en", recent=False).learn(self.table), self.table.data)
+
+    @cached_property
+    def default(self) -> Inducer:
+        return Inducer(FitInputs("en").learn(self.table), self.table.data)
+
+    def revised(self, inducer: Inducer) -> Scores:
+        revising = Inducer(inducer.fit, self.table.data, Settings(revise=True))
+        return correlations(self.sets, lambda words: revising.vectors_of(words).vectors)
 
     @cached_property
     def wordnet(self) -> WordNetMethods:
@@ -62,7 +72,10 @@ METHODS: dict[str, Callable[[Setting], Scores]] = {
     "SemLand": lambda s: s.by_senses(s.wordnet.semland(s.missing)),
     "Definition LSTM": lambda s: s.by_senses(definition_lstm(s.wordnet)),
     "Features alone": lambda s: s.filled(alone(s.inducer, "form")),
-    "spacy-oov": lambda s: s.filled(lambda words: s.inducer.induce(words).vectors),
+    "spacy-oov, WordNet alone": lambda s: s.filled(lambda words: s.inducer.induce(words).vectors),
+    "spacy-oov": lambda s: s.filled(lambda words: s.default.induce(words).vectors),
+    "spacy-oov, WordNet alone, revise": lambda s: s.revised(s.inducer),
+    "spacy-oov, revise": lambda s: s.revised(s.default),
 }
 
 
@@ -71,7 +84,7 @@ def similarity(data: Path, out: Path, rare: str, common: list[str], model: str =
     results = Results(out, {"model": label(model), "sets": [*map(label, [rare, *common])]})
     sets = {Path(name).stem: read_pairs(asset(data, name)) for name in common}
     rare_set = {Path(rare).stem: read_pairs(asset(data, rare))}
-    table = table_of(load(model))
+    table = table_of(load_pipeline(model, trained=False))
     hidden = without(table, {word for pairs in sets.values() for word in pairs.words})
     results.get("hidden/The hidden true vectors", lambda: correlations(sets, lookup(table)))
     for name, setting in (("hidden", Setting(hidden, sets)), ("rare", Setting(table, rare_set))):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from experiments.assets import nltk_corpus
 from spacy_oov.errors import InputError
-from spacy_oov.files import read_lines
+from spacy_oov.util.files import read_lines
 
 Sentence = list[tuple[str, str]]  # word, tag
 

@@ -11,10 +11,10 @@ import numpy as np
 
 from experiments import classification_data
 from experiments.assets import nltk_corpus
-from spacy_oov.arrays import Array
-from spacy_oov.corpus import read_corpus
-from spacy_oov.extras import require
-from spacy_oov.tools.evaluation import Embed
+from spacy_oov.analysis.evaluation import Embed
+from spacy_oov.corpus.reading import read_corpus
+from spacy_oov.util.arrays import Array
+from spacy_oov.util.extras import require
 
 # Skip-gram, the better of the two objectives for rare words.
 SETTINGS = {"sg": 1, "vector_size": 100, "window": 5, "negative": 5, "sample": 1e-4, "min_count": 5, "epochs": 3}

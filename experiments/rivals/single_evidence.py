@@ -4,23 +4,23 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from spacy_oov.arrays import Array, unit
+from spacy_oov.analysis.evaluation import Embed
 from spacy_oov.evidence.base import Batch
-from spacy_oov.inducer import Inducer
-from spacy_oov.tools.evaluation import Embed
+from spacy_oov.induction.inducer import Inducer
+from spacy_oov.util.arrays import Array, unit
 
 
 def alone(inducer: Inducer, name: str) -> Embed:
     """Vectors of the table's usual length, and zeros where the evidence is silent."""
-    vocabulary = inducer.fit.vocabulary
+    table_index = inducer.fit.table_index
     kinds = [kind for kind in inducer.fit.evidence if kind.name == name]
 
     def embed(words: Sequence[str]) -> Array:
-        vectors = np.zeros((len(words), len(vocabulary.mean)), dtype=np.float32)
+        vectors = np.zeros((len(words), len(table_index.mean)), dtype=np.float32)
         for start in range(0, len(words), 1_000):
             batch = Batch(words[start : start + 1_000], inducer.space, inducer.fit.senses)
             for estimate in (estimate for kind in kinds for estimate in kind.estimate(batch)):
-                vectors[start + estimate.owners] = unit(estimate.vectors + vocabulary.mean) * vocabulary.length
+                vectors[start + estimate.owners] = unit(estimate.vectors + table_index.mean) * table_index.length
         return vectors
 
     return embed

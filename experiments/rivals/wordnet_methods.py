@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from scipy import sparse
 
-from spacy_oov.arrays import Array, ridge, unit
-from spacy_oov.evidence.align import CCA, bridges
 from spacy_oov.evidence.base import Batch
-from spacy_oov.inducer import Inducer
+from spacy_oov.evidence.lexical.align import CCA, bridges
+from spacy_oov.induction.inducer import Inducer
+from spacy_oov.knowledge.build.node2vec import adjacency
+from spacy_oov.knowledge.graph import Graph
 from spacy_oov.knowledge.lexicon import Lexicon
-from spacy_oov.knowledge.node2vec import adjacency
-from spacy_oov.senses import Graph
+from spacy_oov.util.arrays import Array, ridge, unit
 
 Senses = Callable[[str], Array]  # a word's vectors, one per sense
 
@@ -21,7 +21,7 @@ class WordNetMethods:
 
     def __init__(self, lexicon: Lexicon, inducer: Inducer) -> None:
         self.lexicon, self.space = lexicon, inducer.space
-        self.graph = Graph([lexicon], inducer.fit.vocabulary)
+        self.graph = Graph([lexicon], inducer.fit.table_index)
         self.nodes = unit(lexicon.nodes.take(slice(None)))
         self._index = inducer.fit.senses
 
@@ -32,7 +32,7 @@ class WordNetMethods:
         return self._index.synsets[senses] if len(senses) else Batch([word], self.space, self._index).senses.synsets
 
     def table_vectors(self, entries: Array) -> Array:
-        return self.space.vectors(entries) + self.space.vocabulary.mean
+        return self.space.vectors(entries) + self.space.table_index.mean
 
     def definition(self, synset: int) -> Array:
         """The table entries of a gloss's content words, in order."""
@@ -50,7 +50,7 @@ class WordNetMethods:
         With `most_bridges`, the commonest monosemous words are the bridges.
         """
         synsets, entries = bridges(self.graph)
-        chosen = np.argsort(-self.space.vocabulary.commonness[entries], kind="stable")[:most_bridges]
+        chosen = np.argsort(-self.space.table_index.commonness[entries], kind="stable")[:most_bridges]
         nodes, vectors = self.nodes[synsets[chosen]], self.table_vectors(entries[chosen])
         if least_squares:
             matrix = ridge(nodes, vectors, penalty=1e-3)
