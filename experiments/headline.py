@@ -28,7 +28,7 @@ SEEDS = 5
 
 
 def words_by_rank(table: Table, seed: int) -> list[str]:
-    """4,000 lower-case words of rank 10,000 to 200,000. In en_core_web_lg, keys reach their rows in order of frequency."""
+    """4,000 lower-case words of rank 10,000 to 200,000. en_core_web_lg's keys are in order of frequency."""
     first = np.sort(np.unique(table.rows, return_index=True)[1])[10_000:200_000]
     pool = [word for i in first.tolist() if (word := table.words[i]).isalpha() and word.islower()]
     return random.Random(seed).sample(pool, 4_000)

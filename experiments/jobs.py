@@ -43,7 +43,8 @@ SETUPS: dict[str, dict[str, Any]] = {
 RIGHTLY_SPELT = {
     "slang": "gonna wanna gotta kinda sorta lemme gimme dunno yeah nah yep nope lol lmao omg bruh dude bro hella legit "
     "fave pics vibes meh yikes ugh awesomeness chillin nuthin ya y'all innit dope noob pwned selfie bae yolo swag",
-    "British spellings": "colour honour favour neighbour labour humour flavour behaviour centre theatre litre metre fibre "
+    "British spellings": "colour honour favour neighbour labour humour flavour behaviour centre theatre litre metre "
+    "fibre "
     "realise organise recognise apologise analyse paralyse travelled cancelled jewellery programme catalogue defence "
     "licence offence cheque tyre grey mould plough sceptical aluminium anaemia oestrogen paediatric manoeuvre "
     "organisation optimisation customisable prioritise tumours haemoglobin modelling labelled favourites",

@@ -1,7 +1,7 @@
 """Train the speller's two networks, and write them to the package's data folder.
 
-Misspellings are synthetic, or from the TOEFL-Spell half, or made with its errors. Words that must be left alone come from Ohsumed's
-training abstracts, the BBC texts, the table and the recent pack. No reported test set is read.
+Misspellings are synthetic, or from the TOEFL-Spell half, or made with its errors. Words that must be left alone
+come from Ohsumed's training abstracts, the BBC training texts, the table and the recent pack.
 """
 
 import json

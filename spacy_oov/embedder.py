@@ -107,7 +107,7 @@ class Embedder:
         """For each query, the `n` best `(term, score)` pairs, best first.
 
         It searches `among`, or else the table, WordNet's words and the user's own terms. `spelling`, from 0 to 1,
-        is the share of the score that goes to shared letters; by default 0.5 with `among`, and 0 without.
+        is the share of the score that goes to shared letters; by default 0.3 with `among`, and 0 without.
         """
         terms = None if among is None else self._texts(among)
         return self._checked().search.most_similar(self._texts(queries), n, terms, spelling)

@@ -99,7 +99,7 @@ class FitSource:
         return made
 
     def follow(self, old: Vectors, new: Vectors) -> None:
-        """Carry the fit over if `new` is `old` with rows merged, as `deduplicate_vectors` and `prune_vectors` leave it."""
+        """Carry the fit over if `new` is `old` with rows merged, as after `deduplicate_vectors` or `prune_vectors`."""
         if (
             self.stored is None
             or not new.size

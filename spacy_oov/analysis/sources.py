@@ -18,10 +18,9 @@ def describe_sources(embedder: Embedder) -> Iterator[str]:
         if setting in revisions:
             yield f"{source.name}: all {source.terms:,} terms are used; {hidden:,} of them revise a row of the table."
         else:
-            advice = f' To use those too, pass --revise-only {setting} (in Python: revise=["{setting}"]).' * bool(
-                hidden
-            )
-            yield f"{source.name}: {source.terms - hidden:,} terms are used, and the table's rows hide {hidden:,}.{advice}"
+            counts = f"{source.name}: {source.terms - hidden:,} terms are used, and the table's rows hide {hidden:,}."
+            advice = f' To use those too, pass --revise-only {setting} (in Python: revise=["{setting}"]).'
+            yield counts + advice if hidden else counts
     for donor in fit.donors:
         yield (
             f"{donor.label}: {len(donor.codes):,} words, aligned on the {donor.shared:,} that the table has too. "

@@ -14,7 +14,10 @@ from spacy_oov.util.files import written_aside
 # What spaCy and we write in a pipeline's folder, and in a component's.
 _VOCAB = {"strings.json", "key2row", "vectors", "vectors.cfg", "lookups.bin"}
 _TOP = {"config.cfg", "meta.json", "tokenizer"}
-_COMPONENT = {FIT_FILE, "cfg", "model", "moves", "patterns", "patterns.jsonl", "trees", "lookups/lookups.bin", "kb/contents", "kb/strings.json"}  # fmt: skip
+_COMPONENT = {
+    FIT_FILE, "cfg", "model", "moves", "patterns", "patterns.jsonl", "trees", "lookups/lookups.bin", "kb/contents",
+    "kb/strings.json",
+}  # fmt: skip
 
 
 def check_output(out: Path, inputs: Iterable[Path | str | None], *, force: bool, folder: bool = False) -> None:

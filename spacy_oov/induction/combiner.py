@@ -37,9 +37,8 @@ class Combiner:
         signal = self.network(describe(gram, cues, self.inputs))
         lengths = slot_lengths(gram)[:, :-1]
         present, confidences = lengths > 0, sigmoid(signal[:, -1])
-        weights = stretched(
-            slot_weights(signal, present & self.learned, self.start), gram, tuning, doubt(confidences, tuning)
-        )
+        weights = slot_weights(signal, present & self.learned, self.start)
+        weights = stretched(weights, gram, tuning, names * doubt(confidences, tuning))
         weights[:, :-1] += bonus[:, None] * self.bonuses * present
         if np.count_nonzero(floor):
             lexical = present & (self.bonuses > 0)

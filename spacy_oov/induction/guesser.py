@@ -7,9 +7,9 @@ import numpy as np
 
 from spacy_oov.errors import InputError
 from spacy_oov.evidence.base import Batch
-from spacy_oov.induction.combiner import WordPriors, doubt
 from spacy_oov.evidence.distributional.donor import Donor
 from spacy_oov.evidence.form.lemma import Lemma
+from spacy_oov.induction.combiner import WordPriors, doubt
 from spacy_oov.induction.estimates import Estimates, slots_of
 from spacy_oov.induction.fit import Fit
 from spacy_oov.knowledge.lexicon import Role
@@ -67,7 +67,8 @@ class Guesser:
             confidences = confidences + np.minimum(2 * share, 1) * np.maximum(sure - confidences, 0)
         verbatim = (shares * self._verbatim).sum(axis=1) / tuning.verbatim_share
         strengths = np.minimum(np.maximum(1.5 - 1.5 * verbatim, 0), 1) * (
-            (tuning.revision_sharpening if revising else tuning.sharpening) + tuning.doubt_sharpening * priors.names * doubt(confidences, tuning)
+            (tuning.revision_sharpening if revising else tuning.sharpening)
+            + tuning.doubt_sharpening * priors.names * doubt(confidences, tuning)
         )
         if curve := self.fit.calibration:
             confidences = np.interp(confidences, curve.inputs, curve.outputs).astype(np.float32)
@@ -84,6 +85,15 @@ class Guesser:
             for place, vector in zip(places[:-1], vectors, strict=False)
             if pulls[place]
         ]
+
+    def names(self, batch: Batch) -> tuple[Array, Array]:
+        """The words that have a capital both here and in a donor, and what those donors say, about the table's mean."""
+        vectors = np.zeros((len(batch.words), self.space.data.shape[1]), dtype=np.float32)
+        for donor in (kind for kind in self.evidence if isinstance(kind, Donor)):
+            for owners, estimates, (_, capitalised) in batch.estimates_of(donor):
+                vectors[owners] += estimates * capitalised[:, None]
+        (found,) = (vectors.any(axis=1) & [word[0].isupper() for word in batch.words]).nonzero()
+        return found, unit(vectors[found])
 
     def name_sources(self, batch: Batch) -> Array:
         """Each word's `oov_source`: the last lexicon that knows it, or else the last other source that does."""

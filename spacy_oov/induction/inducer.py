@@ -28,6 +28,7 @@ class Inducer:
         self.guesser = Guesser(fit, data, self.settings.sources)
         self.space = self.guesser.space
         self.reviser = Reviser(self.guesser, self.settings, self._meant)
+        self._revising = "weak" in self.settings.revisions  # missing words must then match the revised rows
 
     def induce(self, words: Sequence[str]) -> Answers:
         answers = self._induce(words, depth=0)
@@ -61,7 +62,10 @@ class Inducer:
         _, confidences = self.guesser.guess(batch)
         rest, found = self._rest(corrections.chances, split, confidences).item(), []
         if rest:
-            found += [replace(item, weight=item.weight * rest) for item in self.guesser.contributions(word)]
+            found += [
+                replace(item, weight=item.weight * rest)
+                for item in self.guesser.contributions(word, revising=self._revising)
+            ]
         if corrections.chances.item():
             found.append(Contribution("spelling", corrections.chances.item(), corrections.vectors[0]))
         if split.item():
@@ -99,7 +103,7 @@ class Inducer:
         return entries
 
     def _combine(self, batch: Batch, depth: int) -> Answers:
-        vectors, confidences = self.guesser.guess(batch)
+        vectors, confidences = self.guesser.guess(batch, revising=self._revising)
         names, meant = self.guesser.name_sources(batch), list[str | None]([None] * len(batch.words))
         corrections, split, parts = self._readings(batch, depth)
         (changed,) = (corrections.chances + split).nonzero()
@@ -111,13 +115,19 @@ class Inducer:
             if parts:
                 (phrases,) = split.nonzero()
                 means, sure = self._phrases(parts, depth)
+                if handles := [k for k, i in enumerate(phrases.tolist()) if batch.words[i].startswith("@")]:
+                    mark = unit(self.vectors_of(["@"], _DEEPEST).vectors)
+                    means[handles] = unit(means[handles] + self.fit.tuning.handle_mark * mark)
                 mixed[changed.searchsorted(phrases)] += means * split[phrases, None]
+                tuning, unmarked = self.fit.tuning, [batch.words[i].isalpha() for i in phrases.tolist()]
+                sure *= np.where(unmarked, tuning.compound_confidence, tuning.phrase_confidence)
                 confidences[phrases] += split[phrases] * sure
             said = mixed.any(axis=1)
             vectors[changed[said]] = unit(mixed[said])
             # A donor lists misspellings and hashtags too, but that is not where their vectors come from.
+            donors = self.fit.donor_names
             for i in np.flatnonzero(typo + split > 0.5).tolist():
-                names[i] = "features" if names[i] in self.fit.donor_names else names[i]
+                names[i] = "features" if names[i] in donors else names[i]
         kept = names.astype(bool)
         vectors *= (kept * self.fit.table_index.length).astype(np.float32)[:, None]
         return Answers(vectors, names.tolist(), np.clip(confidences * kept, 0, 1).astype(np.float32), meant)
@@ -144,8 +154,8 @@ class Inducer:
         sums = weighted_sums(owners, np.arange(len(owners)), found.confidences**0.5, found.vectors, len(parts))
         sure = np.bincount(owners, found.confidences) / np.bincount(owners)
         # A phrase means more than its words, and the more so if they are mere scraps of it.
-        sizes = np.array([np.mean([len(word) for word in words]) for words in parts])
-        return unit(sums), sure * self.fit.tuning.phrase_confidence * np.clip((sizes - 1.5) / 1.5, 0.2, 1)
+        sizes = np.array([sum(map(len, words)) / len(words) for words in parts])
+        return unit(sums), sure * np.clip((sizes - 1.5) / 1.5, 0.2, 1)
 
     def _rest(self, typo: Array, split: Array, confidences: Array) -> Array:
         """The weight of the word as it is written. A guess is worth its confidence, where a reading is worth 1."""

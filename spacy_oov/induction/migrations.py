@@ -24,7 +24,9 @@ _TUNING_1 = {
     "shared_row": 0.35,
     "least_confidence": 0.1,
     # Format 1 had no `oov_context`. These pin what it gives beside such a fit.
-    "common_rank": 300.0,
+    "common_rank": 30.0,
+    "full_confidence": 0.4,
+    "phrase_share": 0.6,
     "context_below": 0.5,
     "context_weight": 0.3,
     "context_words": 6.0,

@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from spacy_oov.errors import InputError
+from spacy_oov.evidence.base import Batch
 from spacy_oov.induction.answers import Answers
 from spacy_oov.induction.corrections import corrections_of
 from spacy_oov.induction.guesser import Contribution, Guesser
@@ -31,7 +32,8 @@ class Reviser:
         if self._revisions and self._fit.speller is None:
             raise InputError(
                 "`revise` needs a fit of format 2, and this pipeline has one of format 1. Fit anew from the "
-                "pipeline that it was made from, with the same knowledge and corpus: `spacy-oov fit MODEL OUT --revise`."
+                "pipeline that it was made from, with the same knowledge and corpus: "
+                "`spacy-oov fit MODEL OUT --revise`."
             )
 
     def may_change(self, row: int) -> bool:
@@ -115,15 +117,15 @@ class Reviser:
             return own + outvoted
         if answers.corrections[0]:
             return [Contribution("spelling", 1.0, answers.vectors[0]), *outvoted]
-        _, confidences = self._guesser.guess(self._guesser.batch([word]), restoring=restoring)
+        batch = self._guesser.batch([word])
+        found = self._guesser.contributions(word, restoring=restoring, revising=not restoring)
         if restoring:
-            share = 1 / (1 + self._shared_row_weights(confidences).item())
+            share = 1 / (1 + self._shared_row_weights(self._guesser.guess(batch, restoring=True)[1]).item())
         else:
-            share = 1 - 1 / (1 + self._evidence_weights(self._fit.table_index.find([word]), confidences).item())
-        found = [
-            replace(c, weight=c.weight * share)
-            for c in self._guesser.contributions(word, restoring=restoring, revising=not restoring)
-        ]
+            mixed, weights, names = self._evidence(batch)
+            share = 1 - 1 / (1 + weights.item())
+            found = [Contribution(", ".join(self._fit.donor_names), 1.0, mixed[0])] if len(names) else found
+        found = [replace(item, weight=item.weight * share) for item in found]
         return sorted([Contribution("table row", 1 - share, self._data[row]), *found], key=lambda item: -item.weight)
 
     def _correct(self, words: Sequence[str], chosen: Array, answers: Answers, entries: Array | None = None) -> Array:
@@ -161,19 +163,28 @@ class Reviser:
         chosen = chosen[np.array([is_wordlike(fold(words[i])) for i in chosen.tolist()], dtype=bool)]
         if not len(chosen):
             return
-        listed = [words[i] for i in chosen.tolist()]
-        mixed, confidences = self._guesser.guess(self._guesser.batch(listed), revising=True)
-        weights = self._evidence_weights(self._fit.table_index.find(listed), confidences)
+        batch = self._guesser.batch([words[i] for i in chosen.tolist()])
+        mixed, weights, names = self._evidence(batch)
+        damping = self._fit.tuning.row_sharpening * weights / (1 + weights)
+        damping[names] = 0
         (kept,) = (weights >= _LEAST_WEIGHT).nonzero()
         rows = answers.vectors[chosen[kept]]
-        damping = self._fit.tuning.row_sharpening * weights[kept] / (1 + weights[kept])
-        vectors = unit(self._guesser.space.sharpened(unit(rows), damping) + weights[kept, None] * mixed[kept]) * lengths_of(rows)[:, None]
+        vectors = unit(self._guesser.space.sharpened(unit(rows), damping[kept]) + weights[kept, None] * mixed[kept])
+        vectors *= lengths_of(rows)[:, None]
         answers.put(chosen[kept], Answers(vectors, ["revised"] * len(kept), np.ones(len(kept)), [None] * len(kept)))
 
-    def _evidence_weights(self, entries: Array, confidences: Array) -> Array:
-        """Against the row's weight of 1. It grows with the word's rarity, and with the noise in rows that rare."""
-        tuning, curve = self._fit.tuning, self._fit.row_noise
-        log_ranks = self._fit.table_index.log_ranks[entries].astype(np.float64)
+    def _evidence(self, batch: Batch) -> tuple[Array, Array, Array]:
+        """Unit vectors, their weights against a row's weight of 1, and which of the words are names.
+
+        The weight grows with the word's rarity, and with the noise in rows that rare. A name is revised by
+        donors alone: "Trump" and "Apple" have nothing to learn from a lexicon or from their letters.
+        """
+        tuning, curve, index = self._fit.tuning, self._fit.row_noise, self._fit.table_index
+        mixed, confidences = self._guesser.guess(batch, revising=True)
+        entries, (names, donated) = index.find(batch.words), self._guesser.names(batch)
+        log_ranks = index.log_ranks[entries].astype(np.float64)
         rarity = 1 / (1 + tuning.revision_rank * np.exp(-log_ranks))
         noise = np.interp(log_ranks, curve.inputs, curve.outputs) if curve else 1
-        return (tuning.revision * rarity * noise * confidences * (entries >= 0)).astype(np.float32)
+        weights = (tuning.revision * rarity * noise * confidences * (entries >= 0)).astype(np.float32)
+        mixed[names] = donated
+        return mixed, weights, names

@@ -21,7 +21,9 @@ from spacy_oov.util.text import MAX_LENGTH, fold, plain
 
 _TERMS, _QUERIES = 16_384, 512  # scored at once
 _BITS = 20  # of a hashed trigram
-_SPELLING = 0.5  # its share by default, among given terms
+_WHITENING = 0.4  # 0.5 would even out all directions
+_FEW_TERMS = 300  # fewer say too little of what they have in common
+_SPELLING = 0.3  # its share by default, among given terms
 
 
 class Match(NamedTuple):
@@ -47,8 +49,12 @@ class Search:
         # An open search would find the query itself first, in each of its casings.
         keep = min(n + 4 * (among is None), len(terms))
         scores, places = np.full((len(queries), keep), -np.inf, np.float32), np.zeros((len(queries), keep), np.int64)
-        start = 0
+        start, whitener = 0, None
         for block in self._blocks(None if among is None else terms):
+            if among is not None:
+                if whitener is None:
+                    meanings = unit(meanings @ (whitener := _whitener(block)))
+                block = unit(block @ whitener)
             letters = spellings[1][start : start + len(block)].T.tocsr() if spellings else None
             for first in range(0, len(queries), _QUERIES):
                 part = slice(first, first + _QUERIES)
@@ -73,13 +79,14 @@ class Search:
         ]
 
     def vectors(self, texts: Sequence[str]) -> Array:
-        """Unit vectors: of a text's words, by rarity, and half of the text itself if a source knows it whole."""
+        """Unit vectors: of a text's words, by rarity, and of the text itself if a source knows it whole."""
         inducer = self._inducer
         vectors = unit(mean_vectors([words_of(text) for text in texts], inducer))
         phrases = [i for i, text in enumerate(texts) if not text.isalnum() and 0 < len(text) <= MAX_LENGTH]
         batch = inducer.guesser.batch([texts[i] for i in phrases])
         if known := [phrases[i] for i in np.flatnonzero(batch.in_lexicon | (batch.masked >= 0)).tolist()]:
-            vectors[known] = unit(vectors[known] + unit(inducer.vectors_of([texts[i] for i in known]).vectors))
+            share, whole = inducer.fit.tuning.phrase_share, inducer.vectors_of([texts[i] for i in known]).vectors
+            vectors[known] = unit((1 - share) * vectors[known] + share * unit(whole))
         return vectors
 
     @cached_property
@@ -113,6 +120,13 @@ class Search:
             reviser.apply_own_terms(table.names[part], np.arange(len(rows)), _in_place(vectors))
             yield np.nan_to_num(unit(vectors), copy=False)
         yield from (more[start : start + _TERMS].astype(np.float32) for start in range(0, len(more), _TERMS))
+
+
+def _whitener(terms: Array) -> Array:
+    """(n, d) -> (d, d): damps what the terms have in common. Among diseases, being a disease tells none apart."""
+    variances, axes = np.linalg.eigh(terms.T @ terms)
+    floor = max(float(variances.mean()), 1e-9) * (1 + (_FEW_TERMS / len(terms)) ** 2)
+    return axes * (1 + np.maximum(variances, 0) / floor) ** -_WHITENING
 
 
 def _in_place(vectors: Array) -> Answers:

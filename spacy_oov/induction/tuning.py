@@ -8,13 +8,13 @@ class Tuning:
     """`python -m experiments.tune` searches for better values on tuning data."""
 
     # Regression shrinks towards the table's mean, which makes all induced words alike.
-    stretch: float = 0.4  # 0 leaves that, and 1 undoes it all
+    stretch: float = 0.2  # 0 leaves that, and 1 undoes it all
     most_stretch: float = 9.0  # the greatest shrinkage that is reckoned with
     # An average of words has too much of the table's main directions, which say how rare a word is.
     sharpening: float = 0.55  # multiplies the table's own damping of those
     # Both are stronger for a doubtful word that may be a name, lest all new names be alike.
-    doubt_stretch: float = 0.5
-    doubt_sharpening: float = 0.3
+    doubt_stretch: float = 0.8
+    doubt_sharpening: float = 0.15
     doubt_below: float = 0.72  # the confidence at which that sets in
     blind_below: float = 0.45  # and at which it is whole
     verbatim_share: float = 0.5  # with this share of the weight on the very word that was meant, there is none
@@ -33,16 +33,20 @@ class Tuning:
     least_chance: float = 0.2  # a reading that is less likely than this is ignored
     kept_spelling: float = 1.3  # how much of its own evidence a corrected word keeps, at a confidence of 1
     row_chance: float = 0.5  # a row gives way if it is this likely to be a misspelling
+    handle_mark: float = 0.8  # the weight of "@" against a handle's words: "@paul" is used unlike "Paul"
     phrase_confidence: float = 0.75  # in the mean of a phrase's words
+    compound_confidence: float = 0.25  # the same, where nothing marks them off: a "snowball" is more than its parts
     unmarked_confidence: float = 0.6  # in a row that differs by accents: "cote" is not always "côté"
     # `revise = ["weak"]`.
-    revision: float = 3.0  # the evidence's weight against a rare word's row
-    revision_bonus: float = 1.5  # multiplies the lexicons' bonuses there
-    revision_sharpening: float = 1.0  # takes the place of `sharpening` there
-    row_sharpening: float = 0.0  # the damping of the row itself, as far as the evidence outweighs it
-    revision_rank: float = 1_000.0  # a word of this frequency rank gets half of that
+    revision: float = 2.0  # the evidence's weight against a rare word's row
+    revision_bonus: float = 2.0  # multiplies the lexicons' bonuses there
+    revision_sharpening: float = 1.15  # takes the place of `sharpening` there
+    row_sharpening: float = 5.0  # the damping of the row itself, as far as the evidence outweighs it
+    revision_rank: float = 400.0  # a word of this frequency rank gets half of `revision`
     # Phrases, spans and documents.
-    common_rank: float = 300.0  # a word of this frequency rank counts half
+    common_rank: float = 30.0  # a word of frequency rank r weighs log(1 + r / this)
+    full_confidence: float = 0.4  # a word with less counts for less
+    phrase_share: float = 0.6  # of a known phrase's own vector, beside its words'
     # `oov_context`.
     context_below: float = 0.5  # a word with less confidence than this leans on its contexts
     context_weight: float = 0.3  # their worth when there are many, on the scale of confidence

@@ -32,7 +32,7 @@ class DonorTable(Source):
     def build(
         cls, name: str, lang: str | None, table: Table, *, most_words: int = 0, dimensions: int = _MOST_DIMENSIONS
     ) -> Self:
-        """`most_words`, unless 0, keeps that many of the commonest words, few that are not made of letters, and no emoji."""
+        """`most_words`, unless 0, keeps that many of the commonest words: few with digits or marks, and no emoji."""
         lengths = lengths_of(table.data)
         usable = (np.isfinite(lengths) & (lengths > 0))[table.rows] & [can_have_vector(word) for word in table.words]
         keys, numbers = np.flatnonzero(usable), dict[str, int]()

@@ -55,8 +55,7 @@ def _long_form(short: str, text: str) -> int | None:
     for first in reversed(range(len(words))):
         chosen = tuple(word[0] for word in words[first:])
         if (
-            chosen[0] in _FUNCTION_WORDS
-            and len(chosen[0]) > 1
+            (chosen[0] in _FUNCTION_WORDS and len(chosen[0]) > 1)
             or "".join(letters) in chosen
             or len("".join(chosen)) <= len(letters)
         ):

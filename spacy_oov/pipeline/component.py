@@ -140,7 +140,7 @@ class OOVVectors(Pipe):
         donors: Paths = None,
         recent: bool = True,
     ) -> None:
-        """Fit now, on the table and any own `knowledge` files, `corpus` and `donors`, with or without the shipped packs.
+        """Fit now, on the table and any own `knowledge` files, `corpus` and `donors`, and on the shipped packs.
 
         With none of these options, a fit that suits the table is kept.
         """

@@ -11,7 +11,7 @@ from spacy.tokens import Doc, Span, Token
 from thinc.api import get_array_module
 
 from spacy_oov.pipeline.vectors import ExpandedVectors
-from spacy_oov.util.arrays import Array
+from spacy_oov.util.arrays import Array, lengths_of
 
 VERSION = 1  # of the values below, which a DocBin stores
 HEADER = "oov_context"  # on the first token: [VERSION, whether means are weighted]
@@ -66,14 +66,18 @@ def mean_vector(text: Span | Doc) -> Any:
     picks = [distinct[key] for key in keys]
     vectors, weighted = table.embedder.batch(list(distinct))[picks], any(header[1] for header in headers.values())
     weights = table.embedder.weights(list(distinct))[picks] if weighted else np.ones(len(keys), dtype=np.float32)
-    for name in (WORD, PHRASE):
+    fit = table.embedder.inducer.fit
+    for name, share in ((WORD, 1.0), (PHRASE, fit.tuning.phrase_share)):
         for at, (size, vector) in _items(doc, name).items():
             left, right = starts.searchsorted(at), ends.searchsorted(at + size) + 1
             if left < right <= len(keys) and starts[left] == at and ends[right - 1] == at + size:
-                vectors[left:right] = vector
+                vectors[left:right] = share * vector + (1 - share) * vectors[left:right]
                 if weighted and ("._.", LONG_FORM, at, None) in doc.user_data:
                     weights[left:right] = 1 / (right - left)
-    return _on_device(doc, weights @ vectors / max(float(weights.sum()), 1e-9))
+    total = max(float(weights.sum()), 1e-9)
+    if weighted:  # a row's length says little of its meaning
+        weights = weights * fit.table_index.length / np.maximum(lengths_of(vectors), 1e-9)
+    return _on_device(doc, weights @ vectors / total)
 
 
 def long_form(token: Token) -> Span | None:

@@ -50,7 +50,7 @@ def test_weak_rows_are_blended_beside_the_table(expanded):
 
 
 def test_a_wrong_value_is_named(expanded):
-    with pytest.raises(InputError, match="revise is .*typo'"):
+    with pytest.raises(InputError, match=r"revise is .*typo'"):
         expanded(revise=["typo"])
 
 

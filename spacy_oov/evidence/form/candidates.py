@@ -35,7 +35,7 @@ _BY_EAR = str.maketrans("eiouykqzsxj", "aaaaacccccg", "h-'")
 
 @dataclass(frozen=True)
 class Candidates:
-    """A word and its misspelling share a key: their letters or their consonant sounds, whole or less one; or their stem."""
+    """A word and its misspelling share a key: their stem, or their letters or consonants, whole or less one."""
 
     index: HashIndex  # key -> place among the known words
     letters: Array  # per known word: a short hash of its letters, undoubled

@@ -68,6 +68,9 @@ class Speller:
     typo_caution: float = 0.0
     row_caution: float = 0.0
     split_caution: float = 0.0
+    # Added to a split's log odds if no donor has the word: its parts are then the best guess even when in doubt.
+    # It is divided by the number of cuts, since any long term can be cut into many scraps.
+    split_bonus: float = 2.8
 
     def read(self, batch: Batch, evidence: Sequence[Evidence], entries: Array | None = None) -> Readings:
         """With `entries`, the words are those table entries', and their rows are evidence too."""
@@ -88,9 +91,12 @@ class Speller:
                 np.append(odds[others], np.full(len(asked), 1e6))[order],
             )
         if len(splittable):
-            split_odds[splittable] = np.exp(
-                np.minimum(self.split_network(split_cues)[:, 0] - self.split_caution, _SURE)
-            )
+            shifts = np.full(size, self.split_bonus)
+            for estimate in (e for kind in evidence if isinstance(kind, Donor) for e in batch.estimates_of(kind)):
+                shifts[estimate.owners] = 0
+            cuts = np.array([len(batch.splits[i].parts) - 1 for i in splittable.tolist()])
+            logs = self.split_network(split_cues)[:, 0] + shifts[splittable] / cuts - self.split_caution
+            split_odds[splittable] = np.exp(np.minimum(logs, _SURE))
         totals = 1 + split_odds + np.bincount(owners, odds, size)
         return Readings(owners, places, odds / totals[owners], split_odds / totals)
 
@@ -161,7 +167,7 @@ class Speller:
         return about, heard
 
     def _form_cues(self, batch: Batch, evidence: Sequence[Evidence]) -> tuple[Array, Array]:
-        """(words, c) cues and (words, d) unit vectors. A foreign or a derived word's letters say much; a typo's, little."""
+        """(words, c) cues and (words, d) unit vectors. A derived word's letters say much; a typo's, little."""
         about = np.zeros((len(batch.words), 7), dtype=np.float32)
         guessed = np.zeros((len(batch.words), batch.space.data.shape[1]), dtype=np.float32)
         for kind in evidence:

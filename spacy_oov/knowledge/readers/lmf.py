@@ -65,7 +65,8 @@ def _elements(path: Path) -> Iterator[tuple[str, ElementTree.Element]]:
                 raise too_large(path, _MOST_CHARACTERS)
             if pending > _LONGEST_ELEMENT:
                 raise InputError(
-                    f"{path} goes on for {_LONGEST_ELEMENT / 1e6:.0f} MB without a whole entry or synset. Check that it is WN-LMF."
+                    f"{path} goes on for {_LONGEST_ELEMENT / 1e6:.0f} MB without a whole entry or synset. "
+                    f"Check that it is WN-LMF."
                 )
             parser.feed(block)
             for event, element in parser.read_events():
