@@ -125,7 +125,8 @@ def terms(plain: Language, ours: Language, names: list[str], synonyms: list[tupl
     scores["rival"] = simple_tools.shared_trigrams(queries, names)
     found = ours.vocab.vectors.embedder.most_similar(queries, 1, names)
     picks = {who: np.array(names)[score.argmax(axis=1)] for who, score in scores.items()}
-    return {who: np.mean(picked == truth) for who, picked in (picks | {"search": [m[0].term for m in found]}).items()}
+    picks["search"] = np.array([matches[0].term for matches in found])
+    return {who: float(np.mean(picked == truth)) for who, picked in picks.items()}
 
 
 def intents(

@@ -169,7 +169,7 @@ class Dataset:
     """Per string: the corrections and a split, padded; the right choice; and a weight."""
 
     def __init__(self, setup: Setup, groups: Sequence[Group]) -> None:
-        typos, splits, masks, labels, weights = [], [], [], [], []
+        typos, splits, masks, labels, weights = (list[Array]() for _ in range(5))
         # Other languages and tables lack the lexicon, the donor or both.
         views = [(True, True, 0.7, 1), (True, False, 0.15, 2), (False, False, 0.15, 2)]
         for group, (lexicon, donor, share, step) in ((group, view) for group in groups for view in views):

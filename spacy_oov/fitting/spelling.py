@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from spacy_oov.knowledge.lexicon import Role
 from spacy_oov.knowledge.pack import DATA
 from spacy_oov.knowledge.senses import OBSOLETE
 from spacy_oov.util.arrays import Array, Network, Strings
-from spacy_oov.util.hashing import HashIndex, hashes
+from spacy_oov.util.hashing import HashIndex, hashes, short_hashes
 from spacy_oov.util.text import STRETCH
 
 NETWORKS = DATA / "speller.json"
@@ -28,6 +29,8 @@ _LEXICON_WORDS = 45_000  # beyond those, from general lexicons
 _DONOR_HEAD = 60_000  # a donor's words up to this rank are known words too
 _OWN_RANK, _LEXICON_RANK = 8_000, 150_000  # how common a word that the table lacks is taken to be
 _SHORT_RANKS = (0, 60, 1_500, 15_000)  # by length: a short string that is rarer than this is mostly an abbreviation
+_LANGUAGES = frozenset("cs da de en es fi fr hu id it nb nl pl pt ro sv tr".split())
+_FOREIGN_WORDS = 12_000  # of each
 _SAMPLE = 1_500
 # The share of a table's own fairly common words that may be taken for typos, for misspelt rows, or for phrases.
 _MOST_TYPOS, _MOST_ROWS, _MOST_SPLITS = 0.08, 0.02, 0.06
@@ -63,7 +66,8 @@ def fit_speller(training: TrainingData, rows: JudgedRows, donors: Sequence[Donor
     )
     typos, splits = map(_network, json.loads(NETWORKS.read_text("utf8"))["networks"])
     letter_model = LetterModel.fit(ordered[:_TABLE_WORDS:2] if len(ordered) > 20_000 else ordered)
-    return known, Speller(Candidates.fit(ordered), letter_model, probe, _listed(training, known), typos, splits)
+    listed_typos, foreign = _listed(training, known), _foreign(training)
+    return known, Speller(Candidates.fit(ordered), letter_model, probe, listed_typos, foreign, typos, splits)
 
 
 def cautious(speller: Speller, training: TrainingData, known: KnownWords, evidence: Sequence[Evidence]) -> Speller:
@@ -120,6 +124,15 @@ def _listed(training: TrainingData, known: KnownWords) -> HashIndex:
         return HashIndex.of(hashes([]))
     asked, places = known.index.find_all(training.graph.keys[pairs[:, 1]])
     return HashIndex.of(training.graph.keys[pairs[asked, 0]], places)
+
+
+def _foreign(training: TrainingData) -> Array:
+    """The commonest words of other languages that are written in Latin letters."""
+    import wordfreq  # slow to import, and a start from the cache does not need it
+
+    lists = (islice(wordfreq.iter_wordlist(lang, "small"), _FOREIGN_WORDS) for lang in _LANGUAGES - {training.lang})
+    words = [word for listed in lists for word in listed if len(word) > 3]
+    return np.unique(short_hashes(hashes(words)))
 
 
 def _network(layers: dict[str, list[list[float]]]) -> Network:

@@ -92,7 +92,7 @@ class Guesser:
         for donor in (kind for kind in self.evidence if isinstance(kind, Donor)):
             for owners, estimates, (_, capitalised) in batch.estimates_of(donor):
                 vectors[owners] += estimates * capitalised[:, None]
-        (found,) = (vectors.any(axis=1) & [word[0].isupper() for word in batch.words]).nonzero()
+        found = np.flatnonzero(vectors.any(axis=1) & np.array([word[0].isupper() for word in batch.words]))
         return found, unit(vectors[found])
 
     def name_sources(self, batch: Batch) -> Array:

@@ -110,7 +110,9 @@ class Inducer:
         if len(changed):
             typo, meant = corrections.chances, corrections.words
             mixed = vectors[changed] * self._rest(typo, split, confidences)[changed, None]
-            confidences = (1 - typo - split) * confidences + typo * corrections.confidences
+            # A corrected word's confidence is about the word that was meant; any other's, about the word itself.
+            meant_worth = np.where(typo > 0.5, 1, self.fit.tuning.doubtful_correction) * corrections.confidences
+            confidences = (1 - typo - split) * confidences + typo * meant_worth
             mixed[changed.searchsorted(typo.nonzero()[0])] += corrections.vectors * typo[typo > 0, None]
             if parts:
                 (phrases,) = split.nonzero()

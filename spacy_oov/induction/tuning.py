@@ -31,12 +31,13 @@ class Tuning:
     least_confidence: float = 0.1  # below this, the row gains no more weight
     # Typos and run-together words.
     least_chance: float = 0.2  # a reading that is less likely than this is ignored
-    kept_spelling: float = 1.3  # how much of its own evidence a corrected word keeps, at a confidence of 1
+    kept_spelling: float = 1.15  # how much of its own evidence a corrected word keeps, at a confidence of 1
+    doubtful_correction: float = 0.5  # the likely cosine of a word with a correction that it may not need
     row_chance: float = 0.5  # a row gives way if it is this likely to be a misspelling
     handle_mark: float = 0.8  # the weight of "@" against a handle's words: "@paul" is used unlike "Paul"
     phrase_confidence: float = 0.75  # in the mean of a phrase's words
-    compound_confidence: float = 0.25  # the same, where nothing marks them off: a "snowball" is more than its parts
-    unmarked_confidence: float = 0.6  # in a row that differs by accents: "cote" is not always "côté"
+    compound_confidence: float = 0.2  # the same, where nothing marks them off: a "snowball" is more than its parts
+    unmarked_confidence: float = 0.55  # in a row that differs by accents: "cote" is not always "côté"
     # `revise = ["weak"]`.
     revision: float = 2.0  # the evidence's weight against a rare word's row
     revision_bonus: float = 2.0  # multiplies the lexicons' bonuses there

@@ -85,6 +85,11 @@ def hashes(words: Sequence[str]) -> Array:
     )
 
 
+def short_hashes(keys: Array) -> Array:
+    """32 bits of each hash."""
+    return (((keys ^ (keys >> _HALF)) * _STIR) >> _HALF).astype(np.uint32)
+
+
 @dataclass(frozen=True)
 class HashIndex:
     """A multimap from hashes to integers. A stranger matches about once in 2**32 look-ups."""

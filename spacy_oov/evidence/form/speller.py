@@ -19,7 +19,7 @@ from spacy_oov.evidence.form.letter_model import LetterModel
 from spacy_oov.evidence.form.ngrams import Form
 from spacy_oov.evidence.form.token_class import token_class
 from spacy_oov.util.arrays import Array, Network, dots, lengths_of, unit
-from spacy_oov.util.hashing import HashIndex
+from spacy_oov.util.hashing import HashIndex, short_hashes
 from spacy_oov.util.text import STRETCH, is_wordlike
 
 _COMMONER = 0.7  # a row gives way only to a word whose log probability is higher by this much
@@ -62,6 +62,7 @@ class Speller:
     letter_model: LetterModel
     probe: Probe
     listed: HashIndex  # a misspelling that a dictionary lists -> the place of its correction
+    foreign: Array  # sorted `short_hashes` of other languages' common words
     typo_network: Network
     split_network: Network
     # Taken off the log odds, for a table whose own words would else be corrected or split too often.
@@ -71,13 +72,15 @@ class Speller:
     # Added to a split's log odds if no donor has the word: its parts are then the best guess even when in doubt.
     # It is divided by the number of cuts, since any long term can be cut into many scraps.
     split_bonus: float = 2.8
+    foreign_caution: float = 4.0  # "siehe" is seldom meant as "siege"
 
     def read(self, batch: Batch, evidence: Sequence[Evidence], entries: Array | None = None) -> Readings:
         """With `entries`, the words are those table entries', and their rows are evidence too."""
         size, (owners, places, cues, splittable, split_cues) = len(batch.words), self.options(batch, evidence, entries)
         odds, split_odds = np.zeros(0), np.zeros(size)
+        foreign = self.foreign_caution * self._is_foreign(batch.keys)
         if len(owners):
-            caution = self.typo_caution if entries is None else self.row_caution
+            caution = self.typo_caution + foreign.take(owners) if entries is None else self.row_caution
             odds = np.exp(np.minimum(self.typo_network(cues)[:, 0] - caution, _SURE), dtype=np.float64)
         if len(self.listed.checks):
             asked, corrections = self.listed.find_all(batch.keys)
@@ -95,7 +98,8 @@ class Speller:
             for estimate in (e for kind in evidence if isinstance(kind, Donor) for e in batch.estimates_of(kind)):
                 shifts[estimate.owners] = 0
             cuts = np.array([len(batch.splits[i].parts) - 1 for i in splittable.tolist()])
-            logs = self.split_network(split_cues)[:, 0] + shifts[splittable] / cuts - self.split_caution
+            logs = self.split_network(split_cues)[:, 0] + shifts[splittable] / cuts
+            logs -= self.split_caution + foreign[splittable]
             split_odds[splittable] = np.exp(np.minimum(logs, _SURE))
         totals = 1 + split_odds + np.bincount(owners, odds, size)
         return Readings(owners, places, odds / totals[owners], split_odds / totals)
@@ -147,6 +151,10 @@ class Speller:
         if len(splittable):
             split_cues = np.hstack([_split_cues(batch, known, splittable), about.take(splittable, axis=0)])
         return Options(owners, places, cues, splittable, split_cues)
+
+    def _is_foreign(self, keys: Array) -> Array:
+        short = short_hashes(keys)
+        return self.foreign.searchsorted(short, "right") > self.foreign.searchsorted(short)
 
     def _word_cues(self, batch: Batch, evidence: Sequence[Evidence], chosen: Array) -> tuple[Array, Array]:
         """(words, c) cues about the `chosen` strings themselves, and (words, d) unit vectors from the donors."""
