@@ -31,6 +31,8 @@ vars:
   tuning_pairs: "similarity/EN-MTurk-771.txt"
   # Text for word2vec and fastText. Empty: the classification assets, Brown and Reuters.
   rival_corpus: ""
+  # A Wiktextract file. Empty: the rows with Wiktionary are left out.
+  wiktionary: ""
   seeds: 3
   # The tagged gloss corpus's "merged" folder. Empty: our own linker makes all gloss edges.
   glosses: ""
@@ -53,7 +55,7 @@ directories: ["assets", "corpus", "training", "packages", "output"]
 
 workflows:
   wordnet: [build-wordnet]
-  recent: [build-recent]
+  recent: [build-recent, score-recent]
   ner: [convert-ner, train-ner, evaluate-ner, package-ner]
   similarity: [compare-similarity, compare-corpus-rivals, ablate]
   textcat: [convert-textcat, train-textcat, evaluate-textcat, package-textcat]
@@ -116,6 +118,14 @@ commands:
     deps: ["spacy_oov/knowledge/donor_table.py"]
     outputs: ["output/recent.pack"]
     no_skip: true
+
+  - name: score-recent
+    help: "Measure what pruning and quantising cost the recent pack"
+    script:
+      - >-
+        python -m experiments.recent_cost '${vars.recent_model}' output/recent.json --pack output/recent.pack
+    deps: ["experiments/recent_cost.py", "output/recent.pack"]
+    outputs: ["output/recent.json"]
 
   - name: build-emoji
     help: "Gather the CLDR's emoji keywords. To ship the file, copy it to spacy_oov/data"
@@ -261,6 +271,7 @@ commands:
     script:
       - >-
         python -m experiments.jobs '${vars.data}' output/jobs.json --model '${vars.model}'
+        --wiktionary '${vars.wiktionary}'
     deps: ["experiments/jobs.py"]
     outputs: ["output/jobs.json"]
     no_skip: true

@@ -3,10 +3,13 @@
 python -m benchmarks.scale DATA
 """
 
+import json
 import os
 import random
 import tempfile
+import textwrap
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import spacy
@@ -30,8 +33,8 @@ def peak() -> float:
     return int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6
 
 
-def timed_fit(model: str, out: Path, knowledge: list[Path], corpus: Path | None) -> tuple[float, float]:
-    return seconds(lambda: fit(model, out, knowledge=knowledge, corpus=corpus)), peak()
+def timed_fit(model: str, out: Path, options: dict[str, Any]) -> tuple[float, float]:
+    return seconds(lambda: fit(model, out, **options)), peak()
 
 
 def corpus_pass(model: Path, corpus: Path) -> tuple[float, float]:
@@ -40,7 +43,7 @@ def corpus_pass(model: Path, corpus: Path) -> tuple[float, float]:
 
 
 def write_inputs(data: Path, folder: Path) -> None:
-    """A random 5,000-term ontology and a million-row table, made of real words; and Ohsumed's first million words."""
+    """Ohsumed's first million words; and a random ontology, dictionary, word list and tables, made of real words."""
     splits, rng = classification_data.load(data, "ohsumed"), random.Random(0)
     texts = [text for text, _ in splits.train + splits.dev + splits.test]
     texts = texts[: np.searchsorted(np.cumsum([len(text.split()) for text in texts]), 1_000_000) + 1]
@@ -55,32 +58,62 @@ def write_inputs(data: Path, folder: Path) -> None:
     (folder / "terms.obo").write_text("\n".join(stanzas), "utf8")
     table = table_of(spacy.load(MODEL))
     row_of = dict(zip(table.words, table.rows.tolist(), strict=True))
-    while len(row_of) < 1_000_000:
+    while len(row_of) < 2_000_000:
         stem = rng.choice(table.words)
         row_of.setdefault(stem + rng.choice(words)[-4:], row_of[stem])
-    vectors = table.data[list(row_of.values())]
+    keys, vectors = list(row_of), table.data[list(row_of.values())]
     vectors[:, 0] += np.random.default_rng(0).random(len(vectors), dtype="f") / 10  # so that all rows differ
-    write_vectors(Table(list(row_of), np.arange(len(row_of)), vectors), folder / "million.bin")
+    for millions in (1, 2):
+        size = millions * 1_000_000
+        write_vectors(Table(keys[:size], np.arange(size), vectors), folder / f"table-{millions}.bin")
+    coined = [key for key in keys if key.isalpha() and key.islower()]
+    (folder / "distinct.txt").write_text("\n".join(textwrap.wrap(" ".join(coined[-200_000:]), 200)), "utf8")
+    with (folder / "dictionary.jsonl").open("w", encoding="utf8") as out:
+        for word in rng.choices(coined, k=1_200_000):
+            out.write(json.dumps(_entry(word, words, rng)) + "\n")
 
 
-def scale(data: Path, page: Path = Path("docs/performance.md")) -> None:
-    """Measure, print, and rewrite the table in PAGE. Needs Linux and 4 GB of disk."""
+def _entry(word: str, words: list[str], rng: random.Random) -> dict[str, Any]:
+    """As in Wiktionary, many entries are inflected forms, and most of the bytes are in fields that we skip."""
+    entry: dict[str, Any] = {"word": word, "lang_code": "en", "pos": "noun", "etymology_text": "unread " * 250}
+    if rng.random() < 0.4:
+        return entry | {"word": f"{word}s", "senses": [{"glosses": ["plural"], "form_of": [{"word": word}]}]}
+    senses = [{"glosses": [" ".join(rng.sample(words, 8))]} for _ in range(rng.choice([1, 1, 2]))]
+    return entry | {"senses": senses, "synonyms": [{"word": rng.choice(words)}] * (rng.random() < 0.3)}
+
+
+def scale(data: Path, page: Path = Path("docs/performance.md"), wiktionary: Path | None = None) -> None:
+    """Measure, print, and rewrite the table in PAGE. Needs Linux, 10 GB of memory and 10 GB of disk."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         os.environ["XDG_CACHE_HOME"] = str(folder / "cache")
         in_new_process(write_inputs, data, folder)
-        own, _ = in_new_process(timed_fit, MODEL, folder / "own", [folder / "terms.obo"], folder / "corpus-1.txt")
-        one, ten = (in_new_process(corpus_pass, folder / "own", folder / f"corpus-{n}.txt") for n in (1, 10))
-        time, memory = in_new_process(timed_fit, str(folder / "million.bin"), folder / "million", [], None)
-    rows = [
-        ("`fit` with a 5,000-term ontology and a million words", f"{own:.0f} s"),
-        ("The corpus pass over a million words; the process's peak memory", f"{one[0]:.1f} s; {one[1]:,.0f} MB"),
-        ("Over those words ten times", f"{ten[0]:.1f} s ({ten[0] / one[0]:.1f} times); {ten[1]:,.0f} MB"),
-        (
-            "`fit` on a 1,000,000 x 300 word2vec file",
-            f"{time:.0f} s; {memory:,.0f} MB ({memory / 1200:.1f} times the table)",
-        ),
-    ]
+        own = {"knowledge": [folder / "terms.obo"], "corpus": folder / "corpus-1.txt"}
+        dictionary = folder / "dictionary.jsonl"
+        fits: dict[str, tuple[str, dict[str, Any]]] = {
+            "with a 5,000-term ontology and a million words of text": (MODEL, own),
+            "on a table of a million rows (1,200 MB)": (str(folder / "table-1.bin"), {}),
+            "with a donor of two million rows (2,400 MB)": (MODEL, {"donors": [str(folder / "table-2.bin")]}),
+            f"with a dictionary of 1.2 million entries ({dictionary.stat().st_size / 1e6:,.0f} MB)": (
+                MODEL,
+                {"knowledge": [dictionary]},
+            ),
+        }
+        if wiktionary:
+            fits["with a part of the real Wiktionary"] = MODEL, {"knowledge": [wiktionary]}
+        rows = []
+        for i, (label, (model, options)) in enumerate(fits.items()):
+            time, memory = in_new_process(timed_fit, model, folder / f"fit-{i}", options)
+            rows.append((f"`fit` {label}", f"{time:.0f} s; {memory:,.0f} MB"))
+            print(*rows[-1], flush=True)
+        passes = {
+            "a million words": "corpus-1.txt",
+            "those words ten times": "corpus-10.txt",
+            "200,000 distinct words": "distinct.txt",
+        }
+        for label, file in passes.items():
+            time, memory = in_new_process(corpus_pass, folder / "fit-0", folder / file)
+            rows.append((f"Reading a corpus of {label}", f"{time:.0f} s; {memory:,.0f} MB"))
     write_table(page, "scale", rows)
 
 

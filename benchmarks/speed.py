@@ -86,7 +86,7 @@ def against_plain(ours: Language, plain: Language, texts: list[str]) -> float:
 
 def one_by_one(nlp: Language, words: list[str]) -> list[float]:
     """Milliseconds for each word's `nlp.vocab[word].vector`, from an empty cache."""
-    nlp.vocab.vectors.forget()
+    nlp.vocab.vectors.embedder.forget()
     _ = nlp.vocab["warmupword"].vector
     return [1000 * seconds(lambda: nlp.vocab[word].vector) for word in words]  # noqa: B023
 
@@ -94,7 +94,7 @@ def one_by_one(nlp: Language, words: list[str]) -> list[float]:
 def speed(data: Path, page: Path = Path("docs/performance.md")) -> None:
     """Measure, print, and rewrite the table in PAGE."""
     texts = [text for text, _ in classification_data.load(data, "ohsumed").test]
-    plain, sample, rest = spacy.load(MODEL), texts[:300], texts[600:]
+    plain, sample, rest = spacy.load(MODEL), texts[:600], texts[600:]
     docs = list(map(plain.make_doc, rest))
     missing = [[token.i for token in doc if token.is_oov and not token.is_space] for doc in docs]
     words = sorted({doc[i].text for doc, places in zip(docs, missing, strict=True) for i in places})
@@ -105,22 +105,32 @@ def speed(data: Path, page: Path = Path("docs/performance.md")) -> None:
         size = sum(path.stat().st_size for path in Path(cache).rglob("*.safetensors")) / 1e6
         ours = spacy.load(MODEL)
         ours.add_pipe("oov_vectors")
-        inducer = ours.vocab.vectors.inducer
+        inducer = ours.vocab.vectors.embedder.inducer
         pipeline = against_plain(ours, plain, sample)
         floret = against_floret(ours, rest, missing)
         fasttext = FastText([["a", "b"]], vector_size=ours.vocab.vectors_length, min_count=1).wv
         rounds = [(seconds(lambda: inducer.induce(words)), seconds(lambda: fasttext[words])) for _ in range(5)]
         rate, their_rate = len(words) / np.median(rounds, axis=0)
-        alone = one_by_one(ours, words[:5_000])
+        alone = one_by_one(ours, words[:3_000])
+        terms = [" ".join(random.Random(i).sample(words, 3)) for i in range(101_000)]
+        search = seconds(lambda: ours.vocab.vectors.embedder.most_similar(terms[:1_000], among=terms[1_000:]))
+        del ours
+        everything = spacy.load(MODEL)
+        everything.add_pipe("oov_vectors", config={"revise": True}).embed(["warmupword"])  # type: ignore[attr-defined]
+        everything.add_pipe("oov_context")
+        in_context = against_plain(everything, plain, sample)
     rows = [
         ("Reading missing words' vectors in new texts, over floret's time", f"{floret:.2f}"),
         ("The whole pipeline and `doc.vector`, over the plain pipeline's time", f"{pipeline:.2f}"),
+        ("The same with `revise` and `oov_context`", f"{in_context:.2f}"),
         (f"Distinct unseen words a second, {len(words):,} in a batch, no cache", f"{rate:,.0f}"),
         ("The same for gensim's fastText", f"{their_rate:,.0f}"),
         (
             "One unseen word on its own: median, 99th percentile",
             "{:.2f} ms, {:.2f} ms".format(*np.percentile(alone, [50, 99])),
         ),
+        ("That median, over a word's time in a batch", f"{np.median(alone) / 1000 * rate:.0f}"),
+        ("`most_similar`: 1,000 queries among 100,000 terms", f"{search:.1f} s"),
         (
             "First start, which fits; over the model's loading time",
             f"{first['start']:.1f} s; {first['start'] / first['load']:.1f}",

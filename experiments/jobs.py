@@ -37,6 +37,7 @@ SETUPS: dict[str, dict[str, Any]] = {
     "default": {},
     "typos": {"revise": ["typos"]},
     "revise": {"revise": True},
+    "wiktionary": {"revise": True},
     "context": {"revise": True, "context": True},
 }
 # Words that are no misspellings, listed by a model for this check.
@@ -186,18 +187,15 @@ def linear_tagger(nlp: Language, train: Sequence[Sentence], test: Sequence[Sente
     )
 
 
-def jobs(data: Path, out: Path, model: str = "en_core_web_lg") -> None:
+def jobs(data: Path, out: Path, model: str = "en_core_web_lg", wiktionary: str = "") -> None:
     """Score each job with the settings that it calls for."""
-    results, plain, path = (
-        Results(out, {"model": label(model)}),
-        load_pipeline(model, trained=False),
-        partial(asset, data),
-    )
+    results, path = Results(out, {"model": label(model)}), partial(asset, data)
+    plain = load_pipeline(model, trained=False)
 
     @cache
     def ours(setup: str) -> Language:
         nlp = load_pipeline(model, trained=False)
-        expand(nlp, revise=SETUPS[setup].get("revise"))
+        expand(nlp, revise=SETUPS[setup].get("revise"), knowledge=wiktionary if setup == "wiktionary" else None)
         if SETUPS[setup].get("context"):
             nlp.add_pipe("oov_context")
         return nlp
@@ -224,7 +222,7 @@ def jobs(data: Path, out: Path, model: str = "en_core_web_lg") -> None:
     sets = {name: read_pairs(path(f"similarity/{name}.txt")) for name in SIMILARITY}
     results.get("similarity/table", lambda: correlations(sets, partial(word_vectors, plain)))
     results.get("similarity/mean of words", lambda: correlations(sets, partial(text_vectors, plain)))
-    for setup in ("default", "revise"):
+    for setup in ("default", "revise", *["wiktionary"] * bool(wiktionary)):
         measure("similarity", lambda _, nlp: correlations(sets, partial(word_vectors, nlp)), setup)
     for name, parts in tagged.items():
         results.get(f"entities/{name}/table", partial(linear_tagger, plain, *parts))

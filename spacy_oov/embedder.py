@@ -179,7 +179,8 @@ class Embedder:
     def prepare(self, keys: Array) -> None:
         """Induce in one batch whichever of `keys` will need it, and keep them until the next batch."""
         rows = () if self.changes_rows else self.vectors.key2row
-        wanted = [key for key in set(keys.tolist()) if key not in rows]
+        keys = np.sort(keys)
+        wanted = [key for key in keys[np.diff(keys, prepend=keys[:1] + 1) != 0].tolist() if key not in rows]
         self._checked().answers.reserve(wanted)
         self.answers(wanted)
 

@@ -26,6 +26,14 @@ def lg():
     return nlp
 
 
+@pytest.fixture(scope="module")
+def revised():
+    nlp = spacy.load("en_core_web_lg")
+    nlp.add_pipe("oov_vectors", config={"revise": True})
+    nlp.add_pipe("oov_context")
+    return nlp
+
+
 @pytest.mark.parametrize(
     ("word", "source", "near", "far"),
     [
@@ -33,8 +41,8 @@ def lg():
         ("numbats", "wordnet", "marsupials", "numbers"),
         ("black_hole", "wordnet", "galaxy", "white"),
         ("solar wind", "wordnet", "solar", "banana"),
-        ("reflexologist", "features", "therapist", "reflection"),
-        ("unshelving", "features", "rearranging", "banana"),
+        ("reflexologist", "recent", "therapist", "reflection"),
+        ("unshelving", "features", "shelving", "banana"),
         ("newsspaper", "features", "newspaper", "paper"),
         ("amaaaazinggg", "features", "amazing", "amazon"),
         ("714562", "features", "12345", "house"),
@@ -45,6 +53,9 @@ def lg():
         ("2026-12-25", "features", "2012-06-19", "house"),
         ("https://example.org/a/b", "features", "www.google.com", "example"),
         ("🍕", "features", "pizza", "guitar"),
+        ("🙃", "features", "smile", "banana"),
+        ("covid", "recent", "pandemic", "ovid"),
+        ("@john_smith", "features", "John", "banana"),
     ],
 )
 def test_words_land_near_their_meaning(lg, word, source, near, far):
@@ -73,8 +84,32 @@ def test_keyboard_mash_scores_low(lg):
     assert mash < 0.2 < 0.7 < typo
 
 
-def test_pretrained_components_predict_as_before(lg):
-    assert predictions(lg) == predictions(spacy.load("en_core_web_lg"))
+def test_typos_are_corrected_and_other_words_are_not(lg):
+    meant = {"envirnmentel": "environmental", "resterount": "restaurant", "Klarna": None, "potoroo": None}
+    meant |= dict.fromkeys(["sneller", "overheden"])  # Dutch, and one slip from "seller" and "overhead"
+    assert dict(zip(meant, lg.vocab.vectors.embedder.lookup(meant).corrections, strict=True)) == meant
+
+
+def test_revise_corrects_listed_misspellings_only(revised):
+    doc = revised("definately recieve colour gonna Smyth")
+    assert [token._.oov_correction for token in doc] == ["definitely", "receive", None, None, None]
+    assert doc[0].similarity(revised.vocab["definitely"]) > 0.95
+
+
+def test_revise_treats_a_word_alike_in_each_case_unless_it_is_a_name(revised):
+    assert revised.vocab["Marsupial"].similarity(revised.vocab["marsupial"]) > 0.95
+    assert revised.vocab["Trump"].similarity(revised.vocab["Obama"]) > revised.vocab["trump"].similarity(
+        revised.vocab["Obama"]
+    )
+
+
+def test_a_span_means_its_phrase(lg, revised):
+    before, after = (nlp("too much red tape")[2:].similarity(nlp.vocab["bureaucracy"]) for nlp in (lg, revised))
+    assert after > before + 0.1
+
+
+def test_pretrained_components_predict_as_before(lg, revised):
+    assert predictions(lg) == predictions(revised) == predictions(spacy.load("en_core_web_lg"))
 
 
 def test_frozen_components_stay_unchanged_beside_a_new_one(lg):

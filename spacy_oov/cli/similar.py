@@ -27,7 +27,7 @@ def similar(
     n: Annotated[int, Option("--top", "--n", "-n", min=1, max=10_000, help="How many matches to show.")] = 10,
     among: Annotated[Path | None, Option(help="Search only these terms, one a line.")] = None,
     spelling: Annotated[
-        float | None, Option(min=0, max=1, help="The share of spelling in the score: 0.5 with --among, else 0.")
+        float | None, Option(min=0, max=1, help="The share of spelling in the score: 0.3 with --among, else 0.")
     ] = None,
     restore_pruned: RestorePruned = None,
     revise: Revise = None,

@@ -118,8 +118,7 @@ class Inducer:
                 (phrases,) = split.nonzero()
                 means, sure = self._phrases(parts, depth)
                 if handles := [k for k, i in enumerate(phrases.tolist()) if batch.words[i].startswith("@")]:
-                    mark = unit(self.vectors_of(["@"], _DEEPEST).vectors)
-                    means[handles] = unit(means[handles] + self.fit.tuning.handle_mark * mark)
+                    means[handles] = self._as_handles(means[handles])
                 mixed[changed.searchsorted(phrases)] += means * split[phrases, None]
                 tuning, unmarked = self.fit.tuning, [batch.words[i].isalpha() for i in phrases.tolist()]
                 sure *= np.where(unmarked, tuning.compound_confidence, tuning.phrase_confidence)
@@ -158,6 +157,12 @@ class Inducer:
         # A phrase means more than its words, and the more so if they are mere scraps of it.
         sizes = np.array([sum(map(len, words)) / len(words) for words in parts])
         return unit(sums), sure * np.clip((sizes - 1.5) / 1.5, 0.2, 1)
+
+    def _as_handles(self, means: Array) -> Array:
+        index = self.fit.table_index
+        if (entry := index.find(["@"]).item()) < 0:
+            return means
+        return unit(means + self.fit.tuning.handle_mark * unit(self.space.data[index.rows[entry]]))
 
     def _rest(self, typo: Array, split: Array, confidences: Array) -> Array:
         """The weight of the word as it is written. A guess is worth its confidence, where a reading is worth 1."""

@@ -22,6 +22,7 @@ from spacy_oov.util.text import MAX_LENGTH, fold, plain
 _TERMS, _QUERIES = 16_384, 512  # scored at once
 _BITS = 20  # of a hashed trigram
 _WHITENING = 0.4  # 0.5 would even out all directions
+_SAMPLE = 3_000  # terms that it is measured on
 _FEW_TERMS = 300  # fewer say too little of what they have in common
 _SPELLING = 0.3  # its share by default, among given terms
 
@@ -49,12 +50,11 @@ class Search:
         # An open search would find the query itself first, in each of its casings.
         keep = min(n + 4 * (among is None), len(terms))
         scores, places = np.full((len(queries), keep), -np.inf, np.float32), np.zeros((len(queries), keep), np.int64)
-        start, whitener = 0, None
-        for block in self._blocks(None if among is None else terms):
-            if among is not None:
-                if whitener is None:
-                    meanings = unit(meanings @ (whitener := _whitener(block)))
-                block = unit(block @ whitener)
+        start, blocks = 0, self._blocks(None if among is None else terms)
+        if among is not None:
+            whitener = _whitener(self.vectors(terms[:: len(terms) // _SAMPLE + 1]))
+            meanings, blocks = unit(meanings @ whitener), (unit(block @ whitener) for block in blocks)
+        for block in blocks:
             letters = spellings[1][start : start + len(block)].T.tocsr() if spellings else None
             for first in range(0, len(queries), _QUERIES):
                 part = slice(first, first + _QUERIES)

@@ -27,7 +27,7 @@ from spacy_oov.table.spacy_tables import check_filled, check_kind, identify, pla
 from spacy_oov.util.arrays import Array
 from spacy_oov.util.files import write_whole
 
-MOST_DOCS = 256  # in a batch, all of whose words are kept in memory
+MOST_DOCS = 1_000  # in a batch, all of whose words are kept in memory
 
 
 @Language.factory(

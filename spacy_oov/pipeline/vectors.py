@@ -20,6 +20,8 @@ from spacy_oov.pipeline.merged_tokens import MergedTokens
 from spacy_oov.table.spacy_tables import plain_copy
 from spacy_oov.util.arrays import Array
 
+_NO_WORD = 2**64 - 1
+
 
 class ExpandedVectors(Vectors):
     def __init__(self, table: Vectors, strings: StringStore, source: FitSource, settings: Settings) -> None:
@@ -30,6 +32,7 @@ class ExpandedVectors(Vectors):
         self.embedder = Embedder(table, strings, source, settings)
         self._lock = threading.RLock()
         self._merged = MergedTokens()
+        self._retired: list[int] = []  # rows that the fit still reads, of words that were given new ones
 
     def __contains__(self, key: int | str) -> bool:
         return key in self.key2row or self.embedder.answer(key).source is not None
@@ -85,7 +88,7 @@ class ExpandedVectors(Vectors):
             old = self.key2row.get(identifier)
             if row is None and vector is not None and old is not None and self._is_replaced(old):
                 # The row may be other words' too, and would not be used as it stands.
-                del self.key2row[identifier]
+                self._retired.append(self.key2row.pop(identifier))
                 old = None
             if row is None and old is None and super().is_full:
                 height, width = self.shape
@@ -101,6 +104,9 @@ class ExpandedVectors(Vectors):
             removed: list[tuple[int, int]] = super().resize(shape, inplace)
             self._merged.release()
             if only_grows:
+                for row in self._retired:  # spaCy now counts these as free
+                    super().add(_NO_WORD, row=row)
+                    del self.key2row[_NO_WORD]
                 self.embedder.after_edit(plain_copy(self))
             else:
                 self._replaced()
@@ -122,7 +128,7 @@ class ExpandedVectors(Vectors):
         return _unpickle, (self.embedder, self.name, self.attr)
 
     def _replaced(self) -> Self:
-        self._merged = MergedTokens()
+        self._merged, self._retired = MergedTokens(), []
         self.embedder.forget(plain_copy(self))
         return self
 

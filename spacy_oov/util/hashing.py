@@ -60,6 +60,10 @@ class Letters:
         fresh[:1], fresh[1:] = True, (codes[1:] != codes[:-1]) | (owners[1:] != owners[:-1])
         return type(self)(codes[fresh], np.bincount(owners[fresh], minlength=len(self.lengths)))
 
+    def bags(self) -> Array:
+        """Per word, which may not be empty: a bit for each letter that it has. Some letters share a bit."""
+        return np.bitwise_or.reduceat(np.uint32(1) << (self.codes & 31), self.starts)
+
     def whole(self) -> Array:
         return self._sums[-1:] if len(self.lengths) == 1 else self.span(self.starts, self.ends)
 

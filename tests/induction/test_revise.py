@@ -46,7 +46,12 @@ def test_weak_rows_are_blended_beside_the_table(expanded):
     assert np.array_equal(nlp.vocab.vectors.data, table.data)
     assert np.array_equal(nlp.vocab.vectors.get_batch(["walruslike"])[0], vector)
     nlp.vocab.set_vector("walruslike", row[::-1].copy())
+    for i in range(150):  # enough for the table to grow again
+        nlp.vocab.set_vector(f"new{i}", row)
+    nlp.vocab.set_vector("walrus", row)
     assert np.array_equal(nlp.vocab["walruslike"].vector, row[::-1])
+    assert np.array_equal(nlp.vocab["walrus"].vector, row)
+    assert np.array_equal(nlp.vocab.vectors.data[: len(table.data)], table.data)
 
 
 def test_a_wrong_value_is_named(expanded):

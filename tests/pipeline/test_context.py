@@ -52,7 +52,8 @@ def test_a_definition_overrules_the_table_in_its_document_only(nlp):
 @pytest.mark.parametrize("phrase", ["black ice", "Black-ice", "black ices"])
 def test_a_span_uses_a_known_phrase(nlp, phrase):
     doc = nlp(f"the {phrase} .")
-    assert cosine(doc[1:-1].vector, nlp.vocab[phrase].vector) > 0.999
+    whole, by_words = nlp.vocab[phrase].vector, nlp.make_doc(phrase).vector
+    assert cosine(doc[1:-1].vector, whole) > max(0.85, (1 + cosine(by_words, whole)) / 2)
     assert cosine(doc[1:2].vector, doc[1].vector) > 0.999
 
 

@@ -59,17 +59,23 @@ class Candidates:
         pairs.sort()
         words, places = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], len(self.letters))
         log_probs = known.log_probs.take(places).astype(np.float32)
-        (likely,) = (log_probs > floors.take(words)).nonzero()
-        words, places, log_probs = words.take(likely), places.take(likely), log_probs.take(likely)
-        if not len(words):
-            return words, places
+        doubling = self.letters.take(places) == letters.take(words)
+        alike = self.sounds.take(places) == sounds.take(words)
+        allowed = np.minimum((written.lengths - 1) // 2, 3).take(words) + (doubling | alike)
+        # An edit adds or drops one letter at most, and two if it replaces one. That rules out most pairs cheaply.
+        lengths, bags = known.letter_bags
+        growth = np.abs(lengths.take(places) - written.lengths.take(words))
+        unshared = np.bitwise_count(bags.take(places) ^ written.bags().take(words))
+        (likely,) = (
+            (log_probs > floors.take(words)) & (np.maximum(growth, unshared) + growth <= 2 * allowed)
+        ).nonzero()
+        if not len(likely):
+            return likely, likely
+        words, places, log_probs, doubling, alike, allowed = (
+            column.take(likely) for column in (words, places, log_probs, doubling, alike, allowed)
+        )
         typed = np.array(forms, dtype=object).take(words).tolist()
         edits = cpdist(typed, known.forms.take(places).tolist(), scorer=OSA.distance, score_cutoff=4, dtype=np.int32)
-        doubling, alike = (
-            self.letters.take(places) == letters.take(words),
-            self.sounds.take(places) == sounds.take(words),
-        )
-        allowed = np.minimum((written.lengths - 1) // 2, 3).take(words) + (doubling | alike)
         (near,) = (edits <= allowed).nonzero()
         scores = (0.55 * log_probs - 2.0 * edits + 1.5 * doubling + 0.8 * alike).take(near)
         order, ranks = ranked(words.take(near), scores)

@@ -41,6 +41,13 @@ class KnownWords:
     def forms(self) -> Array:
         return np.array(self.lines.tobytes().decode("utf8", "surrogatepass").split("\n"), dtype=object)
 
+    @cached_property
+    def letter_bags(self) -> tuple[Array, Array]:
+        """Per word: its length, and `Letters.bags`."""
+        parts = (Letters.of(self.forms[i : i + 4_000].tolist()) for i in range(0, len(self.forms) + 1, 4_000))
+        lengths, bags = zip(*((part.lengths, part.bags()) for part in parts), strict=True)
+        return np.concatenate(lengths), np.concatenate(bags)
+
     def spelt(self, places: Array) -> list[str]:
         return [own or form for own, form in zip(self.spellings.take(places), self.forms[places], strict=True)]
 

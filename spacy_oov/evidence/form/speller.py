@@ -4,6 +4,7 @@ Two small networks score each correction and the best split against leaving the 
 `experiments/tune_speller.py` trains them.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -108,7 +109,7 @@ class Speller:
         known, words, none = batch.known_words, batch.words, np.zeros(0, dtype=np.int64)
         assert known is not None
         unknown = (~batch.listed).nonzero()[0].tolist()
-        forms = {i: STRETCH.sub(r"\1\1", form) for i in unknown if is_wordlike(form := batch.forms[i])}
+        forms = {i: STRETCH.sub(_twice, form) for i in unknown if is_wordlike(form := batch.forms[i])}
         chosen = np.array([i for i, form in forms.items() if len(form) in SIZES], dtype=np.int64)
         several = (
             [i for i in unknown if len(batch.splits[i].parts) > 1 and not batch.in_lexicon[i]]
@@ -192,6 +193,10 @@ class Speller:
             return [np.zeros(len(owners))] * 4
         rows = batch.space.vectors(entries.take(owners))
         return [np.ones(len(owners)), self.probe(rows), dots(unit(rows), targets) - self.probe.likeness, gaps]
+
+
+def _twice(stretch: re.Match[str]) -> str:
+    return stretch[0][:2]
 
 
 def log_prob(log_ranks: Array) -> Array:

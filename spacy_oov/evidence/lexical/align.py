@@ -78,9 +78,10 @@ class Align(Evidence):
         for lexicon, first in zip(graph.lexicons, graph.first_synsets.tolist(), strict=False):
             nodes = unit(lexicon.nodes.take(slice(None)))
             embedded = lengths_of(nodes) > 0
-            chosen = np.flatnonzero(allowed & (synsets >= first) & (synsets < first + len(nodes)))
+            chosen = np.flatnonzero((synsets >= first) & (synsets < first + len(nodes)))
             chosen = chosen[embedded[synsets[chosen] - first]]
             if len(chosen) >= MIN_BRIDGES:
+                chosen = chosen[allowed[chosen]]
                 own, targets = synsets[chosen] - first, training.space.vectors(entries[chosen])
                 cca = CCA.fit(nodes[own], targets)
                 variates = (cca.from_left(nodes)[:, :_VARIATES] * embedded[:, None]).astype(np.float32)
