@@ -96,6 +96,11 @@ def test_revise_corrects_listed_misspellings_only(revised):
     assert doc[0].similarity(revised.vocab["definitely"]) > 0.95
 
 
+@pytest.mark.parametrize(("typo", "meant"), [("becuase", "because"), ("becauuse", "because"), ("Recieve", "receive")])
+def test_a_typo_weighs_as_much_in_a_mean_as_the_word_that_was_meant(revised, typo, meant):
+    assert revised.vocab[typo].vector_norm == pytest.approx(revised.vocab[meant].vector_norm, rel=0.05)
+
+
 def test_revise_treats_a_word_alike_in_each_case_unless_it_is_a_name(revised):
     assert revised.vocab["Marsupial"].similarity(revised.vocab["marsupial"]) > 0.95
     assert revised.vocab["Trump"].similarity(revised.vocab["Obama"]) > revised.vocab["trump"].similarity(

@@ -130,7 +130,8 @@ class Inducer:
             for i in np.flatnonzero(typo + split > 0.5).tolist():
                 names[i] = "features" if names[i] in donors else names[i]
         kept = names.astype(bool)
-        vectors *= (kept * self.fit.table_index.length).astype(np.float32)[:, None]
+        lengths = (1 - corrections.chances) * self.fit.table_index.length + corrections.chances * corrections.lengths
+        vectors *= (kept * lengths).astype(np.float32)[:, None]
         return Answers(vectors, names.tolist(), np.clip(confidences * kept, 0, 1).astype(np.float32), meant)
 
     def _readings(self, batch: Batch, depth: int) -> tuple[Corrections, Array, list[list[str]]]:

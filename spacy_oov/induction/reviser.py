@@ -142,9 +142,8 @@ class Reviser:
         (misspelt,) = found.chances.nonzero()
         confidences = (found.chances * found.confidences)[misspelt]
         meant = [found.words[i] for i in misspelt.tolist()]
-        answers.put(
-            chosen[misspelt], Answers(found.vectors * index.length, ["revised"] * len(meant), confidences, meant)
-        )
+        vectors = found.vectors * found.lengths[misspelt, None].astype(np.float32)
+        answers.put(chosen[misspelt], Answers(vectors, ["revised"] * len(meant), confidences, meant))
         return chosen[found.chances == 0]
 
     def _restore(self, words: Sequence[str], chosen: Array, answers: Answers) -> None:

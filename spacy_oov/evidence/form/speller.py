@@ -73,6 +73,8 @@ class Speller:
     # Added to a split's log odds if no donor has the word: its parts are then the best guess even when in doubt.
     # It is divided by the number of cuts, since any long term can be cut into many scraps.
     split_bonus: float = 2.8
+    # Added again if the word has no relatives in the table either, but against the word as written only.
+    unrelated_bonus: float = 1.5
     foreign_caution: float = 4.0  # "siehe" is seldom meant as "siege"
 
     def read(self, batch: Batch, evidence: Sequence[Evidence], entries: Array | None = None) -> Readings:
@@ -95,15 +97,16 @@ class Speller:
                 np.append(odds[others], np.full(len(asked), 1e6))[order],
             )
         if len(splittable):
-            shifts = np.full(size, self.split_bonus)
-            for estimate in (e for kind in evidence if isinstance(kind, Donor) for e in batch.estimates_of(kind)):
-                shifts[estimate.owners] = 0
+            shifts = self.split_bonus * _unheard_of(batch, evidence, Donor)
             cuts = np.array([len(batch.splits[i].parts) - 1 for i in splittable.tolist()])
             logs = self.split_network(split_cues)[:, 0] + shifts[splittable] / cuts
             logs -= self.split_caution + foreign[splittable]
             split_odds[splittable] = np.exp(np.minimum(logs, _SURE))
         totals = 1 + split_odds + np.bincount(owners, odds, size)
-        return Readings(owners, places, odds / totals[owners], split_odds / totals)
+        no_typo = (1 + split_odds) / totals
+        if len(splittable):
+            split_odds *= np.exp(self.unrelated_bonus * _unheard_of(batch, evidence, Donor, Lemma))
+        return Readings(owners, places, odds / totals[owners], no_typo * split_odds / (1 + split_odds))
 
     def options(self, batch: Batch, evidence: Sequence[Evidence], entries: Array | None = None) -> Options:
         known, words, none = batch.known_words, batch.words, np.zeros(0, dtype=np.int64)
@@ -193,6 +196,15 @@ class Speller:
             return [np.zeros(len(owners))] * 4
         rows = batch.space.vectors(entries.take(owners))
         return [np.ones(len(owners)), self.probe(rows), dots(unit(rows), targets) - self.probe.likeness, gaps]
+
+
+def _unheard_of(batch: Batch, evidence: Sequence[Evidence], *kinds: type[Evidence]) -> Array:
+    """Per word: does none of these `kinds` of evidence speak about it?"""
+    unheard = np.ones(len(batch.words), dtype=bool)
+    for kind in evidence:
+        for estimate in batch.estimates_of(kind)[:1] if isinstance(kind, kinds) else ():
+            unheard[estimate.owners] = False
+    return unheard
 
 
 def _twice(stretch: re.Match[str]) -> str:
