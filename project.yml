@@ -25,6 +25,8 @@ vars:
   ner_dev: ""
   ner_test: "entities/BC5CDR-devel.tsv"
   ner_steps: 1000
+  # The best model is picked among those at every this many steps.
+  ner_eval_frequency: 250
   # Word-pair files. `common_pairs` is a list with spaces between.
   rare_pairs: "similarity/EN-RW-STANFORD.txt"
   common_pairs: "similarity/EN-RG-65.txt similarity/EN-SIMLEX-999.txt similarity/EN-MEN-TR-3k.txt similarity/EN-SimVerb-3500.txt similarity/EN-WS-353-SIM.txt"
@@ -73,6 +75,7 @@ workflows:
     - verify-assets
     - score-linker
     - jobs
+    - unseen-typos
     - compare-ner
     - headline
     - compare-similarity
@@ -245,6 +248,7 @@ commands:
         python -m experiments.module spacy train configs/ner.cfg --output training/ner
         --paths.train corpus/ner/train.spacy --paths.dev corpus/ner/dev.spacy
         --paths.vectors '${vars.model}' --nlp.lang ${vars.lang} --training.max_steps ${vars.ner_steps}
+        --training.eval_frequency ${vars.ner_eval_frequency}
     deps: ["configs/ner.cfg", "corpus/ner/train.spacy", "corpus/ner/dev.spacy", "corpus/ner-model.txt"]
     outputs: ["training/ner/model-best"]
 
@@ -274,6 +278,15 @@ commands:
         --wiktionary '${vars.wiktionary}'
     deps: ["experiments/jobs.py"]
     outputs: ["output/jobs.json"]
+    no_skip: true
+
+  - name: unseen-typos
+    help: "Train the speller on half of the TOEFL words, and score the others"
+    script:
+      - >-
+        python -m experiments.unseen_typos '${vars.data}' output/unseen_typos.json
+    deps: ["experiments/unseen_typos.py"]
+    outputs: ["output/unseen_typos.json"]
     no_skip: true
 
   - name: compare-ner

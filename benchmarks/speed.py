@@ -114,7 +114,6 @@ def speed(data: Path, page: Path = Path("docs/performance.md")) -> None:
         alone = one_by_one(ours, words[:3_000])
         terms = [" ".join(random.Random(i).sample(words, 3)) for i in range(101_000)]
         search = seconds(lambda: ours.vocab.vectors.embedder.most_similar(terms[:1_000], among=terms[1_000:]))
-        del ours
         everything = spacy.load(MODEL)
         everything.add_pipe("oov_vectors", config={"revise": True}).embed(["warmupword"])  # type: ignore[attr-defined]
         everything.add_pipe("oov_context")

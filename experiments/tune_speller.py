@@ -229,12 +229,15 @@ def _train(data: Dataset) -> list[dict[str, Any]]:
     return json.loads(json.dumps(results, default=lambda array: array.astype(float).round(4).tolist()))
 
 
-def tune_speller(data: Path, out: Path = NETWORKS, model: str = "en_core_web_lg", half: bool = False) -> None:
-    """--half trains on every second TOEFL word only, so that the others give a fair figure."""
-    real = read_misspellings(asset(data, "noise/toefl-spell-even.txt"))
-    kept = set(sorted({right for _, right in real})[:: 2 if half else 1])
+def trained_networks(data: Path, model: str, real: list[tuple[str, str]]) -> list[dict[str, Any]]:
+    """The layers of the network for corrections and of that for splits. `real` holds misspellings and their words."""
     setup = Setup(model)
-    networks = _train(Dataset(setup, _groups(setup, data, [pair for pair in real if pair[1] in kept])))
+    return _train(Dataset(setup, _groups(setup, data, real)))
+
+
+def tune_speller(data: Path, out: Path = NETWORKS, model: str = "en_core_web_lg") -> None:
+    """Train on all the TOEFL words. `experiments.unseen_typos` gives a figure on words that training has not seen."""
+    networks = trained_networks(data, model, read_misspellings(asset(data, "noise/toefl-spell-even.txt")))
     write_whole(out, json.dumps({"networks": networks}, separators=(",", ":")) + "\n")
 
 

@@ -48,7 +48,7 @@ def revised():
         ("714562", "features", "12345", "house"),
         ("#blessed", "features", "blessed", "hashtag"),
         ("#throwbackthursday", "features", "Thursday", "banana"),
-        ("bronchoalveolar", "features", "pulmonary", "bronco"),
+        ("bronchoalveolar", "recent", "pulmonary", "bronco"),
         ("DeepSpeech", "features", "speech", "banana"),
         ("2026-12-25", "features", "2012-06-19", "house"),
         ("https://example.org/a/b", "features", "www.google.com", "example"),
@@ -91,7 +91,7 @@ def test_typos_are_corrected_and_other_words_are_not(lg):
 
 
 def test_revise_corrects_listed_misspellings_only(revised):
-    doc = revised("definately recieve colour gonna Smyth")
+    doc = revised("definately recieve colour kinda Smyth")
     assert [token._.oov_correction for token in doc] == ["definitely", "receive", None, None, None]
     assert doc[0].similarity(revised.vocab["definitely"]) > 0.95
 
@@ -143,6 +143,7 @@ def test_the_pruned_model():
     assert (cat._.oov_source, numbat._.oov_source) == ("restored", "wordnet")
     assert 0.3 < cat.similarity(nlp.vocab["dog"]) < 0.9
     assert numbat.similarity(nlp.vocab["marsupial"]) > 0.3
+    assert cat.similarity(nlp.vocab["kitten"]) > cat.similarity(nlp.vocab["carpet"]) + 0.3
     assert predictions(nlp) == before
 
 

@@ -64,7 +64,7 @@ def fit_speller(training: TrainingData, rows: JudgedRows, donors: Sequence[Donor
         log_probs=(log_prob(ranks) - scraps).astype(np.float16),
         in_lexicon=listed_words,
     )
-    typos, splits = map(_network, json.loads(NETWORKS.read_text("utf8"))["networks"])
+    typos, splits = map(network_from, json.loads(NETWORKS.read_text("utf8"))["networks"])
     letter_model = LetterModel.fit(ordered[:_TABLE_WORDS:2] if len(ordered) > 20_000 else ordered)
     listed_typos, foreign = _listed(training, known), _foreign(training)
     return known, Speller(Candidates.fit(ordered), letter_model, probe, listed_typos, foreign, typos, splits)
@@ -135,6 +135,6 @@ def _foreign(training: TrainingData) -> Array:
     return np.unique(short_hashes(hashes(words)))
 
 
-def _network(layers: dict[str, list[list[float]]]) -> Network:
+def network_from(layers: dict[str, list[list[float]]]) -> Network:
     matrices, biases = ([np.array(part) for part in layers[name]] for name in ("matrices", "biases"))
     return Network(np.array(layers["centres"], np.float32), np.array(layers["scales"], np.float32), matrices, biases)

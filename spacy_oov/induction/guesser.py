@@ -66,8 +66,9 @@ class Guesser:
             sure = tuning.fixed_confidence * (shares[:, fixed] * agreement).sum(axis=1) / np.maximum(share, 1e-9)
             confidences = confidences + np.minimum(2 * share, 1) * np.maximum(sure - confidences, 0)
         verbatim = (shares * self._verbatim).sum(axis=1) / tuning.verbatim_share
+        usual = tuning.revision_sharpening if revising else tuning.sharpening
         strengths = np.minimum(np.maximum(1.5 - 1.5 * verbatim, 0), 1) * (
-            (tuning.revision_sharpening if revising else tuning.sharpening)
+            (tuning.restoring_sharpening if restoring else usual)
             + tuning.doubt_sharpening * priors.names * doubt(confidences, tuning)
         )
         if curve := self.fit.calibration:

@@ -21,6 +21,7 @@ _TUNING_1 = {
     "fixed_floor": 0.3,
     "fixed_confidence": 0.0,
     "restoring_bonus": 5.0,
+    "restoring_sharpening": 1.0,
     "shared_row": 0.35,
     "least_confidence": 0.1,
     # Format 1 had no `oov_context`. These pin what it gives beside such a fit.

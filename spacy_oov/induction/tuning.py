@@ -22,11 +22,12 @@ class Tuning:
     lexicon_bonus: float = 1.0  # multiplies the slots' bonuses, for WordNet's lemmas
     dictionary_bonus: float = 0.5  # and for a dictionary's
     rare_bonus: float = 0.25  # the share of either that goes to a word that no tagged corpus has
-    own_floor: float = 0.25  # the least weight of the user's own sources, for a term that only they know
+    own_floor: float = 0.45  # the least weight of the user's own sources, for a term that only they know
     fixed_floor: float = 0.3  # the least length that a fixed weight is measured against
     fixed_confidence: float = 0.8  # in evidence with a fixed weight, if its words agree wholly
     # `restore_pruned`.
     restoring_bonus: float = 5.0  # relatives mostly share the word's row, so only a lexicon can tell them apart
+    restoring_sharpening: float = 1.6  # takes the place of `sharpening` there
     shared_row: float = 0.35  # the row's weight against the evidence, at a confidence of 0.5
     least_confidence: float = 0.1  # below this, the row gains no more weight
     # Typos and run-together words.

@@ -95,6 +95,7 @@ def test_ner_and_training_again_after_a_refit(project, tmp_path, write, saved, c
         "ner_train": "entities.tsv",
         "ner_test": "entities.tsv",
         "ner_steps": 25,
+        "ner_eval_frequency": 25,
         "model": shutil.copytree(saved, tmp_path / "my model"),
     }
     project("ner", **own)
