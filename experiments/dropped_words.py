@@ -21,6 +21,7 @@ from spacy_oov.analysis.evaluation import lookup
 from spacy_oov.architectures.conv_lstm import ConvLSTMClassifier
 from spacy_oov.fitting.inputs import FitInputs
 from spacy_oov.induction.inducer import Inducer
+from spacy_oov.induction.settings import Settings
 from spacy_oov.pipeline.loading import load_pipeline
 from spacy_oov.table.spacy_tables import spacy_vectors, table_of
 from spacy_oov.table.table import Table, without
@@ -124,6 +125,8 @@ def dropped_words(
         missing = np.flatnonzero(~rows["table"].any(axis=1))
         rows["ALIGN"][missing] = alone(inducer, "align")([words[i] for i in missing])
         rows["ours"][missing] = inducer.induce([words[i] for i in missing]).vectors
+        if share == DROPPED[-1]:
+            rows["revise"] = Inducer(inducer.fit, table.data, Settings(revise=True)).vectors_of(words).vectors
         return rows
 
     def measure(name: str, share: int, row: str, seed: int) -> float:
@@ -131,7 +134,7 @@ def dropped_words(
 
     for name in names or DATA_SETS:
         for share in shares or DROPPED:
-            for row in ROWS:
+            for row in (*ROWS, "revise") if share == DROPPED[-1] else ROWS:
                 for seed in range(seeds):
                     results.get(f"{label(name)}/{share}/{row}/{seed}", partial(measure, name, share, row, seed))
 

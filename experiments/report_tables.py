@@ -10,6 +10,7 @@ from experiments.dropped_words import DROPPED, ROWS
 Results = dict[str, Any]
 
 _SETS = {
+    "EN-RW-STANFORD": "Stanford RW",
     "EN-RG-65": "RG-65",
     "EN-SIMLEX-999": "SimLex",
     "EN-MEN-TR-3k": "MEN",
@@ -96,6 +97,12 @@ def percent(results: Results, prefix: str, *path: str, digits: int = 1) -> str:
     return f"{np.mean(values):.{digits}f}" + (f" ± {_spread(values):.{digits}f}" if len(values) > 1 else "")
 
 
+def span(results: Results, prefix: str, *path: str) -> str:
+    """The lowest and the highest over seeds."""
+    values = seeds(results, prefix, *path)
+    return f"{f(min(values))} to {f(max(values))}"
+
+
 def _both(scores: dict[str, float], digits: int) -> str:
     return f"{f(scores['pearson'], digits)} / {f(scores['spearman'], digits)}"
 
@@ -113,17 +120,26 @@ def hidden_sets(*files: Results) -> str:
     return markdown(["Method", *(_SETS.get(key, key) for key in sets), "The paper's ρ"], cells)
 
 
-def spearman(results: Results, prefix: str) -> str:
-    rows = under(results, prefix)
+def spearman(results: Results, prefix: str, names: dict[str, str] | None = None) -> str:
+    rows = {(names or {}).get(key, key): scores for key, scores in under(results, prefix).items()}
     sets = list(next(iter(rows.values())))
     cells = [(name, *(f(scores[key]["spearman"]) for key in sets)) for name, scores in rows.items()]
     return markdown(["", *(_SETS.get(key, key) for key in sets)], cells)
 
 
 def ablation(results: Results) -> str:
-    keys = ("cosine", "cosine_in_wordnet", "recall_at_10", "tokens", "typos", "tuning_set")
-    headings = ["Left out", "Cosine", "Cosine, in WordNet", "Recall at 10", "Tokens", "Typos", "MTurk-771"]
+    keys = ("cosine", "tokens", "tuning", "rare")
+    headings = ["Left out", "Hidden words", "Hidden tokens", "MTurk-771", "Stanford RW"]
     return markdown(headings, [(name, *(f(row[key]) for key in keys)) for name, row in results.items()])
+
+
+def entities(results: Results) -> str:
+    columns = [(name, part) for name in ("BC5CDR", "WNUT-17") for part in ("all", "missing")]
+    rows = [
+        (title, *(percent(results, f"{name}/{who}", part) for name, part in columns))
+        for who, title in (("table", "The table alone"), ("ours", "spacy-oov"))
+    ]
+    return markdown(["", "BC5CDR", "with a missing word", "WNUT-17", "with a missing word"], rows)
 
 
 def _data_sets(results: Results) -> list[str]:
@@ -143,13 +159,16 @@ def won_back(results: Results) -> str:
     """The share of the accuracy lost at the largest X that each method wins back."""
     names = _data_sets(results)
     whole = np.array([mean(results, f"{name}/0/table") for name in names])
-    alone, *methods = (np.array([mean(results, f"{name}/{DROPPED[-1]}/{row}") for name in names]) for row in ROWS)
+    alone, *methods = (
+        np.array([mean(results, f"{name}/{DROPPED[-1]}/{row}") for name in names]) for row in (*ROWS, "revise")
+    )
     lost = whole - alone
     clear = lost > [_spread(seeds(results, f"{name}/0/table")) for name in names]
     rows = [("Points lost", *(f"{100 * value:z.1f}" for value in lost), "", "")]
-    for method, accuracies in zip(("+ALIGN", "spacy-oov"), methods, strict=True):
+    for method, accuracies in zip(("+ALIGN", "spacy-oov", "with `revise`"), methods, strict=True):
         shares = (accuracies - alone) / np.where(clear, lost, np.nan)
-        totals = [shares[clear].mean(), (accuracies - alone).sum() / lost.sum()] if clear.any() else [np.nan] * 2
+        won = (accuracies - alone)[clear].sum()
+        totals = [shares[clear].mean(), won / lost[clear].sum()] if clear.any() else [np.nan] * 2
         rows.append((method, *("none lost" if np.isnan(share) else f"{share:.0%}" for share in (*shares, *totals))))
     return markdown(["", *(_TABLE_3[name][0] for name in names), "Mean", "Pooled"], rows)
 

@@ -132,7 +132,7 @@ def test_similarity(project, tmp_path):
 def test_the_papers_downstream_experiments(project, tmp_path, saved):
     own = "--data-set", "my texts.csv", "--model", saved, "--seeds", 1
     python("-m", "experiments.dropped_words", "assets", "output/dropped.json", *own, cwd=tmp_path)
-    assert len(results(tmp_path, "dropped")) == 9
+    assert len(results(tmp_path, "dropped")) == 10  # three rows at three shares, and `revise` at the last
     python(
         "-m",
         "experiments.feature_taggers",
