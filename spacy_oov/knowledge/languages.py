@@ -2,8 +2,6 @@
 
 import re
 
-import langcodes
-
 # The Arabic and Hebrew vowel points, which dictionaries print and running text leaves out.
 _POINTS = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0640\u064b-\u0652\u0670]")
 _GAPS = {"GAP!", "PSEUDOGAP!"}  # a concept for which the language has no word
@@ -16,6 +14,8 @@ def is_language(tag: str, lang: str) -> bool:
     >>> [is_language(*pair) for pair in [("eng", "en"), ("en_US", "en"), ("cmn-Hans", "zh"), ("fra", "en")]]
     [True, True, True, False]
     """
+    import langcodes  # slow to import, and a start from the cache does not need it
+
     try:
         code = langcodes.Language.get(tag.strip()).prefer_macrolanguage().language or ""
     except ValueError:

@@ -62,6 +62,8 @@ def _long_form(short: str, text: str) -> int | None:
             continue
         if (score := _match("".join(letters), chosen) / len(letters)) > best - 1e-9 * (found is None):
             best, found = score, words[first].start()
+            if best >= 1:  # every letter is an initial, which no longer form can beat
+                break
     # A long form starts with a whole word, "5-hydroxy" or "anti-".
     return None if found is None else max(text.rfind(" ", 0, found), text.rfind("/", 0, found)) + 1
 

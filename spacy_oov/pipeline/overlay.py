@@ -7,6 +7,7 @@ survive processes and a DocBin, and spaCy moves them along in `Span.as_doc` and 
 from typing import Any
 
 import numpy as np
+from spacy.attrs import IDX, LENGTH
 from spacy.tokens import Doc, Span, Token
 from thinc.api import get_array_module
 
@@ -31,7 +32,7 @@ def clear(doc: Doc) -> None:
 
 
 def is_annotated(doc: Doc) -> bool:
-    return ("._.", HEADER, 0, None) in doc.user_data or bool(_items(doc, HEADER))
+    return bool(_headers(doc))
 
 
 def overrides(doc: Doc) -> dict[int, Array]:
@@ -52,27 +53,23 @@ def token_has_vector(token: Token) -> bool:
 
 def mean_vector(text: Span | Doc) -> Any:
     doc, first, end = (text, 0, len(text)) if isinstance(text, Doc) else (text.doc, text.start, text.end)
-    table, headers = doc.vocab.vectors, _items(doc, HEADER)
+    table, data = doc.vocab.vectors, _data(doc)
     if first >= end or not isinstance(table, ExpandedVectors):
         own = [token_vector(token) for token in doc[first:end]]
         return sum(own) / len(own) if own else _on_device(doc, np.zeros(doc.vocab.vectors_length, "f"))
-    columns = doc.to_array([table.attr, "IDX", "LENGTH"])[first:end]
-    keys, starts, ends = (
-        columns[:, 0].tolist(),
-        columns[:, 1].astype(np.int64),
-        (columns[:, 1] + columns[:, 2]).astype(np.int64),
-    )
+    # Only the span's own tokens are read, so that a long document's sentences cost no more than a short one's.
+    keys, starts, sizes = text.to_array([table.attr, IDX, LENGTH]).reshape(-1, 3).T.tolist()
+    ending_at = {start + size: i + 1 for i, (start, size) in enumerate(zip(starts, sizes, strict=True))}
     distinct = {key: i for i, key in enumerate(dict.fromkeys(keys))}
     picks = [distinct[key] for key in keys]
-    vectors, weighted = table.embedder.batch(list(distinct))[picks], any(header[1] for header in headers.values())
+    vectors, weighted = table.embedder.batch(list(distinct))[picks], any(header[1] for header in _headers(doc))
     weights = table.embedder.weights(list(distinct))[picks] if weighted else np.ones(len(keys), dtype=np.float32)
     fit = table.embedder.inducer.fit
     for name, share in ((WORD, 1.0), (PHRASE, fit.tuning.phrase_share)):
-        for at, (size, vector) in _items(doc, name).items():
-            left, right = starts.searchsorted(at), ends.searchsorted(at + size) + 1
-            if left < right <= len(keys) and starts[left] == at and ends[right - 1] == at + size:
-                vectors[left:right] = share * vector + (1 - share) * vectors[left:right]
-                if weighted and ("._.", LONG_FORM, at, None) in doc.user_data:
+        for left, at in enumerate(starts):
+            if (item := data.get(("._.", name, at, None))) and (right := ending_at.get(at + item[0])):
+                vectors[left:right] = share * item[1] + (1 - share) * vectors[left:right]
+                if weighted and ("._.", LONG_FORM, at, None) in data:
                     weights[left:right] = 1 / (right - left)
     total = max(float(weights.sum()), 1e-9)
     if weighted:  # a row's length says little of its meaning
@@ -95,6 +92,12 @@ def set_hooks(doc: Doc) -> None:
 
 def _data(doc: Doc) -> dict[Any, Any]:
     return doc.user_data
+
+
+def _headers(doc: Doc) -> list[Any]:
+    """The header is not on the first token in a document that was cut from another, or joined to one."""
+    first = _data(doc).get(("._.", HEADER, 0, None))
+    return [first] if first else list(_items(doc, HEADER).values())
 
 
 def _items(doc: Doc, name: str) -> dict[int, Any]:

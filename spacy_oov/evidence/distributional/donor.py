@@ -45,7 +45,7 @@ class Donor(Evidence):
         words, space = donor.words.tolist(), training.space
         index = HashIndex.of(keys := hashes(words))
         entries, rows = index.find_all(hashes([form if form.isalnum() else plain(form) for form in training.forms]))
-        if (shared := len(np.unique(rows))) < MIN_WORDS:
+        if (shared := int(np.count_nonzero(np.bincount(rows)))) < MIN_WORDS:
             raise InputError(
                 f"The donor '{donor.name}' shares {shared} words with the table, and at least {MIN_WORDS} are needed "
                 f"to align it. Check that it is in the pipeline's language, {training.lang}."
