@@ -39,6 +39,7 @@ def test_vectors_sources_and_confidences(case, numbers, tmp_path):
 def test_a_trained_model_predicts_as_it_did_and_does_not_warn(tmp_path):
     spacy.load(FOLDER / "all").to_disk(tmp_path / "again")
     with warnings.catch_warnings(action="error", category=UserWarning):
+        warnings.filterwarnings("ignore", ".*W095")  # spaCy's own, if it is older than the one that saved the fixture
         for nlp in map(spacy.load, (FOLDER / "all", tmp_path / "again")):
             for text, cats in EXPECTED["cats"].items():
                 assert nlp(text).cats == pytest.approx(cats, abs=1e-4)
