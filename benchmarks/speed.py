@@ -76,7 +76,13 @@ def against_floret(ours: Language, texts: list[str], missing: list[list[int]]) -
     return read(ours, component.pipe) / read(floret, iter)
 
 
-def against_plain(ours: Language, plain: Language, texts: list[str]) -> float:
+def against_plain(texts: list[str], everything: bool) -> float:
+    """Both pipelines are new, since spaCy itself is slower on words that it has not seen."""
+    plain, ours = spacy.load(MODEL), spacy.load(MODEL)
+    ours.add_pipe("oov_vectors", config={"revise": everything})
+    if everything:
+        ours.add_pipe("oov_context")
+    _ = plain("warmupword").vector, ours("warmupword").vector
     spent = {ours: 0.0, plain: 0.0}
     for turn, start in enumerate(range(0, len(texts), 10)):
         for nlp in (ours, plain) if turn % 2 else (plain, ours):
@@ -106,7 +112,6 @@ def speed(data: Path, page: Path = Path("docs/performance.md")) -> None:
         ours = spacy.load(MODEL)
         ours.add_pipe("oov_vectors")
         inducer = ours.vocab.vectors.embedder.inducer
-        pipeline = against_plain(ours, plain, sample)
         floret = against_floret(ours, rest, missing)
         fasttext = FastText([["a", "b"]], vector_size=ours.vocab.vectors_length, min_count=1).wv
         rounds = [(seconds(lambda: inducer.induce(words)), seconds(lambda: fasttext[words])) for _ in range(5)]
@@ -114,10 +119,7 @@ def speed(data: Path, page: Path = Path("docs/performance.md")) -> None:
         alone = one_by_one(ours, words[:3_000])
         terms = [" ".join(random.Random(i).sample(words, 3)) for i in range(101_000)]
         search = seconds(lambda: ours.vocab.vectors.embedder.most_similar(terms[:1_000], among=terms[1_000:]))
-        everything = spacy.load(MODEL)
-        everything.add_pipe("oov_vectors", config={"revise": True}).embed(["warmupword"])  # type: ignore[attr-defined]
-        everything.add_pipe("oov_context")
-        in_context = against_plain(everything, plain, sample)
+        pipeline, in_context = (in_new_process(against_plain, sample, everything) for everything in (False, True))
     rows = [
         ("Reading missing words' vectors in new texts, over floret's time", f"{floret:.2f}"),
         ("The whole pipeline and `doc.vector`, over the plain pipeline's time", f"{pipeline:.2f}"),
