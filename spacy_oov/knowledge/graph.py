@@ -58,14 +58,14 @@ class Graph:
         owners, entries = owners[entries >= 0], entries[entries >= 0]
         weights = np.concatenate([np.ones(len(known)), _PHRASE / np.bincount(owners)[owners]])
         places = np.concatenate([known, owners]), np.concatenate([self.entries[known], entries])
-        return sparse.csr_array((weights, places), shape=(len(self.words), len(self.table_index.rows)))
+        return _frozen(sparse.csr_array((weights, places), shape=(len(self.words), len(self.table_index.rows))))
 
     @cached_property
     def member_entries(self) -> sparse.csr_array:
         """(synsets, entries): a synset's lemmas, each weighted by the share of its use that this sense has."""
         weights = self.shares**0.7
         members = sparse.csr_array((weights, (self.synsets, self.lemmas)), shape=(self.size, len(self.words)))
-        return members @ self.word_entries
+        return _frozen(members @ self.word_entries)
 
     def lemmas_of(self, source: int, least_usage: float = 0.0) -> Array:
         """The distinct words that one lexicon has as lemmas."""
@@ -81,3 +81,11 @@ class Graph:
             total += sparse.csr_array((strengths[relations], places), shape=total.shape)
         total.eliminate_zeros()
         return total
+
+
+def _frozen(matrix: sparse.csr_array) -> sparse.csr_array:
+    """For threads to share. SciPy sorts a matrix in place when it sees fit, which corrupts memory if one is reading."""
+    matrix.sum_duplicates()
+    for array in (matrix.data, matrix.indices, matrix.indptr):
+        array.setflags(write=False)
+    return matrix

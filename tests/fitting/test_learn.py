@@ -1,0 +1,27 @@
+import numpy as np
+import pytest
+
+from spacy_oov.evidence.kinds import KINDS
+from spacy_oov.evidence.lexical.word_lists import ListedEvidence, WordLists
+from spacy_oov.fitting.learn import learn
+from spacy_oov.induction.stored import FORMAT, StoredFit
+from spacy_oov.knowledge.graph import Graph
+from spacy_oov.table.index import TableIndex
+from tests.toy import toy_lexicon, toy_table
+
+
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if issubclass(kind, ListedEvidence)])
+def test_no_kind_changes_the_matrices_that_other_threads_are_reading(kind):
+    graph = Graph([toy_lexicon()], TableIndex.read(toy_table(), "en")[0])
+    shared = [array for matrix in (graph.word_entries, graph.member_entries) for array in (matrix.data, matrix.indices)]
+    before = [array.copy() for array in shared]
+    WordLists.strongest(kind.relate(graph), kind.most)
+    assert all(map(np.array_equal, shared, before))
+
+
+def test_a_fit_does_not_depend_on_the_number_of_cores(monkeypatch):
+    def fitted(cores):
+        monkeypatch.setattr("os.cpu_count", lambda: cores)
+        return FORMAT.dumps(StoredFit("", "", learn(toy_table(), lexicons=[toy_lexicon()])))
+
+    assert fitted(1) == fitted(8)
