@@ -6,13 +6,15 @@ from spacy_oov.evidence.lexical.word_lists import ListedEvidence, WordLists
 from spacy_oov.fitting.learn import learn
 from spacy_oov.induction.stored import FORMAT, StoredFit
 from spacy_oov.knowledge.graph import Graph
+from spacy_oov.knowledge.lexicon import Lexicon, Synset
 from spacy_oov.table.index import TableIndex
-from tests.toy import toy_lexicon, toy_table
+from tests.toy import TOPIC_WORDS, toy_lexicon, toy_table
 
 
 @pytest.mark.parametrize("kind", [kind for kind in KINDS if issubclass(kind, ListedEvidence)])
 def test_no_kind_changes_the_matrices_that_other_threads_are_reading(kind):
-    graph = Graph([toy_lexicon()], TableIndex.read(toy_table(), "en")[0])
+    synonyms = [Synset(topic, words[:3]) for topic, words in TOPIC_WORDS.items()]
+    graph = Graph([toy_lexicon(), Lexicon.build("synonyms", "en", synonyms)], TableIndex.read(toy_table(), "en")[0])
     shared = [array for matrix in (graph.word_entries, graph.member_entries) for array in (matrix.data, matrix.indices)]
     before = [array.copy() for array in shared]
     WordLists.strongest(kind.relate(graph), kind.most)
