@@ -58,7 +58,8 @@ def mean_vector(text: Span | Doc) -> Any:
         own = [token_vector(token) for token in doc[first:end]]
         return sum(own) / len(own) if own else _on_device(doc, np.zeros(doc.vocab.vectors_length, "f"))
     # Only the span's own tokens are read, so that a long document's sentences cost no more than a short one's.
-    keys, starts, sizes = text.to_array([table.attr, IDX, LENGTH]).reshape(-1, 3).T.tolist()
+    columns: Array = text.to_array([table.attr, IDX, LENGTH])  # type: ignore[union-attr]  # Span's stub lacks it
+    keys, starts, sizes = columns.reshape(-1, 3).T.tolist()
     ending_at = {start + size: i + 1 for i, (start, size) in enumerate(zip(starts, sizes, strict=True))}
     distinct = {key: i for i, key in enumerate(dict.fromkeys(keys))}
     picks = [distinct[key] for key in keys]

@@ -57,7 +57,7 @@ class TableIndex:
         rows, keys = word_rows[chosen].astype(np.int32), hashes(forms)
         is_lead = np.diff(keys, prepend=keys[:1] + 1) != 0
         leads = np.flatnonzero(is_lead)
-        distinct = min(len(leads), np.count_nonzero(np.bincount(rows)))
+        distinct = min(len(leads), int(np.count_nonzero(np.bincount(rows))))
         if distinct < MIN_WORDS:
             raise TableError(
                 f"The vector table is too small to learn from: it has {distinct} distinct words with distinct "
