@@ -16,7 +16,7 @@ import numpy as np
 from spacy_oov.errors import InputError
 from spacy_oov.table.table import Table
 from spacy_oov.util.arrays import Array
-from spacy_oov.util.files import is_text, opened, read_lines, suffix_of, written_aside
+from spacy_oov.util.files import holds_over, is_text, opened, read_lines, suffix_of, written_aside
 from spacy_oov.util.progress import progress
 
 MAX_ROWS = 20_000_000
@@ -57,7 +57,7 @@ def read_vectors(path: Path, *, warn_of_tags: bool = True) -> Table:
         if not np.isfinite(vector).all():
             raise InputError(f"{path}, {place}: NaN or infinity in the vector of {word[:40]!r}. Mend or remove it.")
         if count >= MAX_ROWS:
-            raise InputError(f"{path} has over {MAX_ROWS:,} rows. Keep those of the commoner words.")
+            raise _too_many_rows(path)
         if not word or not (word.isascii() or is_text(word)):
             skipped, first_skipped = skipped + 1, first_skipped or place
         elif word not in words:
@@ -118,6 +118,10 @@ def _is_binary(path: Path) -> bool:
     header, _, body = start.partition(b"\n")
     controls = len(re.findall(rb"[\x00-\x08\x0e-\x1f]", body))  # a text file's keys may hold a few
     return bool(re.fullmatch(rb"\d{1,18} +\d{1,18}\s*", header)) and controls > len(body) / 100
+
+
+def _too_many_rows(path: Path) -> InputError:
+    return InputError(f"{path} has over {MAX_ROWS:,} rows. Keep those of the commoner words.")
 
 
 def _shape(path: Path, header: re.Match[str]) -> tuple[int, int]:
@@ -192,6 +196,8 @@ def _text_rows(path: Path) -> Iterator[Row]:
                 f"{path}, line {number}: expected a word and its numbers, or a header of two counts, "
                 f"separated by spaces. Remove the line, or give a word2vec, GloVe or fastText .vec file."
             )
+    if holds_over(path, MAX_ROWS + 1, b"\n"):
+        raise _too_many_rows(path)
     rows, lines = 0, chain(first, lines)
     while block := list(islice(lines, max(min(_BLOCK, 300_000 // width), 1))):
         rows, number = rows + len(block), block[-1][0]

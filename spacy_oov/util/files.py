@@ -11,7 +11,7 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -99,6 +99,19 @@ def read_lines(
                 number += line.endswith("\n")
         except EOFError as error:
             raise InputError(f"{path}, line {number}: the file is cut short. Fetch it again.") from error
+
+
+def holds_over(path: Path, most: int, *marks: bytes) -> bool:
+    """Whether the `marks` of a file's records clearly number over `most`, so that it need not be parsed to be refused.
+
+    Counting stops once they are too sparse to get there within a gigabyte. Damage is left for the parser to report.
+    """
+    count = size = 0
+    if path.is_file():
+        with suppress(InputError), opened(path) as stream:
+            while most * size / 1e9 <= count <= most and (chunk := stream.read(1 << 22)):
+                count, size = count + sum(map(chunk.count, marks)), size + len(chunk)
+    return count > most
 
 
 def is_text(text: str) -> bool:

@@ -10,7 +10,7 @@ from pathlib import Path
 from spacy_oov.errors import InputError
 from spacy_oov.knowledge.glosses import content_words
 from spacy_oov.knowledge.lexicon import Lexicon, Relation, Synset
-from spacy_oov.util.files import check_text, read_lines
+from spacy_oov.util.files import check_text, holds_over, read_lines
 
 MAX_TERMS = 3_000_000
 
@@ -32,6 +32,9 @@ Clause = tuple[int, str, str]  # line, tag, value
 
 def read_obo(path: Path, name: str, lang: str) -> Lexicon:
     """Only an EXACT synonym names the term. Any other becomes a concept of its own, linked to it."""
+    too_many = f"over {MAX_TERMS:,} terms. Use the part that your texts need."
+    if holds_over(path, MAX_TERMS, b"[Term]"):
+        raise InputError(f"{path} has {too_many}")
     synsets: dict[str, Synset] = {}
     loose: dict[str, list[Synset]] = {}
     obsolete = set()
@@ -40,7 +43,7 @@ def read_obo(path: Path, name: str, lang: str) -> Lexicon:
         if len(ids) != 1:
             raise InputError(f"{path}, line {first_line}: this [Term] has {len(ids)} id lines. Give it exactly one.")
         if count >= MAX_TERMS:
-            raise InputError(f"{path}, line {first_line}: over {MAX_TERMS:,} terms. Use the part that your texts need.")
+            raise InputError(f"{path}, line {first_line}: {too_many}")
         synset = synsets.setdefault(ids[0], Synset(ids[0], []))
         for number, tag, value in clauses:
             text, rest = _quoted(value, path, number) if tag.endswith(("def", "synonym")) else (_bare(value), "")

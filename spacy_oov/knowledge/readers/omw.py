@@ -9,7 +9,9 @@ from spacy_oov.errors import InputError
 from spacy_oov.knowledge.languages import clean_lemma, is_language
 from spacy_oov.knowledge.lexicon import Lexicon, Role, Synset
 from spacy_oov.knowledge.pack import WORDNET_PACK, read_pack
-from spacy_oov.util.files import read_lines
+from spacy_oov.util.files import holds_over, read_lines
+
+MAX_LINES = 3_000_000
 
 _ID = re.compile(r"\d{8}-[nvars]")
 _MOST_CHARACTERS = 2e8  # ten times the largest
@@ -17,6 +19,8 @@ _MOST_CHARACTERS = 2e8  # ten times the largest
 
 def read_omw(path: Path, name: str, lang: str) -> Lexicon:
     """The source is named "wordnet", since the graph and its node vectors are WordNet's."""
+    if holds_over(path, MAX_LINES, b"\n"):
+        raise InputError(f"{path} has over {MAX_LINES:,} lines. Use one language's wn-data-*.tab file.")
     wordnet = read_pack(WORDNET_PACK)
     synsets = {identifier: Synset(identifier, []) for identifier in wordnet.ids.tolist()}
     counts: Counter[str] = Counter()

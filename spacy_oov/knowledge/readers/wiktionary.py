@@ -12,7 +12,7 @@ from spacy_oov.errors import InputError
 from spacy_oov.knowledge.glosses import content_words
 from spacy_oov.knowledge.languages import clean_lemma, is_language
 from spacy_oov.knowledge.lexicon import Lexicon, Relation, Role, Synset
-from spacy_oov.util.files import read_lines
+from spacy_oov.util.files import holds_over, read_lines
 from spacy_oov.util.progress import progress
 
 MAX_BYTES = 40e9  # the English edition, with all its languages, has over 20 GB
@@ -53,6 +53,8 @@ _VARIANT = re.compile(
 
 
 def read_wiktionary(path: Path, name: str, lang: str) -> Lexicon:
+    if holds_over(path, MAX_SENSES, *(f'"lang_code":{gap}"{lang}"'.encode() for gap in ("", " "))):
+        raise InputError(f"{path} has over {MAX_SENSES:,} entries. Use the part that your texts need.")
     reading, languages = _Reading(name), Counter[str]()
     for number, entry in _entries(path, lang, languages):
         try:
