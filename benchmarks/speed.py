@@ -63,7 +63,7 @@ def start_up(words: list[str]) -> dict[str, float]:
 
 
 def against_floret(ours: Language, texts: list[str], missing: list[list[int]]) -> float:
-    """Reading the vector of each token that the table lacks, in texts seen for the first time."""
+    """Reading the vector of each token that the table lacks, from an empty cache: the median of seven rounds."""
     floret = spacy.blank("en")
     data = np.random.default_rng(0).random((200_000, ours.vocab.vectors_length), dtype="f")
     floret.vocab.vectors = Vectors(data=data, mode="floret", minn=4, maxn=5, hash_count=2)
@@ -73,7 +73,12 @@ def against_floret(ours: Language, texts: list[str], missing: list[list[int]]) -
         return seconds(lambda: [doc[i].vector for doc, places in zip(pipe(docs), missing, strict=True) for i in places])
 
     component: Any = ours.get_pipe("oov_vectors")
-    return read(ours, component.pipe) / read(floret, iter)
+    ratios = []
+    for _ in range(7):
+        component.embedder.forget()
+        component.embed(["warmupword"])
+        ratios.append(read(ours, component.pipe) / read(floret, iter))
+    return float(np.median(ratios))
 
 
 def against_plain(texts: list[str], everything: bool) -> float:
@@ -111,8 +116,8 @@ def speed(data: Path, page: Path = Path("docs/performance.md")) -> None:
         size = sum(path.stat().st_size for path in Path(cache).rglob("*.safetensors")) / 1e6
         ours = spacy.load(MODEL)
         ours.add_pipe("oov_vectors")
-        inducer = ours.vocab.vectors.embedder.inducer
         floret = against_floret(ours, rest, missing)
+        inducer = ours.vocab.vectors.embedder.inducer
         fasttext = FastText([["a", "b"]], vector_size=ours.vocab.vectors_length, min_count=1).wv
         rounds = [(seconds(lambda: inducer.induce(words)), seconds(lambda: fasttext[words])) for _ in range(5)]
         rate, their_rate = len(words) / np.median(rounds, axis=0)
