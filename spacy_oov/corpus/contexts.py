@@ -19,6 +19,7 @@ MAX_TYPES = 2_000_000
 _WINDOW = 8
 _VIEWS = 3  # the window on both sides, which tells the topic; the word before and the word after, the grammar
 _CHUNK = 200_000  # tokens
+_MOST_NEW = 30_000  # words in a chunk, each of which takes as much memory again while the chunk is added
 _COMMON = 1e-4  # in the window, a neighbour with this share of the corpus counts half
 
 
@@ -38,7 +39,7 @@ class Contexts:
         for tokens in documents:
             chunk += tally.number(tokens)
             chunk += [-1] * _WINDOW  # no context crosses into the next document
-            if len(chunk) > _CHUNK:
+            if len(chunk) > _CHUNK or len(tally.forms) - len(tally.entries) > _MOST_NEW:
                 tally.add(np.array(chunk))
                 chunk = []
         tally.add(np.array(chunk, dtype=np.int64))
