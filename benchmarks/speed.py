@@ -62,6 +62,12 @@ def start_up(words: list[str]) -> dict[str, float]:
     return result
 
 
+def empty_cache(nlp: Language) -> None:
+    """Forget all words, and pay for the first one's set-up before timing starts."""
+    nlp.vocab.vectors.embedder.forget()
+    _ = nlp.vocab["warmupword"].vector
+
+
 def against_floret(ours: Language, texts: list[str], missing: list[list[int]]) -> float:
     """Reading the vector of each token that the table lacks, from an empty cache: the median of seven rounds."""
     floret = spacy.blank("en")
@@ -75,8 +81,7 @@ def against_floret(ours: Language, texts: list[str], missing: list[list[int]]) -
     component: Any = ours.get_pipe("oov_vectors")
     ratios = []
     for _ in range(7):
-        component.embedder.forget()
-        component.embed(["warmupword"])
+        empty_cache(ours)
         ratios.append(read(ours, component.pipe) / read(floret, iter))
     return float(np.median(ratios))
 
@@ -97,8 +102,7 @@ def against_plain(texts: list[str], everything: bool) -> float:
 
 def one_by_one(nlp: Language, words: list[str]) -> list[float]:
     """Milliseconds for each word's `nlp.vocab[word].vector`, from an empty cache."""
-    nlp.vocab.vectors.embedder.forget()
-    _ = nlp.vocab["warmupword"].vector
+    empty_cache(nlp)
     return [1000 * seconds(lambda: nlp.vocab[word].vector) for word in words]  # noqa: B023
 
 
