@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import pickle
 
 import spacy
 import srsly
@@ -9,6 +10,7 @@ import typer
 
 import spacy_oov
 from spacy_oov.cli import app
+from spacy_oov.sklearn import TextVectorizer
 from tests.conftest import ROOT
 
 SETTINGS = {"sources": None, "min_confidence": 0.0, "restore_pruned": False, "cache_size": 30_000, "seed": 0}
@@ -103,3 +105,77 @@ def test_the_released_surface(cli, saved, expanded, write):
 
     project = srsly.read_yaml(ROOT / "project.yml")
     assert has(project["workflows"], WORKFLOWS) and has(project["vars"], VARIABLES)
+
+
+METHODS_2 = {
+    spacy_oov.load: "model * lang settings",
+    spacy_oov.Embedder.embed: "words",
+    spacy_oov.Embedder.lookup: "words",
+    spacy_oov.Embedder.explain: "word",
+    spacy_oov.Embedder.most_similar: "queries n among * spelling",
+    spacy_oov.OOVVectors.most_similar: "queries n among * spelling",
+    spacy_oov.OOVVectors.__init__: "vocab name * revise memory_map",
+    spacy_oov.OOVVectors.initialize: "get_examples * donors recent",
+    TextVectorizer.__init__: "model * lang context weighted normalize settings",
+    TextVectorizer.fit: "X y",
+    TextVectorizer.transform: "X",
+    TextVectorizer.get_feature_names_out: "input_features",
+}
+REVISE = "--revise --no-revise --revise-only"
+COMMANDS_2 = {
+    "explain": f"{REVISE} --no-restore-pruned",
+    "coverage": REVISE,
+    "evaluate": f"{REVISE} --donor --recent --no-recent",
+    "fit": f"{REVISE} --donor --recent --no-recent",
+    "export": REVISE,
+    "patch-config": f"{REVISE} --context",
+    "pack": "source out --name --most-words --dimensions --lang --force",
+    "similar": f"model queries --top --n -n --among --spelling --restore-pruned {REVISE} --lang --json",
+}
+
+
+def test_the_functions_and_settings_of_0_2(saved):
+    assert has(spacy_oov.__all__, "Embedder load __version__")
+    assert [function for function, signature in METHODS_2.items() if not takes(function, signature)] == []
+    defaults = {name: spacy.Language.get_factory_meta(name).default_config for name in ("oov_vectors", "oov_context")}
+    assert {"revise": False, "memory_map": False}.items() <= defaults["oov_vectors"].items()
+    assert defaults["oov_context"]["weighted"] is True
+    for name in ("MultiHashEmbed", "StaticVectors"):
+        assert takes(spacy.registry.architectures.get(f"spacy_oov.{name}.v2"), ARCHITECTURES[name])
+    assert takes(spacy.registry.layers.get("spacy_oov.StaticVectors.v2"), ARCHITECTURES["StaticVectors"])
+    parameters = "model lang context weighted normalize knowledge corpus wordnet donors recent revise memory_map"
+    assert has(TextVectorizer(saved).get_params(), f"{parameters} {' '.join(SETTINGS)}")
+    assert pickle.loads(pickle.dumps(TextVectorizer(saved).fit(["a"]))).n_features_out_ == 48
+
+    embedder = spacy_oov.load(saved, revise=["typos", "own", "weak"], memory_map=True, **SETTINGS)
+    assert has(vars(embedder.lookup(["numbat"])), "vectors sources confidences corrections")
+    assert has(vars(embedder.explain("numbat")), "word source confidence nearest senses evidence correction")
+    for among in (None, ["badger", "guitar"]):
+        match = embedder.most_similar(["numbat"], 1, among)[0][0]
+        assert match == (match.term, match.score) and match._asdict() == {"term": match[0], "score": match[1]}
+
+
+def test_the_attributes_and_commands_of_0_2(cli, saved, write):
+    nlp = spacy.load(saved, config={"components.oov_vectors.revise": True})
+    nlp.add_pipe("oov_context")
+    doc = nlp("violin piano concert (VPC) thundder walruslike")
+    assert [token._.oov_correction for token in doc[-2:]] == ["thunder", None]
+    assert (doc[4]._.oov_long_form.text, doc[0]._.oov_long_form, doc[-1]._.oov_source) == (
+        doc[:3].text,
+        None,
+        "revised",
+    )
+    assert all((item._.oov_vector == item.vector).all() for item in (doc, doc[:2], doc[4]))
+    assert isinstance(nlp.get_pipe("oov_vectors").embedder, spacy_oov.Embedder)
+
+    commands = typer.main.get_command(app).commands
+    for name, flags in COMMANDS_2.items():
+        assert has([flag for p in commands[name].params for flag in (*p.opts, *p.secondary_opts)], flags), name
+    assert has(json.loads(cli("explain", saved, "numbat", "--json"))[0], "correction")
+    report = json.loads(cli("coverage", saved, write("t.txt", "numbat"), "--json"))
+    assert has(report, "revised commonest_revised") and has(report["commonest"][0], "correction")
+    (result,) = json.loads(cli("similar", saved, "numbat", "--json"))
+    assert has(result, "query matches") and has(result["matches"][0], "term score")
+    project = srsly.read_yaml(ROOT / "project.yml")
+    assert has(project["workflows"], "recent ner")
+    assert has(project["vars"], "ner_train ner_dev ner_test ner_steps ner_eval_frequency wiktionary recent_model cldr")
