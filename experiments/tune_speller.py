@@ -23,10 +23,8 @@ from experiments.command import run
 from experiments.job_data import read_misspellings
 from spacy_oov.evidence.base import Batch, TrainingData
 from spacy_oov.evidence.distributional.donor import Donor
-from spacy_oov.evidence.form.candidates import SHORTLIST
 from spacy_oov.evidence.form.lemma import Lemma
 from spacy_oov.evidence.form.ngrams import Form
-from spacy_oov.evidence.form.speller import Options
 from spacy_oov.fitting import synthetic
 from spacy_oov.fitting.misspelt_rows import judge_rows
 from spacy_oov.fitting.network import exported, new_network
@@ -35,6 +33,8 @@ from spacy_oov.knowledge.graph import Graph
 from spacy_oov.knowledge.pack import RECENT_PACK, WORDNET_PACK, read_pack
 from spacy_oov.knowledge.readers.donor import read_donor
 from spacy_oov.knowledge.senses import SenseIndex
+from spacy_oov.spelling.candidates import SHORTLIST
+from spacy_oov.spelling.speller import Options
 from spacy_oov.table.index import TableIndex
 from spacy_oov.table.space import Space
 from spacy_oov.table.spacy_tables import read_table, vectors_of

@@ -15,13 +15,12 @@ from spacy.vectors import Vectors
 from spacy_oov.errors import InputError
 from spacy_oov.fit_source import FitSource, fit_options, read_fit
 from spacy_oov.induction.answers import NOTHING, TABLE, Answer, Answers
-from spacy_oov.induction.explanation import Explanation, explain_word
 from spacy_oov.induction.inducer import Inducer
-from spacy_oov.induction.search import Match, Search
 from spacy_oov.induction.settings import Settings
 from spacy_oov.induction.stored import StoredFit
-from spacy_oov.induction.texts import word_weights
-from spacy_oov.table.nearest import Nearest
+from spacy_oov.search.explanation import Explanation, explain_word
+from spacy_oov.search.nearest import Nearest
+from spacy_oov.search.search import Match, Search
 from spacy_oov.table.spacy_tables import (
     check_lang,
     host_data,
@@ -32,6 +31,7 @@ from spacy_oov.table.spacy_tables import (
     vectors_of,
 )
 from spacy_oov.table.vector_files import read_vectors
+from spacy_oov.text.weights import word_weights
 from spacy_oov.util.arrays import Array
 from spacy_oov.util.word_cache import WordCache
 

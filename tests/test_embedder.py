@@ -68,7 +68,7 @@ def test_a_search_among_terms_weighs_meaning_and_spelling(embedder):
 
 def test_a_search_in_blocks_finds_what_one_block_does(embedder, monkeypatch):
     whole = embedder.most_similar(["guitar", "numbat"], 7, toy_table().words)
-    monkeypatch.setattr("spacy_oov.induction.search._TERMS", 5)
+    monkeypatch.setattr("spacy_oov.search.search._TERMS", 5)
     parts = embedder.most_similar(["guitar", "numbat"], 7, toy_table().words)
     assert [[term for term, _ in found] for found in parts] == [[term for term, _ in found] for found in whole]
 

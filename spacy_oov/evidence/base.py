@@ -4,12 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import ClassVar, NamedTuple, Self
+from typing import ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
 
 from spacy_oov.corpus.contexts import Contexts
-from spacy_oov.evidence.form.known_words import KnownWords, Split
 from spacy_oov.knowledge.graph import Graph
 from spacy_oov.knowledge.senses import SenseIndex, Senses
 from spacy_oov.table.space import Space
@@ -36,6 +35,19 @@ class Estimate(NamedTuple):
     owners: Array  # (n,): the words of the batch that it speaks about, each once
     vectors: Array  # (n, d): in the units of `Space`
     cues: Sequence[Array]  # `Slot.cues` arrays of shape (n,)
+
+
+class Split(NamedTuple):
+    """A string read as several words."""
+
+    parts: list[str]
+    places: list[int]  # per part: its place among the known words, or -1
+    pieces: int  # how many parts punctuation, digits and capitals mark off
+    skipped: int  # letters
+
+
+class Splitter(Protocol):
+    def split(self, words: Sequence[str]) -> list[Split]: ...
 
 
 @dataclass(frozen=True)
@@ -65,7 +77,7 @@ class Batch:
     space: Space
     sense_index: SenseIndex | None
     lexicons: Array | None = None  # per lexicon: may it be used? None allows all
-    known_words: KnownWords | None = None
+    known_words: Splitter | None = None
     _estimates: dict[int, list[Estimate]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

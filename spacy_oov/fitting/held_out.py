@@ -7,11 +7,11 @@ import numpy as np
 
 from spacy_oov.corpus.contexts import Contexts
 from spacy_oov.evidence.base import Batch, Evidence, TrainingData
-from spacy_oov.evidence.form.known_words import KnownWords
 from spacy_oov.fitting import synthetic
 from spacy_oov.fitting.combiner import Examples
 from spacy_oov.induction.estimates import Estimates
 from spacy_oov.knowledge.graph import Graph
+from spacy_oov.spelling.known_words import KnownWords
 from spacy_oov.table.index import TableIndex
 from spacy_oov.util.arrays import Array
 from spacy_oov.util.text import STRETCH

@@ -9,15 +9,15 @@ from itertools import islice
 import numpy as np
 
 from spacy_oov.evidence.base import Batch, Evidence, TrainingData
-from spacy_oov.evidence.form.candidates import SIZES, Candidates
-from spacy_oov.evidence.form.known_words import KnownWords
-from spacy_oov.evidence.form.letter_model import LetterModel
-from spacy_oov.evidence.form.speller import Speller, log_prob
 from spacy_oov.fitting.misspelt_rows import JudgedRows
 from spacy_oov.knowledge.donor_table import DonorTable
 from spacy_oov.knowledge.lexicon import Role
 from spacy_oov.knowledge.pack import DATA
 from spacy_oov.knowledge.senses import OBSOLETE
+from spacy_oov.spelling.candidates import SIZES, Candidates
+from spacy_oov.spelling.known_words import KnownWords
+from spacy_oov.spelling.letter_model import LetterModel
+from spacy_oov.spelling.speller import Speller, log_prob
 from spacy_oov.util.arrays import Array, Network, Strings
 from spacy_oov.util.hashing import HashIndex, hashes, short_hashes
 from spacy_oov.util.text import STRETCH

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from spacy_oov.evidence.base import Batch
-from spacy_oov.evidence.form.speller import Readings
+from spacy_oov.spelling.speller import Readings
 from spacy_oov.util.arrays import Array, dots, lengths_of, ranked, runs, unit, weighted_sums
 
 _LEAST_SHARE = 0.1  # of a word's corrections, those less likely than this are left out of the mix

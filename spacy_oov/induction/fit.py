@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from spacy_oov.evidence.base import Evidence
 from spacy_oov.evidence.distributional.donor import Donor
-from spacy_oov.evidence.form.known_words import KnownWords
-from spacy_oov.evidence.form.speller import Speller
 from spacy_oov.induction.combiner import Combiner
 from spacy_oov.induction.own_terms import OwnTerms
 from spacy_oov.induction.tuning import Tuning
 from spacy_oov.knowledge.senses import SenseIndex
+from spacy_oov.spelling.known_words import KnownWords
+from spacy_oov.spelling.speller import Speller
 from spacy_oov.table.index import TableIndex
 from spacy_oov.util.arrays import Array
 

@@ -17,12 +17,12 @@ from spacy.vocab import Vocab
 
 from spacy_oov.embedder import Embedder
 from spacy_oov.fit_source import FitSource, Paths, fit_options, read_fit
-from spacy_oov.induction.search import Match
 from spacy_oov.induction.settings import Settings
 from spacy_oov.induction.stored import FIT_FILE, FORMAT, StoredFit
 from spacy_oov.pipeline.attributes import ATTRIBUTES
 from spacy_oov.pipeline.training_config import warn_if_unread
 from spacy_oov.pipeline.vectors import ExpandedVectors
+from spacy_oov.search.search import Match
 from spacy_oov.table.spacy_tables import check_filled, check_kind, identify, plain_copy
 from spacy_oov.util.arrays import Array
 from spacy_oov.util.files import write_whole

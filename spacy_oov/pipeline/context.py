@@ -12,11 +12,11 @@ from spacy.util import minibatch
 
 from spacy_oov.embedder import Embedder
 from spacy_oov.errors import OOVError
-from spacy_oov.induction.phrases import known_phrases
 from spacy_oov.pipeline import overlay
-from spacy_oov.pipeline.abbreviations import definitions
 from spacy_oov.pipeline.component import MOST_DOCS
 from spacy_oov.pipeline.vectors import ExpandedVectors
+from spacy_oov.text.abbreviations import definitions
+from spacy_oov.text.phrases import known_phrases
 from spacy_oov.util.arrays import Array, lengths_of, unit, weighted_sums
 from spacy_oov.util.text import fold
 

@@ -48,7 +48,8 @@ def agrees(nlp, case, expected):
 
 @pytest.mark.parametrize("case", range(len(CASES)), ids=map(str, CASES))
 def test_a_saved_pipeline_and_its_copy(case, expected, tmp_path):
-    assert agrees(nlp := load(CASES[case]), case, expected)
+    nlp = load(CASES[case])
+    assert agrees(nlp, case, expected)
     nlp.to_disk(tmp_path / "again")
     assert agrees(spacy.load(tmp_path / "again"), case, expected)
 

@@ -4,7 +4,7 @@ import spacy
 from spacy.tokens import Doc, DocBin
 
 from spacy_oov import OOVError
-from spacy_oov.pipeline.abbreviations import definitions
+from spacy_oov.text.abbreviations import definitions
 from tests.toy import cosine, toy_pipeline
 
 

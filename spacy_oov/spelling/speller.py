@@ -13,12 +13,12 @@ import numpy as np
 
 from spacy_oov.evidence.base import Batch, Evidence
 from spacy_oov.evidence.distributional.donor import Donor
-from spacy_oov.evidence.form.candidates import SIZES, Candidates, differences
-from spacy_oov.evidence.form.known_words import KnownWords
 from spacy_oov.evidence.form.lemma import Lemma
-from spacy_oov.evidence.form.letter_model import LetterModel
 from spacy_oov.evidence.form.ngrams import Form
 from spacy_oov.evidence.form.token_class import token_class
+from spacy_oov.spelling.candidates import SIZES, Candidates, differences
+from spacy_oov.spelling.known_words import KnownWords
+from spacy_oov.spelling.letter_model import LetterModel
 from spacy_oov.util.arrays import Array, Network, dots, lengths_of, unit
 from spacy_oov.util.hashing import HashIndex, short_hashes
 from spacy_oov.util.text import STRETCH, is_wordlike

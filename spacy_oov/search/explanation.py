@@ -11,7 +11,7 @@ from spacy_oov.induction.guesser import Contribution
 from spacy_oov.induction.inducer import Inducer
 from spacy_oov.knowledge.lexicon import Lexicon, Role
 from spacy_oov.knowledge.pack import WORDNET_PACK, read_pack
-from spacy_oov.table.nearest import Nearest
+from spacy_oov.search.nearest import Nearest
 from spacy_oov.util.arrays import Array
 from spacy_oov.util.text import can_have_vector
 

@@ -9,7 +9,7 @@ import numpy as np
 from rapidfuzz.distance import OSA, Indel, Levenshtein, Postfix, Prefix
 from rapidfuzz.process import cpdist
 
-from spacy_oov.evidence.form.known_words import KnownWords
+from spacy_oov.spelling.known_words import KnownWords
 from spacy_oov.util.arrays import Array, ranked
 from spacy_oov.util.hashing import HashIndex, Letters
 from spacy_oov.util.keyboard import NEXT_TO

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
+from spacy_oov.evidence.base import Split
 from spacy_oov.util.arrays import Array, Strings, spread
 from spacy_oov.util.hashing import HashIndex, Letters
 from spacy_oov.util.text import pieces
@@ -17,13 +17,6 @@ _CUT = range(4, 101)  # the sizes of a piece that is searched for words
 _LEAST_MEAN_SIZE = 2.4  # of the words in a marked piece; with shorter ones it is more likely a name
 _SKIPPED = -17.0  # the log probability of a letter that belongs to no word, such as German's linking s
 _PER_PART = -1.0  # words in a row are likelier than their frequencies say, but so are chance matches
-
-
-class Split(NamedTuple):
-    parts: list[str]
-    places: list[int]  # per part: its place among the known words, or -1
-    pieces: int  # how many parts punctuation, digits and capitals mark off
-    skipped: int  # letters
 
 
 @dataclass(frozen=True)

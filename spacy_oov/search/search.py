@@ -11,10 +11,10 @@ from scipy import sparse
 from spacy_oov.errors import InputError
 from spacy_oov.induction.answers import Answers
 from spacy_oov.induction.inducer import Inducer
-from spacy_oov.induction.texts import mean_vectors, words_of
 from spacy_oov.knowledge.lexicon import Role
 from spacy_oov.knowledge.pack import wordnet_lemmas
-from spacy_oov.table.nearest import Nearest
+from spacy_oov.search.nearest import Nearest
+from spacy_oov.text.weights import mean_vectors, words_of
 from spacy_oov.util.arrays import Array, spread, unit
 from spacy_oov.util.hashing import Letters
 from spacy_oov.util.text import MAX_LENGTH, fold, plain

@@ -1,0 +1,1 @@
+"""The term index, and the table words nearest to a vector."""
