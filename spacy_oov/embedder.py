@@ -142,8 +142,8 @@ class Embedder:
         binding, rows = self._checked(), self.vectors.key2row
         inducer, ids = binding.inducer, _ids(keys)
         found: dict[int, Answer] = {}
-        missing: dict[int, str] = {}
-        listed: dict[int, str] = {}
+        fresh: dict[int, Answer] = {}
+        words: dict[int, str] = {}
         for identifier, key in dict(zip(ids, keys, strict=True)).items():
             row = rows.get(identifier)
             if row is not None and not self.changes_rows:
@@ -155,11 +155,10 @@ class Embedder:
             elif (word := key if isinstance(key, str) else self._word(identifier)) is None:
                 found[identifier] = NOTHING if row is None else TABLE
             else:
-                (missing if row is None else listed)[identifier] = word
-        fresh = _unpacked(missing, inducer.induce(list(missing.values()))) if missing else {}
-        if listed:
-            revised = inducer.reviser.revise(list(listed.values()), np.array([rows[key] for key in listed]))
-            fresh |= _unpacked(listed, revised)
+                words[identifier] = word
+        if words:
+            answers = inducer.answers(list(words.values()), [rows.get(key, -1) for key in words])
+            fresh = {key: _kept(answer, word) for (key, word), answer in zip(words.items(), answers, strict=True)}
         binding.answers.update(fresh)
         found |= fresh
         return [found[identifier] for identifier in ids]
@@ -303,19 +302,14 @@ def _ids(keys: Iterable[Key]) -> list[int]:
     return [key if type(key) is int else int(get_string_id(key)) for key in keys]
 
 
-def _unpacked(words: dict[int, str], answers: Answers) -> dict[int, Answer]:
-    """Each vector is copied, so that one cached word does not keep its whole batch alive."""
-    items = zip(
-        words.items(), answers.vectors, answers.sources, answers.confidences.tolist(), answers.corrections, strict=True
+def _kept(answer: Answer, word: str) -> Answer:
+    """The vector is copied, so that one cached word does not keep its whole batch alive."""
+    vector, source, confidence, correction, *_ = answer
+    if vector is None or source == "table":
+        return TABLE if source else NOTHING
+    return Answer(
+        vector.astype(np.float32), source, float(np.float32(confidence)), correction, word if " " in word else None
     )
-    return {
-        key: Answer(vector.copy(), source, confidence, correction, word if " " in word else None)
-        if source not in (None, "table")
-        else TABLE
-        if source
-        else NOTHING
-        for (key, word), vector, source, confidence, correction in items
-    }
 
 
 def _unpickle(

@@ -1,7 +1,7 @@
 """The interface of every kind of evidence: a batch of words in, estimates out."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar, NamedTuple, Protocol, Self
@@ -21,7 +21,7 @@ class Slot(NamedTuple):
     """One of the estimates that a kind of evidence gives for a word."""
 
     name: str
-    cues: int  # how many numbers come with it, to tell the combiner how far to trust it
+    cues: tuple[str, ...] = ()  # the numbers that come with it, to tell a new combiner how far to trust it
     prior: float = 0.0  # its weight against all the rest, where the table has too few examples to learn one
     learned: bool = True
     # Added to the learned weight. People judge similarity more as a lexicon does than as a table does,
@@ -34,7 +34,7 @@ class Slot(NamedTuple):
 class Estimate(NamedTuple):
     owners: Array  # (n,): the words of the batch that it speaks about, each once
     vectors: Array  # (n, d): in the units of `Space`
-    cues: Sequence[Array]  # `Slot.cues` arrays of shape (n,)
+    cues: Mapping[str, Array]  # each (n,)
 
 
 class Split(NamedTuple):
@@ -47,7 +47,7 @@ class Split(NamedTuple):
 
 
 class Splitter(Protocol):
-    def split(self, words: Sequence[str]) -> list[Split]: ...
+    def split(self, word: str) -> Split: ...
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,8 @@ class Batch:
     space: Space
     sense_index: SenseIndex | None
     lexicons: Array | None = None  # per lexicon: may it be used? None allows all
-    known_words: Splitter | None = None
+    splitter: Splitter | None = None
+    _splits: dict[int, Split] = field(default_factory=dict)
     _estimates: dict[int, list[Estimate]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -104,20 +105,24 @@ class Batch:
         """Does a lexicon have the word just as it is written?"""
         return self.in_lexicon if self.sense_index is None else self.senses.listed
 
-    @cached_property
-    def splits(self) -> list[Split]:
-        assert self.known_words is not None, "every fit of format 2 has known words"
-        # The parts of a plain word add nothing to what a lexicon says of it.
-        listed = self.listed.tolist()
-        return self.known_words.split(
-            ["" if listed[i] and word.isalpha() else word for i, word in enumerate(self.words)]
-        )
+    def split(self, i: int) -> Split:
+        """Word `i` as several words, worked out once."""
+        if i not in self._splits:
+            assert self.splitter is not None, "every fit since format 2 has known words"
+            word = self.words[i]
+            # The parts of a plain word add nothing to what a lexicon says of it.
+            self._splits[i] = self.splitter.split("" if word.isalpha() and self.listed[i] else word)
+        return self._splits[i]
 
     def estimates_of(self, kind: "Evidence") -> list[Estimate]:
         """`kind.estimate`, worked out once."""
         if id(kind) not in self._estimates:
             self._estimates[id(kind)] = kind.estimate(self)
         return self._estimates[id(kind)]
+
+    def main_estimates(self, evidence: Sequence["Evidence"], name: str) -> list[Estimate]:
+        """The first estimate of each kind with this name that has anything to say."""
+        return [found[0] for kind in evidence if kind.name == name and (found := self.estimates_of(kind))]
 
     def table_words(self, owners: Array, keys: Array) -> tuple[Array, Array]:
         """Which `keys` are table words that their owners may use, and those words' entries."""

@@ -20,12 +20,11 @@ def calibrated(fit: Fit, training: TrainingData, held_out: Array) -> Fit:
     entries, space = entries[:: len(entries) // _SAMPLE + 1], training.space
     guesser = Guesser(fit, space.data)
     batch = guesser.batch([training.spellings[entry] for entry in entries.tolist()])
-    vectors, claims = guesser.guess(batch)
-    cosines = dots(vectors, space.vectors(entries) + space.table_index.mean)
+    guesses = guesser.guess(batch)
+    claims, cosines = guesses.confidences, dots(guesses.vectors, space.vectors(entries) + space.table_index.mean)
     assert fit.speller is not None
-    readings = fit.speller.read(batch, guesser.evidence)
     # A corrected word's confidence is about the word that was meant.
-    kept = np.bincount(readings.owners, readings.chances, len(entries)) <= 0.5
+    kept = fit.speller.read(batch, guesser.evidence).of_typo(len(entries)) <= 0.5
     claimed, found = _binned(claims[kept], cosines[kept])
     calibration = Curve(np.array([0, *claimed, 1]), np.clip([0, *np.maximum.accumulate(found), 1], 0, 1))
     # Rows that agree less with the evidence than rows of middling rank do are the noisier by that much.

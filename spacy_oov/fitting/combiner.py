@@ -55,7 +55,7 @@ class Examples:
     def _keeping(self, picks: Array, kept: Array, slots: Sequence[Slot]) -> "Examples":
         """The examples `picks` (n,) with the estimates `kept` (n, k + 1), and always with the table's mean."""
         kept[:, -1] = True
-        cued = kept[:, :-1].repeat([slot.cues for slot in slots], axis=1)
+        cued = kept[:, :-1].repeat([len(slot.cues) for slot in slots], axis=1)
         return Examples(
             self.gram[picks] * kept[:, :, None] * kept[:, None, :],
             self.cues[picks] * with_sources(cued, self.cues),
@@ -81,7 +81,7 @@ def train_combiner(
     # The network is kept blind to the other slots: it has too few examples to know what they mean.
     visible = np.append(learned, True)
     gram, truth = examples.gram * np.outer(visible, visible), examples.truth * visible
-    cued = with_sources(np.repeat(learned, [slot.cues for slot in slots])[None], examples.cues)
+    cued = with_sources(np.repeat(learned, [len(slot.cues) for slot in slots])[None], examples.cues)
     inputs = describe(gram, examples.cues * cued)
     columns = np.flatnonzero(np.count_nonzero(inputs, axis=0) >= min(_MIN_EXAMPLES, len(gram) // 2))
     inputs = inputs.take(columns, axis=1)
@@ -107,4 +107,5 @@ def train_combiner(
         network.finish_update(optimizer)
     priors = np.array([slot.prior for slot in slots]) * ~learned
     bonuses = np.array([slot.bonus for slot in slots], dtype=np.float32) * learned
-    return Combiner(learned, priors, bonuses, columns, exported(network, centres, scales), _START)
+    cues = [list(slot.cues) for slot in slots]
+    return Combiner(learned, priors, bonuses, cues, columns, exported(network, centres, scales), _START)

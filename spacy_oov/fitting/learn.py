@@ -74,19 +74,17 @@ def learn(
         with suppress(InputError):
             shipped += [Donor.aligned(recent, for_task(recent.name))] if recent else []
         aligned = [Donor.aligned(donor, for_task(donor.name)) for donor in donors]
-        known, speller = fit_speller(
-            training, judge_rows(training), [*([recent] if recent and shipped else []), *donors]
-        )
+        speller = fit_speller(training, judge_rows(training), [*([recent] if recent and shipped else []), *donors])
         fitted: dict[type[Evidence], Evidence | None] = {}
         for kind in kinds:
             needed = [fitted.get(other) for other in kind.after]
             fitted[kind] = kind.fit(for_task(kind.name, needed)) if kind.after else tasks[kind].result()
             bar.update()
         evidence = [*shipped, *filter(None, fitted.values()), *aligned]
-        careful = pool.submit(cautious, speller, training, known, evidence)
-        examples = held_out.examples(aside, training, evidence, known)
+        careful = pool.submit(cautious, speller, training, evidence)
+        examples = held_out.examples(aside, training, evidence, speller.known)
         bar.update()
         has_own = any(lexicon.role != Role.WORDNET for lexicon in lexicons)
         combiner = train_combiner(slots_of(evidence), examples, rng, own_knowledge=has_own)
-        fit = calibrated(Fit(index, senses, evidence, combiner, tuning, known, careful.result()), training, aside)
+        fit = calibrated(Fit(index, senses, evidence, combiner, tuning, careful.result()), training, aside)
         return replace(fit, own_terms=own_terms(fit, table.data, lexicons))

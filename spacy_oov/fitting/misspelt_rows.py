@@ -6,7 +6,7 @@ import numpy as np
 
 from spacy_oov.evidence.base import TrainingData
 from spacy_oov.spelling.candidates import SIZES
-from spacy_oov.spelling.speller import Probe
+from spacy_oov.spelling.cues import Probe
 from spacy_oov.util.arrays import Array, dots, ridge, unit
 from spacy_oov.util.hashing import HashIndex, Letters
 from spacy_oov.util.text import is_wordlike

@@ -5,6 +5,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from spacy_oov.knowledge.pack import DATA
 from spacy_oov.knowledge.senses import OBSOLETE
 from spacy_oov.spelling.candidates import SIZES, Candidates
 from spacy_oov.spelling.known_words import KnownWords
+from spacy_oov.spelling.language import language_of
 from spacy_oov.spelling.letter_model import LetterModel
 from spacy_oov.spelling.speller import Speller, log_prob
 from spacy_oov.util.arrays import Array, Network, Strings
@@ -36,7 +38,7 @@ _SAMPLE = 1_500
 _MOST_TYPOS, _MOST_ROWS, _MOST_SPLITS = 0.08, 0.02, 0.06
 
 
-def fit_speller(training: TrainingData, rows: JudgedRows, donors: Sequence[DonorTable]) -> tuple[KnownWords, Speller]:
+def fit_speller(training: TrainingData, rows: JudgedRows, donors: Sequence[DonorTable]) -> Speller:
     index, (words, entries, in_lexicon, suspect, probe) = training.space.table_index, rows
     log_ranks = index.log_ranks[entries].astype(np.float32)
     trusted = in_lexicon | (~suspect & (np.arange(len(words)) < _TABLE_WORDS))
@@ -58,19 +60,21 @@ def fit_speller(training: TrainingData, rows: JudgedRows, donors: Sequence[Donor
     scraps = (np.exp(ranks) > limits) * np.where(listed_words & (limits > 2_000), 1.0, 2.0)
     known = KnownWords(
         lines=np.frombuffer("\n".join(ordered).encode("utf8", "surrogatepass"), dtype=np.uint8),
-        index=HashIndex.of(hashes(ordered)),
         spellings=Strings.of("" if found[form][2] == form else found[form][2] for form in ordered),
         entries=np.array([found[form][1] for form in ordered], dtype=np.int32),
         log_probs=(log_prob(ranks) - scraps).astype(np.float16),
         in_lexicon=listed_words,
+        own=np.zeros(0, dtype=np.int32),
     )
-    typos, splits = map(network_from, json.loads(NETWORKS.read_text("utf8"))["networks"])
+    language, networks = language_of(training.lang), read_networks(json.loads(NETWORKS.read_text("utf8")))
     letter_model = LetterModel.fit(ordered[:_TABLE_WORDS:2] if len(ordered) > 20_000 else ordered)
     listed_typos, foreign = _listed(training, known), _foreign(training)
-    return known, Speller(Candidates.fit(ordered), letter_model, probe, listed_typos, foreign, typos, splits)
+    return Speller(
+        known, language, Candidates.fit(ordered, language), letter_model, probe, listed_typos, foreign, **networks
+    )
 
 
-def cautious(speller: Speller, training: TrainingData, known: KnownWords, evidence: Sequence[Evidence]) -> Speller:
+def cautious(speller: Speller, training: TrainingData, evidence: Sequence[Evidence]) -> Speller:
     """With its odds lowered until few of the table's own fairly common words are corrected or split.
 
     The networks were trained on English. Where words inflect and compound more, many real ones look like slips.
@@ -80,7 +84,9 @@ def cautious(speller: Speller, training: TrainingData, known: KnownWords, eviden
     if len(pool) < _SAMPLE:
         return speller
     entries = np.array(pool[:: len(pool) // _SAMPLE])
-    batch = Batch([training.spellings[e] for e in entries.tolist()], training.space, training.senses, None, known)
+    batch = Batch(
+        [training.spellings[e] for e in entries.tolist()], training.space, training.senses, None, speller.known
+    )
     missing, listed = speller.read(batch, evidence), speller.read(batch, evidence, entries)
 
     def excess(chances: Array, most: float) -> float:
@@ -89,9 +95,9 @@ def cautious(speller: Speller, training: TrainingData, known: KnownWords, eviden
 
     return replace(
         speller,
-        typo_caution=excess(np.bincount(missing.owners, missing.chances, len(entries)), _MOST_TYPOS),
-        row_caution=excess(np.bincount(listed.owners, listed.chances, len(entries)), _MOST_ROWS),
-        split_caution=excess(missing.split, _MOST_SPLITS),
+        typo_caution=excess(missing.of_typo(len(entries)), _MOST_TYPOS),
+        row_caution=excess(listed.of_typo(len(entries)), _MOST_ROWS),
+        split_caution=excess(np.array([missing.splits.get(i, 0) for i in range(len(entries))]), _MOST_SPLITS),
     )
 
 
@@ -119,11 +125,13 @@ def _more_words(
 
 
 def _listed(training: TrainingData, known: KnownWords) -> HashIndex:
-    pairs = training.graph.misspellings if training.graph else np.zeros((0, 2), dtype=np.int64)
-    if training.graph is None or not len(pairs):
-        return HashIndex.of(hashes([]))
-    asked, places = known.index.find_all(training.graph.keys[pairs[:, 1]])
-    return HashIndex.of(training.graph.keys[pairs[asked, 0]], places)
+    graph = training.graph
+    pairs = [(graph.forms[wrong], graph.forms[right]) for wrong, right in graph.misspellings.tolist()] if graph else []
+    return _index([(wrong, known.places[right]) for wrong, right in pairs if right in known.places])
+
+
+def _index(pairs: Sequence[tuple[str, int]]) -> HashIndex:
+    return HashIndex.of(hashes([form for form, _ in pairs]), np.array([place for _, place in pairs], dtype=np.int32))
 
 
 def _foreign(training: TrainingData) -> Array:
@@ -135,6 +143,11 @@ def _foreign(training: TrainingData) -> Array:
     return np.unique(short_hashes(hashes(words)))
 
 
-def network_from(layers: dict[str, list[list[float]]]) -> Network:
-    matrices, biases = ([np.array(part) for part in layers[name]] for name in ("matrices", "biases"))
-    return Network(np.array(layers["centres"], np.float32), np.array(layers["scales"], np.float32), matrices, biases)
+def read_networks(stored: dict[str, Any]) -> dict[str, Any]:
+    """The content of speller.json, as fields of a `Speller`."""
+    fields = {}
+    for name in ("typo", "split"):
+        matrices, biases = ([np.array(part) for part in stored[name][key]] for key in ("matrices", "biases"))
+        centres, scales = (np.array(stored[name][key], np.float32) for key in ("centres", "scales"))
+        fields |= {f"{name}_network": Network(centres, scales, matrices, biases), f"{name}_cues": stored[name]["cues"]}
+    return fields

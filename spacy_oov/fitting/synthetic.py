@@ -3,7 +3,7 @@
 import random
 import re
 
-from spacy_oov.util.keyboard import NEXT_TO, ROWS
+from spacy_oov.util.keyboard import NEXT_TO, QWERTY
 
 _VOWELS = "aeiou"
 _BY_EAR = [
@@ -71,9 +71,9 @@ def recased(word: str, rng: random.Random) -> str:
 
 def mash(rng: random.Random) -> str:
     """Keys at random, or a few neighbouring ones drummed over and over."""
-    size, row = rng.randint(7, 16), rng.choice([ROWS[0], ROWS[1], ROWS[1], ROWS[2]])
+    size, row = rng.randint(7, 16), rng.choice([QWERTY[0], QWERTY[1], QWERTY[1], QWERTY[2]])
     if rng.random() < 0.5:
-        return "".join(rng.choices(rng.choice([ROWS[1], ROWS[1] + ROWS[2], "".join(ROWS)]), k=size))
+        return "".join(rng.choices(rng.choice([QWERTY[1], QWERTY[1] + QWERTY[2], "".join(QWERTY)]), k=size))
     start = rng.choice([0, rng.randrange(len(row) - 3)])
     keys = row[start : start + rng.randint(3, 5)]
     drummed = (keys * size)[rng.randrange(3) :][:size] if rng.random() < 0.5 else rng.choices(keys, k=size)

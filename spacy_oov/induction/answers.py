@@ -1,5 +1,6 @@
 """What is known of some words' vectors."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -30,10 +31,10 @@ class Answers:
     corrections: list[str | None]  # the word that was meant, for one that is taken to be misspelt
 
     @classmethod
-    def empty(cls, size: int, width: int) -> Self:
-        return cls(np.zeros((size, width), np.float32), [None] * size, np.zeros(size, np.float32), [None] * size)
-
-    def put(self, places: Array, other: "Answers") -> None:
-        self.vectors[places], self.confidences[places] = other.vectors, other.confidences
-        for place, source, correction in zip(places.tolist(), other.sources, other.corrections, strict=True):
-            self.sources[place], self.corrections[place] = source, correction
+    def of(cls, answers: Sequence[Answer], width: int) -> Self:
+        zeros = np.zeros(width, dtype=np.float32)
+        vectors = np.array([zeros if answer.vector is None else answer.vector for answer in answers], np.float32)
+        confidences = np.array([answer.confidence for answer in answers], dtype=np.float32)
+        return cls(
+            vectors.reshape(-1, width), [a.source for a in answers], confidences, [a.correction for a in answers]
+        )

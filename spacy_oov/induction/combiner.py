@@ -27,6 +27,7 @@ class Combiner:
     learned: Array  # per slot: does the network weigh it?
     priors: Array  # per slot: its fixed weight if not
     bonuses: Array  # per slot: what is added to its learned weight
+    cues: list[list[str]]  # per slot: the names of those that it was trained with
     inputs: Array  # which of `describe`'s columns the network reads
     network: Network
     start: float  # is added to each of its outputs

@@ -28,30 +28,40 @@ class Estimates:
     A word fills few of the slots, so only those are stored, in groups that are each one stack of small matrices.
     """
 
-    def __init__(self, evidence: Sequence[Evidence], batch: Batch, silent: Sequence[Evidence] = ()) -> None:
+    def __init__(
+        self,
+        evidence: Sequence[Evidence],
+        batch: Batch,
+        cues: Sequence[Sequence[str]] | None = None,
+        silent: Sequence[Evidence] = (),
+    ) -> None:
+        """`cues` names those wanted of each slot; by default, the ones that the slots offer to a new fit."""
+        cues = [slot.cues for slot in slots_of(evidence)] if cues is None else cues
+        size, index, columns = len(batch.words), batch.sense_index, sum(map(len, cues))
+        # After the slots' cues comes each lexicon's share of the word, if there are several to tell apart.
+        lexicons = len(index.sources) if index and len(index.sources) > 1 else 0
+        self.cues = np.zeros((size, columns + lexicons), dtype=np.float32)
+        if index and lexicons:
+            self.cues[:, columns:] = index.shares(batch.senses, size)
         given: dict[int, Estimate] = {}
-        cued: list[tuple[int, Estimate]] = []
         place = column = 0
         for kind in evidence:
-            for slot, estimate in zip_longest(
-                kind.slots, [] if any(kind is other for other in silent) else batch.estimates_of(kind)
-            ):
+            estimates = [] if silent and any(kind is other for other in silent) else batch.estimates_of(kind)
+            for _, estimate in zip_longest(kind.slots, estimates):
                 if estimate and len(estimate.owners):
                     given[place] = estimate
-                    cued += [(column, estimate)] if slot.cues else []
-                place, column = place + 1, column + slot.cues
-        size = len(batch.words)
-        given[place] = Estimate(np.arange(size), batch.space.table_index.mean[None], [])
-        # After the slots' cues comes each lexicon's share of the word, if there are several to tell apart.
-        index = batch.sense_index
-        lexicons = len(index.sources) if index and len(index.sources) > 1 else 0
-        self.cues = np.zeros((size, column + lexicons), dtype=np.float32)
-        if index and lexicons:
-            self.cues[:, column:] = index.shares(batch.senses, size)
-        for column, (owners, _, cues) in cued:
-            self.cues.T[column : column + len(cues), owners if size > 1 else slice(None)] = cues
+                    for at, name in enumerate(cues[place], column):
+                        self.cues[estimate.owners, at] = estimate.cues[name]
+                place, column = place + 1, column + len(cues[place])
+        given[place] = Estimate(np.arange(size), batch.space.table_index.mean[None], {})
         self._shape = size, place + 1
         self.groups = _grouped(given, *self._shape)
+
+    def of(self, word: int) -> dict[int, Array]:
+        """One word's estimates by slot, without the table's mean."""
+        group = next(group for group in self.groups if word in group.words)
+        at = group.words.tolist().index(word)
+        return dict(zip(group.slots[at, :-1].tolist(), group.vectors[at], strict=False))
 
     def gram(self) -> Array:
         """(words, k, k): the dot products of each word's estimates, and 0 for an absent one."""

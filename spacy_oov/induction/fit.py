@@ -8,7 +8,6 @@ from spacy_oov.induction.combiner import Combiner
 from spacy_oov.induction.own_terms import OwnTerms
 from spacy_oov.induction.tuning import Tuning
 from spacy_oov.knowledge.senses import SenseIndex
-from spacy_oov.spelling.known_words import KnownWords
 from spacy_oov.spelling.speller import Speller
 from spacy_oov.table.index import TableIndex
 from spacy_oov.util.arrays import Array
@@ -31,11 +30,14 @@ class Fit:
     evidence: list[Evidence]
     combiner: Combiner
     tuning: Tuning
-    known_words: KnownWords | None = None
     speller: Speller | None = None
     own_terms: OwnTerms | None = None
     calibration: Curve | None = None  # the combiner's confidence -> the cosine that held-out words had
     row_noise: Curve | None = None  # log rank -> how unreliable rows are there, against those of middling rank
+
+    @property
+    def plural(self) -> str:
+        return self.speller.language.plural if self.speller else "s"
 
     @property
     def donors(self) -> list[Donor]:

@@ -1,14 +1,13 @@
-"""A word's vector from the evidence about it, taking the word as it is written."""
+"""Stage 2: a word's vector from the evidence about it, taking the word as it is written."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 
 import numpy as np
 
 from spacy_oov.errors import InputError
-from spacy_oov.evidence.base import Batch
-from spacy_oov.evidence.distributional.donor import Donor
-from spacy_oov.evidence.form.lemma import Lemma
+from spacy_oov.evidence.base import Batch, Slot
 from spacy_oov.induction.combiner import WordPriors, doubt
 from spacy_oov.induction.estimates import Estimates, slots_of
 from spacy_oov.induction.fit import Fit
@@ -16,6 +15,7 @@ from spacy_oov.knowledge.lexicon import Role
 from spacy_oov.table.space import Space
 from spacy_oov.util.arrays import Array, unit
 
+_LONG_STEM = 5  # letters; a shorter stem finds relatives by chance
 _ALWAYS_OFFERED = ("table", "variant", "wordnet", "recent", "corpus", "features", "restored", "revised")
 
 
@@ -24,6 +24,33 @@ class Contribution:
     evidence: str
     weight: float  # its share of all the evidence's pull; a negative one pushes away
     vector: Array  # what this evidence alone would have given
+
+
+class Purpose(Enum):
+    PLAIN = auto()
+    REVISING = auto()  # it will be added to a weak row, or compared with such sums
+    RESTORING = auto()  # it will stand in for a pruned table's shared row
+
+
+@dataclass(frozen=True)
+class Guesses:
+    """For each word of a batch."""
+
+    batch: Batch
+    vectors: Array  # of length 1
+    confidences: Array
+    sources: list[str | None]  # the last lexicon that knows it, or else the last other source that does
+    slots: Sequence[Slot]
+    estimates: Estimates
+    pulls: Array  # (words, slots): each estimate's weight times its length
+
+    def contributions(self, word: int) -> list[Contribution]:
+        pulls, mean = self.pulls[word], self.batch.space.table_index.mean
+        return [
+            Contribution(self.slots[slot].name, float(pulls[slot] / np.abs(pulls).sum()), vector + mean)
+            for slot, vector in self.estimates.of(word).items()
+            if pulls[slot]
+        ]
 
 
 class Guesser:
@@ -40,7 +67,7 @@ class Guesser:
         self.evidence = [kind for kind in fit.evidence if kind.source is None or kind.source in self.sources]
         self._silent = [kind for kind in fit.evidence if kind.source and kind.source not in self.sources]
         self._naming = [kind for kind in fit.evidence if kind.source in self.sources]
-        slots = slots_of(fit.evidence)
+        self._slots = slots = slots_of(fit.evidence)
         self._verbatim = np.array([slot.verbatim for slot in slots], dtype=np.float32)
         self._fixed = np.flatnonzero(~fit.combiner.learned & [not slot.learned or slot.bonus > 0 for slot in slots])
         bonuses = {Role.WORDNET: fit.tuning.lexicon_bonus, Role.DICTIONARY: fit.tuning.dictionary_bonus, Role.OWN: 0}
@@ -49,15 +76,15 @@ class Guesser:
         self._floors = np.array([fit.tuning.own_floor * (role == Role.OWN) for role in roles])
 
     def batch(self, words: Sequence[str]) -> Batch:
-        return Batch(words, self.space, self.fit.senses, self.lexicons, self.fit.known_words)
+        return Batch(words, self.space, self.fit.senses, self.lexicons, self.fit.speller and self.fit.speller.known)
 
-    def guess(self, batch: Batch, *, restoring: bool = False, revising: bool = False) -> tuple[Array, Array]:
-        """Unit vectors, and the confidence in each. `revising` is for words whose rows it will be added to."""
-        tuning = self.fit.tuning
-        priors = self._priors(batch, restoring, revising)
-        estimates, gram, weights, pulls, confidences = self._weigh(batch, priors)
-        pulls = np.abs(pulls)
-        shares = pulls / np.maximum(pulls.sum(axis=1), 1e-9)[:, None]
+    def guess(self, batch: Batch, purpose: Purpose = Purpose.PLAIN) -> Guesses:
+        tuning, combiner, priors = self.fit.tuning, self.fit.combiner, self._priors(batch, purpose)
+        estimates = Estimates(self.fit.evidence, batch, combiner.cues, self._silent)
+        gram = estimates.gram()
+        weights, pulls, confidences = combiner.weigh(gram, estimates.cues, priors, tuning)
+        shares = np.abs(pulls)
+        shares /= np.maximum(shares.sum(axis=1), 1e-9)[:, None]
         if tuning.fixed_confidence and shares[:, self._fixed].any():
             # The network is blind to these. A mean of unit vectors is as long as its words agree.
             fixed = self._fixed
@@ -66,38 +93,28 @@ class Guesser:
             sure = tuning.fixed_confidence * (shares[:, fixed] * agreement).sum(axis=1) / np.maximum(share, 1e-9)
             confidences = confidences + np.minimum(2 * share, 1) * np.maximum(sure - confidences, 0)
         verbatim = (shares * self._verbatim).sum(axis=1) / tuning.verbatim_share
-        usual = tuning.revision_sharpening if revising else tuning.sharpening
+        usual = {
+            Purpose.PLAIN: tuning.sharpening,
+            Purpose.REVISING: tuning.revision_sharpening,
+            Purpose.RESTORING: tuning.restoring_sharpening,
+        }[purpose]
         strengths = np.minimum(np.maximum(1.5 - 1.5 * verbatim, 0), 1) * (
-            (tuning.restoring_sharpening if restoring else usual)
-            + tuning.doubt_sharpening * priors.names * doubt(confidences, tuning)
+            usual + tuning.doubt_sharpening * priors.names * doubt(confidences, tuning)
         )
         if curve := self.fit.calibration:
             confidences = np.interp(confidences, curve.inputs, curve.outputs).astype(np.float32)
-        return self.space.sharpened(unit(estimates.mix(weights)), strengths), confidences
-
-    def contributions(self, word: str, *, restoring: bool = False, revising: bool = False) -> list[Contribution]:
-        """The evidence behind a word's guess."""
-        batch = self.batch([word])
-        estimates, _, _, (pulls,), _ = self._weigh(batch, self._priors(batch, restoring, revising))
-        _, (places,), (vectors,) = estimates.groups[0]
-        slots, total = slots_of(self.fit.evidence), np.abs(pulls).sum()
-        return [
-            Contribution(slots[place].name, float(pulls[place] / total), vector + self.fit.table_index.mean)
-            for place, vector in zip(places[:-1], vectors, strict=False)
-            if pulls[place]
-        ]
+        vectors = self.space.sharpened(unit(estimates.mix(weights)), strengths)
+        return Guesses(batch, vectors, confidences, self._sources(batch), self._slots, estimates, pulls)
 
     def names(self, batch: Batch) -> tuple[Array, Array]:
         """The words that have a capital both here and in a donor, and what those donors say, about the table's mean."""
         vectors = np.zeros((len(batch.words), self.space.data.shape[1]), dtype=np.float32)
-        for donor in (kind for kind in self.evidence if isinstance(kind, Donor)):
-            for owners, estimates, (_, capitalised) in batch.estimates_of(donor):
-                vectors[owners] += estimates * capitalised[:, None]
+        for owners, estimates, cues in batch.main_estimates(self.evidence, "donor"):
+            vectors[owners] += estimates * cues["capitalised"][:, None]
         found = np.flatnonzero(vectors.any(axis=1) & np.array([word[0].isupper() for word in batch.words]))
         return found, unit(vectors[found])
 
-    def name_sources(self, batch: Batch) -> Array:
-        """Each word's `oov_source`: the last lexicon that knows it, or else the last other source that does."""
+    def _sources(self, batch: Batch) -> list[str | None]:
         names = np.full(len(batch.words), "features" if "features" in self.sources else None, dtype=object)
         for kind in self._naming:
             for estimate in batch.estimates_of(kind):
@@ -105,15 +122,9 @@ class Guesser:
         if (index := self.fit.senses) is not None and len(batch.senses.owners):
             order = batch.senses.synsets.argsort()
             names[batch.senses.owners[order]] = self.lexicon_names[index.source_of(batch.senses.synsets[order])]
-        return names
+        return list(names)
 
-    def _weigh(self, batch: Batch, priors: WordPriors) -> tuple[Estimates, Array, Array, Array, Array]:
-        """The words' estimates, their dot products, and what `Combiner.weigh` makes of those."""
-        estimates = Estimates(self.fit.evidence, batch, self._silent)
-        gram = estimates.gram()
-        return estimates, gram, *self.fit.combiner.weigh(gram, estimates.cues, priors, self.fit.tuning)
-
-    def _priors(self, batch: Batch, restoring: bool, revising: bool) -> WordPriors:
+    def _priors(self, batch: Batch, purpose: Purpose) -> WordPriors:
         """An inflected form gets no bonus and no floor: it has its lemma's row to go by.
 
         Own sources get no bonus, since an ontology's abbreviations often mean something else to the table.
@@ -122,16 +133,23 @@ class Guesser:
         none, names = np.zeros(size), self._may_be_names(batch)
         if (index := batch.sense_index) is None or not len(batch.senses.owners):
             return WordPriors(none, none, names)
-        if restoring:
+        if purpose == Purpose.RESTORING:
             return WordPriors(np.full(size, tuning.restoring_bonus), none, names)
         shares = index.shares(batch.senses, size) * (1 - batch.senses.inflected)[:, None]
-        scale = tuning.revision_bonus if revising else np.where(batch.senses.common, 1, tuning.rare_bonus)
+        scale = (
+            tuning.revision_bonus
+            if purpose == Purpose.REVISING
+            else np.where(batch.senses.common, 1, tuning.rare_bonus)
+        )
         return WordPriors(scale * (shares * self._bonuses).sum(axis=1), (shares * self._floors).sum(axis=1), names)
 
     def _may_be_names(self, batch: Batch) -> Array:
         """All but the lower-case words that have relatives in the table, or that a donor has in lower case."""
         ordinary = batch.in_lexicon.copy()
-        for kind in self.evidence:
-            for owners, _, cues in batch.estimates_of(kind)[:1] if isinstance(kind, Donor | Lemma) else ():
-                ordinary[owners] = ~cues[1] if isinstance(kind, Donor) else ordinary[owners] | (cues[1] > np.log(5))
+        for kind in self.evidence:  # a later donor overrules what came before it
+            for owners, _, cues in batch.estimates_of(kind)[:1] if kind.name in ("donor", "lemma") else ():
+                if kind.name == "donor":
+                    ordinary[owners] = ~cues["capitalised"]
+                else:
+                    ordinary[owners] |= cues["stem"] > np.log(_LONG_STEM)
         return ~(ordinary & np.fromiter(map(str.islower, batch.words), bool, len(batch.words)))

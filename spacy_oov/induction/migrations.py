@@ -53,3 +53,66 @@ def from_format_1(stored: Node) -> None:
     layers = {name: combiner.pop(name) for name in ("centres", "scales", "matrices", "biases")}
     combiner |= {"network": node("Network", **layers), "start": 0.15}
     fit["tuning"] = node("Tuning", **_TUNING_1)
+
+
+# The cues that formats 1 and 2 read by position, in that order: each kind's by slot, and the speller's.
+_LISTS = ["spoke|support"]
+_OTHER_PARTS = "count|size|commonness"
+_SLOT_CUES_2 = {
+    "Form": [
+        "familiar 3-grams|familiar 4-grams|familiar 5-grams|familiar 6-grams|"
+        "lower case|upper case|all letters|length|rarity"
+    ],
+    "Lemma": ["likeness|stem|commonness", "support", ""],
+    "Parts": ["marked|size|commonness|covered", _OTHER_PARTS],
+    "PartsV1": ["marked|size|commonness|cut|covered", _OTHER_PARTS],
+    "SpellingV1": ["cost|edits|prior|same letters|same sounds|swapped|stretched|at the end", "odds|share"],
+    "Align": ["agreement|senses|inflected"],
+    "Context": ["count|neighbours"],
+    "Donor": ["rarity|capitalised"],
+    **dict.fromkeys(["Synonyms", "Neighbours", "Definition", "Mentions"], _LISTS),
+    **{kind: [""] for kind in ("TokenClass", "Emoji", "EmojiV1", "Peers")},
+}
+_WORD_CUES_2 = (
+    "lower case|title case|upper case|length|letters' likelihood|least likely letter|has lexicons|has donors|"
+    "donor: speaks|donor: misspelt|donor: rarity|donor: capitalised|in a lexicon|form: strength|form: misspelt|"
+    "form: familiar 5-grams|lemma: speaks|lemma: likeness|lemma: stem|lemma: commonness"
+)
+_TYPO_CUES_2 = (
+    "edits|one edit|swaps|indels|edits, undoubled|edits by ear|edits in consonants|growth|change in length|same start|"
+    "first letter differs|same end|one starts the other|neighbouring key|other vowel|stray key|added vowel|"
+    "dropped vowel|meant: frequency|meant: in the table|meant: in a lexicon|stretched|donor: agrees|form: agrees|"
+    f"row: speaks|row: misspelt|row: agrees|row: rarer by|{_WORD_CUES_2}"
+)
+_SPLIT_CUES_2 = (
+    "parts|frequency per part|frequency per letter|rarest part|commonest part|shortest part|letters per part|"
+    "first size|last size|first frequency|last frequency|marked|all marked|skipped|all letters|letters and digits|"
+    f"{_WORD_CUES_2}"
+)
+# Format 2 took every language for English.
+_LANGUAGE_2 = {
+    "keyboard": ["qwertyuiop", "asdfghjkl", "zxcvbnm"],
+    "vowels": "aeiouy",
+    "unheard": "aeiouyhw-'",
+    "same_sounds": ["ckqszx", "nm", "gj"],
+    "digraphs": ["ph f"],
+    "by_ear": "eiouykqzsxj aaaaacccccg",
+    "silent": "h-'",
+    "plural": "s",
+    "alphabet": 128,
+}
+
+
+def from_format_2(stored: Node) -> None:
+    fit = stored["fields"]["fit"]["fields"]
+    slots = [names for kind in fit["evidence"] for names in _SLOT_CUES_2[kind["type"]]]
+    fit["combiner"]["fields"]["cues"] = [names.split("|") if names else [] for names in slots]
+    if known := fit.pop("known_words", None):
+        del known["fields"]["index"]
+        known["fields"]["own"] = np.zeros(0, dtype=np.int32)
+        fit["speller"]["fields"] |= {
+            "known": known,
+            "language": node("Language", **_LANGUAGE_2),
+            "typo_cues": _TYPO_CUES_2.split("|"),
+            "split_cues": _SPLIT_CUES_2.split("|"),
+        }

@@ -18,14 +18,14 @@ class OwnTerms:
     meanings: Quantised  # per concept: a unit vector
     confidences: Array  # per concept
 
-    def find(self, word: str, sources: Collection[int]) -> list[int]:
+    def find(self, word: str, sources: Collection[int], plural: str) -> list[int]:
         """The concepts that `word` names in the last of `sources` that has it."""
         form = plain(word)
         found = [(term, concept) for term, concept in self._by_form.get(form, ()) if _is_written_as(term, word)]
         found = [pair for pair in found if pair[0] == word] or found
-        if not found and form.endswith("s") and word.endswith("s"):
-            singulars = self._by_form.get(form[:-1], ())
-            found = [(t, c) for t, c in singulars if not t.istitle() and _is_written_as(t, word[:-1]) and len(t) > 1]
+        if not found and plural and form.endswith(plural) and word.endswith(plural):
+            singulars, word = self._by_form.get(form.removesuffix(plural), ()), word.removesuffix(plural)
+            found = [(t, c) for t, c in singulars if not t.istitle() and _is_written_as(t, word) and len(t) > 1]
         concepts = [concept for _, concept in found if self.sources[concept] in sources]
         last = max((self.sources[concept] for concept in concepts), default=0)
         return [concept for concept in concepts if self.sources[concept] == last]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from spacy_oov.induction.fit import Fit
-from spacy_oov.induction.migrations import from_format_1
+from spacy_oov.induction.migrations import from_format_1, from_format_2
 from spacy_oov.util.storage import Format
 
 FIT_FILE = "fit.safetensors"
@@ -24,4 +24,4 @@ class StoredFit:
 # Every field of every dataclass under StoredFit is part of this format, as is the meaning of each
 # hash and cue. tests/fixtures holds pipelines of each version, with the vectors that they must give.
 _REMEDY = "Restore the saved pipeline from its source, or fit it again."
-FORMAT = Format("spacy-oov fit", StoredFit, _REMEDY, (from_format_1,))
+FORMAT = Format("spacy-oov fit", StoredFit, _REMEDY, (from_format_1, from_format_2))

@@ -7,7 +7,6 @@ import numpy as np
 
 from spacy_oov.evidence.base import Batch
 from spacy_oov.induction.answers import Answer
-from spacy_oov.induction.guesser import Contribution
 from spacy_oov.induction.inducer import Inducer
 from spacy_oov.knowledge.lexicon import Lexicon, Role
 from spacy_oov.knowledge.pack import WORDNET_PACK, read_pack
@@ -46,12 +45,8 @@ def explain_word(
     word: str, answer: Answer, vector: Array, row: int | None, inducer: Inducer, nearest: Nearest
 ) -> Explanation:
     """`row` is the word's own in the table, if it has one."""
-    if answer.source == "variant" and answer.correction:
-        contributions = [Contribution("spelling", 1.0, vector)]
-    elif answer.source in (None, "table", "variant"):
-        contributions = []
-    else:
-        contributions = inducer.contributions(word) if row is None else inducer.reviser.contributions(word, row)
+    has_trace = answer.source not in (None, "table")
+    contributions = inducer.contributions(word, -1 if row is None else row) if has_trace else []
     near, *others = nearest.words(np.array([vector, *(item.vector for item in contributions)]), 6)
     evidence = [
         Piece(item.evidence, item.weight, [name for name, _ in found[:3]])

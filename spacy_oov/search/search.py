@@ -1,7 +1,6 @@
 """Search terms by meaning and by spelling."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,7 +8,6 @@ import numpy as np
 from scipy import sparse
 
 from spacy_oov.errors import InputError
-from spacy_oov.induction.answers import Answers
 from spacy_oov.induction.inducer import Inducer
 from spacy_oov.knowledge.lexicon import Role
 from spacy_oov.knowledge.pack import wordnet_lemmas
@@ -112,12 +110,13 @@ class Search:
         if terms is not None:
             yield from (self.vectors(terms[start : start + _TERMS]) for start in range(0, len(terms), _TERMS))
             return
-        table, more, reviser = self._table(), self._more[1], self._inducer.reviser
+        table, more, inducer = self._table(), self._more[1], self._inducer
         for start in range(0, len(table.names), _TERMS):
             part = slice(start, start + _TERMS)
             rows = table.named_rows[part]
             vectors = self._inducer.space.data[rows]
-            reviser.apply_own_terms(table.names[part], np.arange(len(rows)), _in_place(vectors))
+            if own := {i: name for i, name in enumerate(table.names[part]) if inducer.reader.concepts(name)}:
+                vectors[list(own)] = inducer.vectors_of(list(own.values())).vectors
             yield np.nan_to_num(unit(vectors), copy=False)
         yield from (more[start : start + _TERMS].astype(np.float32) for start in range(0, len(more), _TERMS))
 
@@ -127,10 +126,6 @@ def _whitener(terms: Array) -> Array:
     variances, axes = np.linalg.eigh(terms.T @ terms)
     floor = max(float(variances.mean()), 1e-9) * (1 + (_FEW_TERMS / len(terms)) ** 2)
     return axes * (1 + np.maximum(variances, 0) / floor) ** -_WHITENING
-
-
-def _in_place(vectors: Array) -> Answers:
-    return replace(Answers.empty(len(vectors), 0), vectors=vectors)
 
 
 def _tfidf(queries: list[str], terms: list[str]) -> tuple[sparse.csr_array, sparse.csr_array]:

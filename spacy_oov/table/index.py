@@ -115,10 +115,21 @@ class TableIndex:
                 entries[owners[asked]] = found
         return entries
 
-    def find_variants(self, words: Sequence[str]) -> tuple[Array, Array]:
-        """As `find`, and also words typed without their special letters. Then the positions of those."""
-        entries = self.find(words)
-        asked, accented = self.accented.find_all(hashes([fold(word) for word in words]))
+    def has(self, word: str) -> bool:
+        """In any case, but with the same special letters."""
+        return bool(self.forms.find(hashes([fold(word)])).item() >= 0)
+
+    def find_variants(self, words: Sequence[str], folded: Array, entries: Array) -> tuple[Array, Array]:
+        """As `find`, and also words typed without their special letters. Then the positions of those.
+
+        `folded` has the folded words' hashes, and `entries` what `forms` has for those.
+        """
+        entries = entries.copy()
+        if unsure := [i for i, entry in enumerate(entries.tolist()) if entry >= 0 or not words[i].isascii()]:
+            entries[unsure] = self.find([words[i] for i in unsure])
+        asked, accented = self.accented.find_all(folded)
+        if not len(asked):
+            return entries, asked
         unmarked = (entries[asked] < 0) & np.array([words[i].isascii() for i in asked.tolist()], dtype=bool)
         entries[asked[unmarked]] = accented[unmarked]
         return entries, asked[unmarked]

@@ -144,6 +144,9 @@ class Strings:
     def __len__(self) -> int:
         return len(self.starts) - 1
 
+    def __getitem__(self, index: int) -> str:
+        return str(self.utf8.data[self.starts.item(index) : self.starts.item(index + 1)], "utf8", "surrogatepass")
+
     def take(self, indices: Array) -> list[str]:
         data = self.utf8.data
         spans = zip(self.starts[indices].tolist(), self.starts[indices + 1].tolist(), strict=True)

@@ -1,10 +1,22 @@
-"""Which letters are next to each other on a QWERTY keyboard."""
+"""Which letters are next to each other on a keyboard."""
 
-ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+from collections.abc import Sequence
 
-_PLACES = {key: (y, x + 0.4 * y) for y, row in enumerate(ROWS) for x, key in enumerate(row)}
+QWERTY = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 
-NEXT_TO = {
-    key: "".join(other for other, (v, u) in _PLACES.items() if other != key and abs(v - y) <= 1 and abs(u - x) <= 1.05)
-    for key, (y, x) in _PLACES.items()
-}
+
+def neighbours(rows: Sequence[str]) -> dict[str, str]:
+    """
+    >>> neighbours(QWERTY)["a"]
+    'qwsz'
+    """
+    places = {key: (y, x + 0.4 * y) for y, row in enumerate(rows) for x, key in enumerate(row)}
+    return {
+        key: "".join(
+            other for other, (v, u) in places.items() if other != key and abs(v - y) <= 1 and abs(u - x) <= 1.05
+        )
+        for key, (y, x) in places.items()
+    }
+
+
+NEXT_TO = neighbours(QWERTY)

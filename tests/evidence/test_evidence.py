@@ -23,7 +23,7 @@ def shared(expanded):
 
 def estimate(nlp, word, slot):
     inducer = nlp.vocab.vectors.embedder.inducer
-    pieces = inducer.contributions(word) + inducer.guesser.contributions(word)
+    pieces = inducer.contributions(word) + inducer.guesser.guess(inducer.guesser.batch([word])).contributions(0)
     found = [item.vector for item in pieces if item.evidence == slot]
     assert found, f"{slot} is silent on {word}"
     return found[0]
@@ -110,7 +110,7 @@ def test_evidence_never_reads_a_words_own_row(shared):
         replace(inducer.space, data=poisoned),
         inducer.fit.senses,
         None,
-        inducer.fit.known_words,
+        inducer.fit.speller.known,
     )
     assert np.isfinite(Estimates(inducer.fit.evidence, batch).gram()).all(axis=(1, 2)).tolist() == [True, True, False]
 

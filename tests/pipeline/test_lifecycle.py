@@ -54,7 +54,7 @@ def test_a_sourced_component_is_saved_with_a_table_that_grew(saved, tmp_path):
 def test_a_document_larger_than_the_cache_is_induced_once(expanded, monkeypatch):
     nlp = expanded(cache_size=8)
     doc = nlp(" ".join(f"zork{i}" for i in range(100)))
-    monkeypatch.setattr("spacy_oov.induction.inducer.Inducer.induce", None)
+    monkeypatch.setattr("spacy_oov.induction.inducer.Inducer.answers", None)
     assert all(token.has_vector for token in doc)
 
 

@@ -22,7 +22,7 @@ class Context(Evidence):
     """The means of a word's neighbours, through a linear map learned on the corpus's table words."""
 
     name = "context"
-    slots = (Slot("context", cues=2, prior=0.7),)
+    slots = (Slot("context", ("count", "neighbours"), prior=0.7),)
 
     index: HashIndex
     vectors: Quantised
@@ -42,7 +42,8 @@ class Context(Evidence):
 
     def estimate(self, batch: Batch) -> list[Estimate]:
         owners, found = self.index.find_all(batch.folded)
-        return [Estimate(owners, self.vectors.take(found), [np.log(self.counts[found]), np.log1p(self.weights[found])])]
+        cues = {"count": np.log(self.counts[found]), "neighbours": np.log1p(self.weights[found])}
+        return [Estimate(owners, self.vectors.take(found), cues)]
 
 
 @dataclass(frozen=True)

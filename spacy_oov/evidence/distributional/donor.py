@@ -33,7 +33,7 @@ class Donor(Evidence):
 
     @property
     def slots(self) -> tuple[Slot, ...]:  # type: ignore[override]
-        return (Slot(self.label, cues=2, prior=3.0),)
+        return (Slot(self.label, ("rarity", "capitalised"), prior=3.0),)
 
     @property
     def source(self) -> str:
@@ -77,10 +77,9 @@ class Donor(Evidence):
         return cls(donor.name, index, donor.codes, donor.capitalised, donor.ordered, *mapping, shared, agreement)
 
     def estimate(self, batch: Batch) -> list[Estimate]:
-        """Its cues: how rare the donor finds the word, and whether it has it as a name."""
         owners, rows = self.index.find_all(batch.keys)
         if not len(rows):
             return []
         vectors = (unpack_triples(self.codes.take(rows, axis=0)) @ self.transform + self.offset).astype(np.float32)
         rarity = np.log(rows / 1e5 + 0.01) * self.ordered
-        return [Estimate(owners, vectors, [rarity, self.capitalised[rows]])]
+        return [Estimate(owners, vectors, {"rarity": rarity, "capitalised": self.capitalised[rows]})]

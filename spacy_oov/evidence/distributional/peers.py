@@ -25,7 +25,7 @@ _PENALTY = 0.5
 @dataclass(frozen=True)
 class Peers(Evidence):
     name = "peers"
-    slots = (Slot("peers", cues=0),)
+    slots = (Slot("peers"),)
     after = (Form,)
 
     index: HashIndex
@@ -48,7 +48,7 @@ class Peers(Evidence):
 
     def estimate(self, batch: Batch) -> list[Estimate]:
         owners, found = self.index.find_all(batch.folded)
-        return [Estimate(owners, self.corrections.take(found), [])]
+        return [Estimate(owners, self.corrections.take(found), {})]
 
 
 def kernel_ridge(places: Array, targets: Array, trust: Array) -> Array:

@@ -29,7 +29,7 @@ _CONTRAST = 0.45  # how much of the twin's meaning is taken away, if the two are
 @dataclass(frozen=True)
 class Emoji(Evidence):
     name = "emoji"
-    slots = (Slot("emoji name", cues=0, prior=8.0, learned=False, verbatim=True),)
+    slots = (Slot("emoji name", prior=8.0, learned=False, verbatim=True),)
 
     index: HashIndex  # a folded sequence without skin tones -> its list
     lists: WordLists
@@ -71,7 +71,7 @@ class Emoji(Evidence):
         opposed = np.isin(owners, speaking) & (self.opposites[lists] >= 0)
         contrasted, opposite = self._mean(batch, owners[opposed], self.opposites[lists[opposed]])
         vectors[speaking.searchsorted(contrasted)] -= _CONTRAST * opposite
-        return [Estimate(speaking, unit(vectors) * np.float32(0.6), [])]
+        return [Estimate(speaking, unit(vectors) * np.float32(0.6), {})]
 
     def _mean(self, batch: Batch, owners: Array, lists: Array) -> tuple[Array, Array]:
         asked, places = self.lists.entries.locate(lists)

@@ -41,7 +41,11 @@ class Rules:
 @dataclass(frozen=True)
 class Lemma(Evidence):
     name = "lemma"
-    slots = (Slot("lemma", cues=3, prior=1.0), Slot("relatives", cues=1), Slot("ending", cues=0))
+    slots = (
+        Slot("lemma", ("likeness", "stem", "commonness"), prior=1.0),
+        Slot("relatives", ("support",)),
+        Slot("ending"),
+    )
 
     rules: Rules
     likeness: Array  # per rule: the mean cosine of the pairs that it links
@@ -89,11 +93,11 @@ class Lemma(Evidence):
         speaking, relatives, totals = batch.space.means(owners[kept], entries[kept], weights)
         _, places = runs(owners[kept])
         shifts = self.shifts.weighted_sums(places, rules[kept], weights / totals[places], len(speaking))
-        cues = [self.likeness[rules[best]], np.log(stems[best]), commonness[best]]
+        cues = {"likeness": self.likeness[rules[best]], "stem": np.log(stems[best]), "commonness": commonness[best]}
         return [
             Estimate(speaking, batch.space.vectors(entries[best]), cues),
-            Estimate(speaking, relatives, [np.log(totals)]),
-            Estimate(speaking, shifts, []),
+            Estimate(speaking, relatives, {"support": np.log(totals)}),
+            Estimate(speaking, shifts, {}),
         ]
 
 

@@ -17,6 +17,8 @@ from spacy_oov.util.text import plain, shape
 _SIZES = np.array([3, 4, 5, 6])  # of n-grams, counting the marks at a word's ends
 _SPANS = np.append(_SIZES, 0)
 _FITS = np.array([[*(room >= _SIZES), room == 1] for room in range(_SIZES[-1] + 1)])  # by the letters left in a word
+_FAMILIAR = [f"familiar {size}-grams" for size in _SIZES]
+_LOOKS = {"lower case": str.islower, "upper case": str.isupper, "all letters": str.isalpha}
 _BUDGET = 9_600_000  # bytes of weights
 _MOST_ENTRIES = 350_000
 _PENALTY = 1.5
@@ -29,7 +31,7 @@ class Form(Evidence):
     """Ridge regression from prefixes, suffixes, character n-grams and shape to the vector."""
 
     name = "form"
-    slots = (Slot("form", cues=9, prior=1.0),)
+    slots = (Slot("form", (*_FAMILIAR, *_LOOKS, "length", "rarity"), prior=1.0),)
 
     index: HashIndex
     weights: Quantised
@@ -59,9 +61,10 @@ class Form(Evidence):
         found = np.bincount(speaking * kinds + sizes[asked], minlength=size * kinds).reshape(size, kinds)
         lengths = batch.letters.lengths
         familiar = found[:, :-1] / np.maximum(lengths[:, None] + 3 - _SIZES, 1)
-        looks = [np.fromiter(map(test, batch.words), bool, size) for test in (str.islower, str.isupper, str.isalpha)]
+        cues = dict(zip(_FAMILIAR, familiar.T, strict=True))
+        cues |= {name: np.fromiter(map(test, batch.words), bool, size) for name, test in _LOOKS.items()}
         rarity = np.bincount(speaking, np.log1p(features), minlength=size) / np.maximum(found.sum(axis=1), 1)
-        return [Estimate(np.arange(size), vectors, [*familiar.T, *looks, np.log(lengths), rarity])]
+        return [Estimate(np.arange(size), vectors, cues | {"length": np.log(lengths), "rarity": rarity})]
 
 
 def _features(words: Sequence[str], forms: Sequence[str]) -> tuple[Array, Array, Array]:

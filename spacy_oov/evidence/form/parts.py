@@ -13,14 +13,17 @@ from spacy_oov.util.hashing import Letters
 @dataclass(frozen=True)
 class Parts(Evidence):
     name = "parts"
-    slots = (Slot("last part", cues=4, prior=1.0), Slot("other parts", cues=3, prior=1.0))
+    slots = (
+        Slot("last part", ("marked", "size", "commonness", "covered"), prior=1.0),
+        Slot("other parts", ("count", "size", "commonness"), prior=1.0),
+    )
 
     @classmethod
     def fit(cls, training: TrainingData) -> Self:
         return cls()
 
     def estimate(self, batch: Batch) -> list[Estimate]:
-        splits = batch.splits
+        splits = [batch.split(i) for i in range(len(batch.words))]
         letters = Letters.of([part for split in splits for part in split.parts])
         words = np.arange(len(splits)).repeat([len(split.parts) for split in splits])
         found, entries = batch.table_words(words, letters.whole())
@@ -33,16 +36,15 @@ class Parts(Evidence):
         last = running(np.bincount(places)) - 1
         covered = np.bincount(places, sizes) / batch.letters.lengths[speaking]
         marked = np.array([split.pieces > 1 for split in splits])[speaking]
+        cues = {"marked": marked, "size": np.log(sizes[last]), "commonness": commonness[last], "covered": covered}
 
         weights = np.minimum(sizes, 6) * np.exp(-0.25 * commonness)
         weights[last] = 0
         (rest,) = weights.nonzero()
         modified, others, totals = batch.space.means(owners[rest], entries[rest], weights[rest])
         places = modified.searchsorted(owners[rest])
-        other_cues = [np.bincount(places, (weights * cue)[rest]) / totals for cue in (np.log(sizes), commonness)]
+        size, common = (np.bincount(places, (weights * cue)[rest]) / totals for cue in (np.log(sizes), commonness))
         return [
-            Estimate(
-                speaking, batch.space.vectors(entries[last]), [marked, np.log(sizes[last]), commonness[last], covered]
-            ),
-            Estimate(modified, others, [np.log(np.bincount(places)), *other_cues]),
+            Estimate(speaking, batch.space.vectors(entries[last]), cues),
+            Estimate(modified, others, {"count": np.log(np.bincount(places)), "size": size, "commonness": common}),
         ]

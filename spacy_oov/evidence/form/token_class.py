@@ -31,7 +31,7 @@ def token_class(form: str) -> int:
 class TokenClass(Evidence):
     name = "token class"
     # Its weight is fixed: a table's few URLs and emoji are too unlike those of today's text to learn it from.
-    slots = (Slot("token class", cues=0, prior=1.1, learned=False),)
+    slots = (Slot("token class", prior=1.1, learned=False),)
 
     means: Array  # (classes + 1, d); zeros where the table has no such token
 
@@ -50,4 +50,4 @@ class TokenClass(Evidence):
             return []
         classes = np.array(found)
         (owners,) = lengths_of(self.means)[classes].nonzero()
-        return [Estimate(owners, self.means[classes[owners]], [])]
+        return [Estimate(owners, self.means[classes[owners]], {})]

@@ -21,7 +21,7 @@ _TYPOGRAPHIC = frozenset(
 @dataclass(frozen=True)
 class EmojiV1(Evidence):
     name = "emoji"
-    slots = (Slot("emoji name", cues=0, prior=1.1, learned=False),)
+    slots = (Slot("emoji name", prior=1.1, learned=False),)
 
     def estimate(self, batch: Batch) -> list[Estimate]:
         named = [
@@ -37,4 +37,4 @@ class EmojiV1(Evidence):
         owners = np.array([owner for owner, _ in named])
         asked, entries = batch.table_words(owners, hashes([word for _, word in named]))
         speaking, vectors, _ = batch.space.means(owners[asked], entries, np.ones(len(asked)))
-        return [Estimate(speaking, vectors, [])]
+        return [Estimate(speaking, vectors, {})]

@@ -20,7 +20,10 @@ class PartsV1(Evidence):
     """Punctuation, digits and capitals cut a word into pieces; a piece that the table lacks is cut further."""
 
     name = "parts"
-    slots = (Slot("last part", cues=5, prior=1.0), Slot("other parts", cues=3, prior=1.0))
+    slots = (
+        Slot("last part", ("marked", "size", "commonness", "cut", "covered"), prior=1.0),
+        Slot("other parts", ("count", "size", "commonness"), prior=1.0),
+    )
 
     def estimate(self, batch: Batch) -> list[Estimate]:
         split = [pieces(word)[:_MOST_PIECES] for word in batch.words]
@@ -50,10 +53,12 @@ class PartsV1(Evidence):
         (rest,) = weights.nonzero()
         modified, others, totals = batch.space.means(owners[rest], entries[rest], weights[rest])
         places = modified.searchsorted(owners[rest])
-        other_cues = [np.bincount(places, (weights * cue)[rest]) / totals for cue in (np.log(sizes), commonness)]
+        size, common = (np.bincount(places, (weights * cue)[rest]) / totals for cue in (np.log(sizes), commonness))
         return [
-            Estimate(speaking, batch.space.vectors(entries[last]), last_cues),
-            Estimate(modified, others, [np.log(np.bincount(places)), *other_cues]),
+            Estimate(
+                speaking, batch.space.vectors(entries[last]), dict(zip(self.slots[0].cues, last_cues, strict=True))
+            ),
+            Estimate(modified, others, {"count": np.log(np.bincount(places)), "size": size, "commonness": common}),
         ]
 
 

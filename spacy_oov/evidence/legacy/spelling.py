@@ -14,6 +14,7 @@ from spacy_oov.util.text import STRETCH
 
 _LONGEST = 30
 _SHORTLIST = 8
+_CUES = ("cost", "edits", "prior", "same letters", "same sounds", "swapped", "stretched", "at the end")
 _TWO = np.array([[0], [1]])
 
 _SOUNDS = np.arange(128, dtype=np.uint32)
@@ -29,7 +30,7 @@ class SpellingV1(Evidence):
     """Candidates share a key with the word: the same letters less one, or the same consonant sounds."""
 
     name = "spelling"
-    slots = (Slot("spelling", cues=8, prior=1.0, verbatim=True), Slot("other spellings", cues=2))
+    slots = (Slot("spelling", _CUES, prior=1.0, verbatim=True), Slot("other spellings", ("odds", "share")))
 
     index: HashIndex  # key -> place in the dictionary, which lists the commonest word first
     words: Strings
@@ -77,8 +78,12 @@ class SpellingV1(Evidence):
         stretched, at_end = batch.letters.lengths[owners[best]] > sizes, sizes - agreed[best] <= 1
         cues = [cue[best] for cue in (costs, edits, priors, same_letters, same_sounds, swapped)]
         return [
-            Estimate(owners[best], batch.space.vectors(entries[best]), [*cues, stretched, at_end]),
-            Estimate(unsure, others, [np.log(totals), totals / (1 + totals)]),
+            Estimate(
+                owners[best],
+                batch.space.vectors(entries[best]),
+                dict(zip(_CUES, [*cues, stretched, at_end], strict=True)),
+            ),
+            Estimate(unsure, others, {"odds": np.log(totals), "share": totals / (1 + totals)}),
         ]
 
     def _shortlist(self, written: Letters, masked: Array) -> tuple[Array, Array, Array, Array]:

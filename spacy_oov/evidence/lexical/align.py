@@ -64,7 +64,7 @@ class Alignment:
 @dataclass(frozen=True)
 class Align(Evidence):
     name = "align"
-    slots = (Slot("align", cues=3, prior=0.5, bonus=0.4, in_glossaries=0.0),)
+    slots = (Slot("align", ("agreement", "senses", "inflected"), prior=0.5, bonus=0.4, in_glossaries=0.0),)
 
     alignments: list[Alignment]
 
@@ -102,6 +102,10 @@ class Align(Evidence):
             own = (nodes >= 0) & (nodes < len(alignment.variates.scales))
             sums = alignment.variates.weighted_sums(places[own], nodes[own], senses.weights[own], len(owners))
             vectors += project(sums, alignment.back)
-        cues = [np.bincount(places, senses.weights**2), np.log(np.bincount(places)), senses.inflected[owners]]
+        cues = {
+            "agreement": np.bincount(places, senses.weights**2),
+            "senses": np.log(np.bincount(places)),
+            "inflected": senses.inflected[owners],
+        }
         (aligned,) = np.logical_or.reduce(vectors, axis=1).nonzero()
-        return [Estimate(owners[aligned], vectors[aligned], [cue[aligned] for cue in cues])]
+        return [Estimate(owners[aligned], vectors[aligned], {name: cue[aligned] for name, cue in cues.items()})]

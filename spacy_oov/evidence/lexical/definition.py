@@ -11,7 +11,7 @@ from spacy_oov.knowledge.lexicon import Relation
 
 class Definition(ListedEvidence):
     name = "definition"
-    slots = (Slot("definition", cues=2, prior=1.0, bonus=0.1, in_glossaries=0.5),)
+    slots = (Slot("definition", ("spoke", "support"), prior=1.0, bonus=0.1, in_glossaries=0.5),)
     most = 10
 
     @staticmethod

@@ -11,7 +11,7 @@ from spacy_oov.knowledge.lexicon import Relation
 
 class Mentions(ListedEvidence):
     name = "mentions"
-    slots = (Slot("mentions", cues=2, prior=0.3, bonus=0.6, in_glossaries=0.0),)
+    slots = (Slot("mentions", ("spoke", "support"), prior=0.3, bonus=0.6, in_glossaries=0.0),)
     most = 24
 
     @staticmethod

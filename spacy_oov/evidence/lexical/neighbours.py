@@ -20,7 +20,7 @@ _MOST_SISTERS = 60
 
 class Neighbours(ListedEvidence):
     name = "neighbours"
-    slots = (Slot("neighbours", cues=2, prior=0.8, bonus=0.3, in_glossaries=0.5),)
+    slots = (Slot("neighbours", ("spoke", "support"), prior=0.8, bonus=0.3, in_glossaries=0.5),)
     most = 9
 
     @staticmethod

@@ -9,7 +9,7 @@ from spacy_oov.knowledge.graph import Graph
 
 class Synonyms(ListedEvidence):
     name = "synonyms"
-    slots = (Slot("synonyms", cues=2, prior=2.0, bonus=0.2, in_glossaries=0.5),)
+    slots = (Slot("synonyms", ("spoke", "support"), prior=2.0, bonus=0.2, in_glossaries=0.5),)
     most = 8
 
     @staticmethod

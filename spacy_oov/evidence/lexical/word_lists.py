@@ -59,4 +59,4 @@ class ListedEvidence(Evidence):
         weights *= (senses.weights / (support + 1))[sense]  # a sense with little to say counts for less
         owners, vectors, totals = batch.space.means(senses.owners[sense], entries, weights)
         strength = np.bincount(senses.owners, senses.weights * np.log1p(support))[owners]
-        return [Estimate(owners, vectors, [totals, strength])]
+        return [Estimate(owners, vectors, {"spoke": totals, "support": strength})]

@@ -1,0 +1,119 @@
+"""Stage 4: mix each string's readings by their chances."""
+
+import math
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from spacy_oov.induction.answers import NOTHING, Answer
+from spacy_oov.induction.guesser import Guesser
+from spacy_oov.induction.readings import AS_WRITTEN, Ingredient, Reading
+from spacy_oov.util.arrays import Array
+
+
+class _Meant(NamedTuple):
+    """The mix of a word's likely corrections."""
+
+    vector: Array  # of length 1
+    length: float  # that of the meant word's vector, so that the typo weighs the same in a text's mean
+    agreement: float  # its likely cosine with the word that was meant
+
+
+class Composer:
+    def __init__(self, guesser: Guesser) -> None:
+        self._fit, self._tuning, self._data = guesser.fit, guesser.fit.tuning, guesser.space.data
+        self._lexicon_names, self._donor_names = guesser.lexicon_names, guesser.fit.donor_names
+
+    def compose(self, reading: Reading) -> None:
+        """The strings that it needs must have been composed."""
+        if reading.concepts:
+            reading.answer = self._own_term(reading)
+        elif reading.row >= 0:
+            reading.answer = self._listed(reading)
+        elif reading.guesses is not None:
+            reading.answer = self._missing(reading)
+
+    def _own_term(self, reading: Reading) -> Answer:
+        own, concepts = self._fit.own_terms, np.array(reading.concepts)
+        assert own is not None
+        vector = _unit(own.meanings.take(concepts).sum(axis=0)) * self._fit.table_index.length
+        rows = [Ingredient("table row", 0, self._data[reading.row])] if reading.row >= 0 else []
+        reading.ingredients = Ingredient("own term", 1, vector), *rows
+        return Answer(vector, self._lexicon_names[own.sources[concepts[0]]], float(own.confidences[concepts].mean()))
+
+    def _listed(self, reading: Reading) -> Answer:
+        row, answer = self._data[reading.row], reading.answer
+        if reading.typo:
+            meant = _mix_corrections(reading)
+            reading.ingredients = Ingredient("spelling", 1, meant.vector), Ingredient("table row", 0, row)
+            source, word = "variant" if reading.is_variant else "revised", reading.meant[0][0].text
+            return Answer(meant.vector * meant.length, source, reading.typo * meant.agreement, word)
+        if reading.is_variant:
+            is_unmarked = not self._fit.table_index.has(reading.text)
+            confidence = self._tuning.unmarked_confidence if is_unmarked else 1.0
+            return Answer(row if answer.vector is None else answer.vector, "variant", confidence)
+        return answer if answer.source else Answer(row, "table", 1.0)
+
+    def _missing(self, reading: Reading) -> Answer:
+        guesses, tuning, typo, split = reading.guesses, self._tuning, reading.typo, reading.split
+        assert guesses is not None
+        vector, source = guesses.vectors[reading.place], guesses.sources[reading.place]
+        confidence, length = guesses.confidences.item(reading.place), self._fit.table_index.length
+        if source is None:
+            return NOTHING
+        if not typo and not split:
+            reading.ingredients = [Ingredient(AS_WRITTEN, 1, vector)]
+            return Answer(vector * length, source, min(max(confidence, 0), 1))
+        # A guess is worth its confidence, where a reading is worth 1.
+        rest = (max(1 - typo - split, 0) + tuning.kept_spelling * typo * confidence**3) * max(confidence, 0.05)
+        ingredients, confidence = [Ingredient(AS_WRITTEN, rest, vector)], (1 - typo - split) * confidence
+        if typo:
+            meant = _mix_corrections(reading)
+            ingredients.append(Ingredient("spelling", typo, meant.vector))
+            # A corrected word's confidence is about the word that was meant; any other's, about the word itself.
+            confidence += typo * meant.agreement * (1 if typo > 0.5 else tuning.doubtful_correction)
+            length += typo * (meant.length - length)
+        if split:
+            mean, sure = self._mix_parts(reading)
+            ingredients.append(Ingredient("its words", split, mean))
+            confidence += split * sure
+        reading.ingredients = ingredients
+        mixed = np.array([item.weight for item in ingredients], np.float32) @ [item.vector for item in ingredients]
+        if typo + split > 0.5 and source in self._donor_names:
+            source = "features"  # a donor lists misspellings and hashtags too, but their vectors do not come from it
+        correction = reading.meant[0][0].text if typo > 0.5 else None
+        return Answer(_unit(mixed if mixed.any() else vector) * length, source, min(max(confidence, 0), 1), correction)
+
+    def _mix_parts(self, reading: Reading) -> tuple[Array, float]:
+        """The unit mean of its words' vectors, as spaCy averages a span; and the confidence in it."""
+        answers, tuning = [part.answer for part in reading.parts], self._tuning
+        mean = np.zeros(self._data.shape[1], dtype=np.float32)
+        for answer in answers:
+            if answer.vector is not None:
+                mean += answer.confidence**0.5 * answer.vector
+        mean = _unit(mean)
+        if reading.text.startswith("@") and self._handle_mark is not None:
+            mean = _unit(mean + tuning.handle_mark * self._handle_mark)
+        # A phrase means more than its words, and the more so if they are mere scraps of it.
+        size = sum(len(part.text) for part in reading.parts) / len(answers)
+        sure = sum(answer.confidence for answer in answers) / len(answers) * min(max((size - 1.5) / 1.5, 0.2), 1)
+        return mean, sure * (tuning.compound_confidence if reading.text.isalpha() else tuning.phrase_confidence)
+
+    @cached_property
+    def _handle_mark(self) -> Array | None:
+        index = self._fit.table_index
+        return None if (entry := index.find(["@"]).item()) < 0 else _unit(self._data[index.rows[entry]])
+
+
+def _mix_corrections(reading: Reading) -> _Meant:
+    found = [(word.answer.vector, share) for word, share in reading.meant if word.answer.vector is not None]
+    lengths = [math.sqrt(vector @ vector) for vector, _ in found]
+    weights = [share / max(length, 1e-12) for (_, share), length in zip(found, lengths, strict=True)]
+    mixed = np.array(weights, dtype=np.float32) @ [vector for vector, _ in found]
+    length = sum(share * length for (_, share), length in zip(found, lengths, strict=True))
+    return _Meant(_unit(mixed), length, math.sqrt(mixed @ mixed))
+
+
+def _unit(vector: Array) -> Array:
+    return vector / max(math.sqrt(vector @ vector), 1e-12)

@@ -1,0 +1,142 @@
+"""Stage 1: what is each string? A row, an own term, a variant, a typo, several words, or a word as it is written."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from spacy_oov.evidence.base import Batch
+from spacy_oov.evidence.form.token_class import token_class
+from spacy_oov.induction.guesser import Guesser
+from spacy_oov.induction.readings import Reading, Role
+from spacy_oov.induction.settings import Settings
+from spacy_oov.util.arrays import Array
+from spacy_oov.util.text import can_have_vector
+
+_JOINED = re.compile(r"^[#@]\w|\w[\s_]+\S|\S[\s_]+\w")  # a tag, a handle, or words with gaps: never a single word
+_LEAST_SHARE = 0.1  # of a word's corrections, those less likely than this are left out of the mix
+
+
+@dataclass
+class Plan:
+    """All the strings that some answers need. Each comes before those that it needs."""
+
+    readings: list[Reading]
+    missing: list[tuple[list[Reading], Batch]] = field(default_factory=list)  # those that have no row to go by
+    _needed: dict[tuple[str, Role], Reading] = field(default_factory=dict)
+
+    def need(self, text: str, role: Role, row: int = -1) -> Reading:
+        if (text, role) not in self._needed:
+            self._needed[text, role] = Reading(text, role, row)
+        return self._needed[text, role]
+
+    def next_round(self) -> list[Reading]:
+        fresh, self._needed = list(self._needed.values()), {}
+        self.readings += fresh
+        return fresh
+
+
+class Reader:
+    def __init__(self, guesser: Guesser, settings: Settings) -> None:
+        self._guesser, self._fit, self._index = guesser, guesser.fit, guesser.fit.table_index
+        self._own = self._fit.own_terms if "own" in settings.revisions else None
+        self._own_sources = set(np.flatnonzero(guesser.lexicons).tolist())
+        self._corrects_rows = "typos" in settings.revisions
+
+    def read(self, asked: list[Reading]) -> Plan:
+        plan, readings = Plan(list(asked)), asked
+        while readings:
+            self._read_round(readings, plan)
+            readings = plan.next_round()
+            self.find_rows([reading for reading in readings if reading.row < 0])
+        return plan
+
+    def find_rows(self, readings: Sequence[Reading]) -> None:
+        """In any case, and with or without special letters."""
+        if readings:
+            for reading, entry in zip(readings, self._index.find([r.text for r in readings]).tolist(), strict=True):
+                reading.row = self._index.rows.item(entry) if entry >= 0 else -1
+
+    def concepts(self, text: str) -> list[int]:
+        return self._own.find(text, self._own_sources, self._fit.plural) if self._own else []
+
+    def _read_round(self, readings: list[Reading], plan: Plan) -> None:
+        readings = [reading for reading in readings if reading.row >= 0 or can_have_vector(reading.text)]
+        if self._own:
+            for reading in readings:
+                reading.concepts = self.concepts(reading.text)
+            readings = [reading for reading in readings if not reading.concepts]
+        if self._corrects_rows and (listed := [r for r in readings if r.row >= 0 and r.role != Role.MEANT]):
+            self._judge_rows(listed, self._index.find([reading.text for reading in listed]), plan)
+        if unlisted := [reading for reading in readings if reading.row < 0]:
+            batch = self._guesser.batch([reading.text for reading in unlisted])
+            if self._find_variants(unlisted, batch, plan):
+                unlisted = [reading for reading in unlisted if reading.row < 0]
+                batch = self._guesser.batch([reading.text for reading in unlisted])
+            if unlisted:
+                plan.missing.append((unlisted, batch))
+                self._spell(unlisted, batch, plan)
+
+    def _find_variants(self, readings: list[Reading], batch: Batch, plan: Plan) -> bool:
+        """Words that differ from table words only in case or letters. A misspelt row is never passed on."""
+        if "variant" not in self._guesser.sources:
+            return False
+        entries, unmarked = self._index.find_variants(batch.words, batch.folded, batch.masked)
+        if self._fit.senses is not None and len(unmarked):
+            # "ecole" is "école" typed in haste, but "man" is a word in its own right and no form of "män".
+            entries[np.intersect1d(unmarked, batch.senses.owners)] = -1
+        (found,) = (entries >= 0).nonzero()
+        variants = [readings[i] for i in found.tolist()]
+        for reading, entry in zip(variants, entries[found].tolist(), strict=True):
+            reading.row, reading.is_variant = self._index.rows.item(entry), True
+        if variants and self._fit.speller:
+            self._judge_rows(variants, entries[found], plan)
+        return bool(variants)
+
+    def _judge_rows(self, readings: list[Reading], entries: Array, plan: Plan) -> None:
+        """Which of the rows are misspellings?"""
+        assert self._fit.speller is not None
+        batch, least = self._guesser.batch([r.text for r in readings]), max(self._fit.tuning.row_chance, 0.501)
+        for i, found in self._fit.speller.read(batch, self._guesser.evidence, entries).corrections.items():
+            # A word with special letters that the table has only in plain ones is no misspelling of anything.
+            if entries[i] >= 0 and batch.masked[i] >= 0:
+                self._correct(readings[i], found, least, plan)
+
+    def _spell(self, readings: list[Reading], batch: Batch, plan: Plan) -> None:
+        speller, least = self._fit.speller, self._fit.tuning.least_chance
+        if speller is None or "features" not in self._guesser.sources or all(r.role == Role.PLAIN for r in readings):
+            return
+        corrections, splits = speller.read(batch, self._guesser.evidence)
+        for i, reading in enumerate(readings):
+            if reading.role == Role.PLAIN:
+                continue
+            if not reading.text.isalnum() and _is_joined(batch, i):
+                reading.split = 1.0
+            else:
+                reading.split = chance if (chance := splits.get(i, 0.0)) >= least else 0.0
+                if i in corrections:
+                    self._correct(reading, corrections[i], least, plan)
+            if reading.split:
+                words, role = reading.text.split(), Role.PART if reading.role == Role.ASKED else Role.PLAIN
+                reading.parts = [plan.need(word, role) for word in (words if len(words) > 1 else batch.split(i).parts)]
+
+    def _correct(self, reading: Reading, found: list[tuple[int, float]], least: float, plan: Plan) -> None:
+        assert self._fit.speller is not None
+        known, total = self._fit.speller.known, sum(chance for _, chance in found)
+        if total < least:
+            return
+        reading.typo, meant = total, []
+        for place, chance in sorted(found, key=lambda option: -option[1]):
+            if chance / total >= _LEAST_SHARE:
+                entry = known.entries.item(place)
+                role, row = (Role.MEANT, self._index.rows.item(entry)) if entry >= 0 else (Role.PLAIN, -1)
+                meant.append((plan.need(known.spelt(place), role, row), chance / total))
+        reading.meant = meant
+
+
+def _is_joined(batch: Batch, i: int) -> bool:
+    word = batch.words[i]
+    if not _JOINED.search(word) or batch.in_lexicon[i]:
+        return False
+    return bool(batch.split(i).parts) and (" " in word or not token_class(batch.forms[i]))

@@ -1,0 +1,145 @@
+"""The named numbers that the speller's networks read. A fit lists those that its networks were trained with."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from rapidfuzz.distance import OSA, Indel, Levenshtein, Postfix, Prefix
+
+from spacy_oov.evidence.base import Batch, Evidence, Split
+from spacy_oov.spelling.known_words import KnownWords
+from spacy_oov.spelling.language import Language
+from spacy_oov.spelling.letter_model import LetterModel
+from spacy_oov.util.arrays import Array, lengths_of, unit
+
+Cues = dict[str, Array]  # each is (n,)
+
+_DOUBLED = re.compile(r"(.)(?=\1)")
+_UNKNOWN_PART = -17.0  # a log probability
+
+
+@dataclass(frozen=True)
+class Probe:
+    """A direction in the table's space, along which its misspelt rows score about 1 and the others about 0."""
+
+    direction: Array
+    offset: float
+    likeness: float  # the usual cosine of a misspelling's row with that of the word that was meant
+
+    def __call__(self, vectors: Array) -> Array:
+        return np.einsum("nd,d->n", vectors, self.direction) + self.offset
+
+
+def columns(records: Sequence[Mapping[str, float]]) -> Cues:
+    """Records with the same keys, as an array for each key."""
+    values = np.array([list(record.values()) for record in records], dtype=np.float32)
+    return dict(zip(records[0], values.T, strict=True))
+
+
+def matrix(cues: Cues, names: Sequence[str], size: int) -> Array:
+    """(size, names). The cues of evidence that has nothing to say are 0."""
+    silent = np.zeros(size)
+    return np.array([cues.get(name, silent) for name in names], dtype=np.float32).T
+
+
+def error_cues(typed: str, meant: str, language: Language) -> dict[str, float]:
+    """How likely the error is: by finger, by ear, in doubled letters, or at the ending."""
+    edits, head, growth = OSA.distance(typed, meant), Prefix.similarity(typed, meant), len(typed) - len(meant)
+    single = _DOUBLED.sub("", typed), _DOUBLED.sub("", meant)
+    heard = [_DOUBLED.sub("", language.heard(form)) for form in single]
+    # The letters where the two words part.
+    before, own, after, other = (
+        chr(ord(form[at]) % language.alphabet) if 0 <= at < len(form) else "\0"
+        for form, at in ((typed, head - 1), (typed, head), (typed, head + 1), (meant, head))
+    )
+    near, own_vowel, other_vowel = language.next_to.get(own, ""), own in language.vowels, other in language.vowels
+    return {
+        "edits": edits,
+        "one edit": edits == 1,
+        "swaps": Levenshtein.distance(typed, meant) - edits,
+        "indels": Indel.distance(typed, meant),
+        "edits, undoubled": OSA.distance(*single),
+        "edits by ear": OSA.distance(heard[0], heard[1]),
+        "edits in consonants": OSA.distance(heard[0].replace("a", ""), heard[1].replace("a", "")),
+        "growth": growth,
+        "change in length": abs(growth),
+        "same start": min(head, 4),
+        "first letter differs": head == 0,
+        "same end": min(Postfix.similarity(typed, meant), 3),
+        "one starts the other": head in (len(typed), len(meant)),
+        "neighbouring key": growth == 0 and other in near,
+        "other vowel": growth == 0 and own_vowel and other_vowel,
+        "stray key": growth > 0 and (after in near or before in near),
+        "added vowel": growth > 0 and own_vowel,
+        "dropped vowel": growth < 0 and other_vowel,
+    }
+
+
+def split_cues(word: str, length: int, split: Split, known: KnownWords) -> dict[str, float]:
+    logs = [known.log_probs.item(place) if place >= 0 else _UNKNOWN_PART for place in split.places]
+    sizes = [min(len(part), 6) for part in split.parts]
+    return {
+        "parts": math.log(len(sizes)),
+        "frequency per part": sum(logs) / len(logs),
+        "frequency per letter": sum(logs) / (length + 1),
+        "rarest part": min(logs),
+        "commonest part": max(logs),
+        "shortest part": min(sizes),
+        "letters per part": math.log(length / len(sizes)),
+        "first size": sizes[0],
+        "last size": sizes[-1],
+        "first frequency": logs[0],
+        "last frequency": logs[-1],
+        "marked": split.pieces > 1,
+        "all marked": split.pieces == len(sizes),
+        "skipped": min(split.skipped, 3),
+        "all letters": word.isalpha(),
+        "letters and digits": word.isalnum(),
+    }
+
+
+class WordCues:
+    """What a batch's evidence says of each string itself. `donated` and `guessed` are (words, d) unit vectors."""
+
+    def __init__(self, batch: Batch, evidence: Sequence[Evidence], probe: Probe, *, by_form: bool) -> None:
+        size, self._batch = len(batch.words), batch
+        self.donated, self.guessed = np.zeros((2, size, batch.space.data.shape[1]), dtype=np.float32)
+        self.cues = {"in a lexicon": batch.in_lexicon, "length": np.log(batch.letters.lengths)}
+        self._put("has lexicons", slice(None), batch.sense_index is not None)
+        self._put("has donors", slice(None), any(kind.name == "donor" for kind in evidence))
+        for owners, vectors, cues in batch.main_estimates(evidence, "donor"):
+            self.donated[owners] = unit(vectors)
+            self._put_all("donor", owners, {"speaks": 1, "misspelt": probe(vectors), **cues})
+        if by_form:  # a derived word's letters say much; a typo's, little
+            for _, vectors, cues in batch.main_estimates(evidence, "form"):
+                self.guessed = unit(vectors)
+                found = {"strength": lengths_of(vectors), "misspelt": probe(vectors), **cues}
+                self.cues |= {f"form: {name}": values for name, values in found.items()}
+            for owners, _, cues in batch.main_estimates(evidence, "lemma"):
+                self._put_all("lemma", owners, {"speaks": 1, **cues})
+
+    def __getitem__(self, name: str) -> Array:
+        return self.cues[name] if name in self.cues else np.zeros(len(self._batch.words))
+
+    def add_letters(self, chosen: Array, letter_model: LetterModel) -> None:
+        """These cost more, and are worked out only for the `chosen` words."""
+        batch, places = self._batch, chosen.tolist()
+        total, worst = letter_model.score([batch.forms[i] for i in places])
+        self._put("letters' likelihood", chosen, total / (batch.letters.lengths.take(chosen) + 1))
+        self._put("least likely letter", chosen, worst)
+        for name, test in (("lower case", str.islower), ("title case", str.istitle), ("upper case", str.isupper)):
+            self._put(name, chosen, [test(batch.words[i]) for i in places])
+
+    def of(self, words: Array) -> Cues:
+        return {name: values.take(words) for name, values in self.cues.items()}
+
+    def _put_all(self, kind: str, owners: Array, cues: Mapping[str, Array | int]) -> None:
+        for name, values in cues.items():
+            self._put(f"{kind}: {name}", owners, values)
+
+    def _put(self, name: str, owners: Array | slice, values: object) -> None:
+        if name not in self.cues:
+            self.cues[name] = np.zeros(len(self._batch.words), dtype=np.float32)
+        self.cues[name][owners] = values

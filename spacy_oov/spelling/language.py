@@ -1,0 +1,104 @@
+"""What spelling needs to know of a language. A fit stores its own copy, so a change here reaches only new fits."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from spacy_oov.util.arrays import Array
+from spacy_oov.util.keyboard import QWERTY, neighbours
+
+_SOUND_CODES = 0x250  # the Latin letters
+
+
+@dataclass(frozen=True)
+class Language:
+    """A pair is written with a space between its two sides."""
+
+    keyboard: list[str]  # its rows
+    vowels: str
+    unheard: str  # letters that a word's skeleton of consonants leaves out
+    same_sounds: list[str]  # groups of consonants that it does not tell apart
+    digraphs: list[str]  # pairs: two letters, and the one that they sound like
+    by_ear: str  # a pair: letters, and what each is heard as. Every vowel is heard as "a"
+    silent: str  # letters that are not heard
+    plural: str  # the ending that makes a term or an abbreviation plural
+    alphabet: int = 0x110000  # code points are compared modulo this
+    prefixes: list[str] = field(default_factory=list)  # one of these and a known word make a word
+    endings: list[str] = field(default_factory=list)  # as do a known word and one of these
+    negations: list[str] = field(default_factory=list)  # prefixes that a correction may not add or drop
+    opposites: list[str] = field(default_factory=list)  # pairs of prefixes that it may not swap
+    gender_form: str = ""  # a pattern, whose first group is the noun's stem
+
+    @cached_property
+    def next_to(self) -> dict[str, str]:
+        return neighbours(self.keyboard)
+
+    @cached_property
+    def consonants(self) -> Array:
+        """Code point -> that of its sound, or 0 if it is unheard."""
+        codes = np.arange(_SOUND_CODES, dtype=np.uint32)
+        codes[list(map(ord, self.unheard))] = 0
+        for group in self.same_sounds:
+            codes[list(map(ord, group))] = ord(group[0])
+        return codes
+
+    def heard(self, form: str) -> str:
+        for pair in self.digraphs:
+            form = form.replace(pair[:2], pair[3:])
+        return form.translate(self._by_ear)
+
+    def singular(self, word: str) -> str:
+        return word.removesuffix(self.plural)
+
+    @cached_property
+    def _by_ear(self) -> dict[int, int | None]:
+        written, _, heard = self.by_ear.partition(" ")
+        return str.maketrans(written, heard, self.silent)
+
+
+def language_of(lang: str) -> Language:
+    return _LANGUAGES.get(lang, _OTHER)
+
+
+_OTHER = Language(
+    keyboard=list(QWERTY),
+    vowels="aeiouyàáâãäåæèéêëìíîïòóôõöøùúûü",
+    unheard="aeiouyhàáâãäåæèéêëìíîïòóôõöøùúûü-'",
+    same_sounds=["ckqszxç", "nmñ"],
+    digraphs=["ph f"],
+    by_ear="eiouyàáâãäåæèéêëìíîïòóôõöøùúûükqzsxç " + "a" * 30 + "c" * 6,
+    silent="h-'",
+    plural="",
+    # Technical terms take these in most languages that are written in Latin letters.
+    opposites="hypo hyper,hipo hiper,micro macro,mikro makro,inter intra,intra extra,endo exo,homo hetero".split(","),
+)
+_ENGLISH = replace(
+    _OTHER,
+    vowels="aeiouy",
+    unheard="aeiouyhw-'",
+    same_sounds=["ckqszx", "nm", "gj"],
+    by_ear="eiouykqzsxj aaaaacccccg",
+    plural="s",
+    prefixes="""anti auto bio co counter de dis dys endo epi extra hemi hetero homo hyper hypo infra inter intra iso
+        macro mega meta micro mid mini mis mono multi nano neo neuro non out over pan para peri poly post pre pro pseudo
+        re retro semi sub super supra trans tri ultra un under""".split(),
+    endings="""able al ally an ase ate ation dom ed emia er ers esque ful hood ial ian ic ical ify ine ing ish ism ist
+        ists itis ity ive ization ize ized less like ly ness oid oma ory osis ous ship wise""".split(),
+    negations="a an anti de dis il im in ir non un".split(),
+    opposites=[*_OTHER.opposites, "pre post", "sub supra", "over under"],
+)
+_LANGUAGES = {
+    "en": _ENGLISH,
+    "de": replace(
+        _OTHER,
+        keyboard=["qwertzuiopü", "asdfghjklöä", "yxcvbnm"],
+        same_sounds=["ckqszx", "nm", "fv", "dt"],
+        plural="s",
+        prefixes="anti gegen haupt hyper hypo inter intra nicht ober pseudo über un unter".split(),
+        negations=["anti", "nicht", "un"],
+        gender_form=r"(\w{2,}[^\W_])(?:[_*:·/]-?[iI]|(?<=[a-zäöü])I)n(?:nen)?",
+    ),
+    "fr": replace(_OTHER, keyboard=["azertyuiop", "qsdfghjklm", "wxcvbn"], plural="s", negations=["anti", "in", "non"]),
+    **{lang: replace(_OTHER, plural="s") for lang in ("ca", "es", "nl", "pt")},
+}
