@@ -5,51 +5,69 @@ components read that row. With us every such token has a vector, so spaCy adds n
 merge either. All that shows is that it asks for the vector of a text with a space inside.
 """
 
+import threading
 from functools import cache
+from typing import Any
 
+import numpy as np
 import spacy
 from spacy.language import Language
 from spacy.vectors import Vectors
-from thinc.api import get_array_module
 
-_MOST_WAITING = 10_000
-_MOST_ROWS = 100_000
+from spacy_oov.util.arrays import Array
+from spacy_oov.util.word_cache import WordCache
+
+_MOST_PHRASES = 100_000
+
+
+class _ExtendedData(np.ndarray[Any, Any]):
+    """A view of the table's data, in which the rows past its end are `extra`."""
+
+    extra: Array | None = None
+
+    def __getitem__(self, rows: Any) -> Any:
+        data = np.asarray(self)
+        if self.extra is None or not isinstance(rows, np.ndarray) or rows.dtype.kind != "i":
+            return data[rows]
+        found = data[np.minimum(rows, len(data) - 1)]
+        found[rows >= len(data)] = self.extra[rows[rows >= len(data)] - len(data)]
+        return found
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        return array[()] if return_scalar else np.asarray(array)
 
 
 class MergedTokens:
-    """The rows are spare ones of the table. They have no key there, so that our own vectors for the tokens stand."""
+    """A layer reads `data`, then asks `find` for its rows. Both go through here, so the table stays as it is."""
 
     def __init__(self) -> None:
-        self.waiting: dict[int, str] = {}
-        self.rows: dict[int, int] = {}
-        self._texts: dict[int, str] = {}
+        self._texts, self._any = WordCache[str](_MOST_PHRASES), False
+        self._thread = threading.local()
 
     def note(self, key: int, text: str) -> None:
-        if key not in self.rows:
-            self.waiting[key] = text
-            if len(self.waiting) > _MOST_WAITING:
-                self.waiting.pop(next(iter(self.waiting)), None)
+        self._texts.update({key: text})
+        self._any = True
 
-    def release(self) -> None:
-        """The table has been resized, after which spaCy counts the rows without a key as free."""
-        self.waiting, self.rows, self._texts = self._texts | self.waiting, {}, {}
+    def view(self, data: Any) -> Any:
+        if not self._any or type(data) is not np.ndarray:
+            return data
+        self._thread.view = data.view(_ExtendedData)
+        return self._thread.view
 
-    def give_rows(self, table: Vectors, lang: str) -> None:
-        if len(self.rows) > _MOST_ROWS:
-            self.rows, self._texts = {}, {}
-            table.resize(table.shape)  # frees their rows
-        while self.waiting:
-            if Vectors.is_full.__get__(table):
-                height, width = table.shape
-                table.resize((height + len(self.waiting) + len(self.rows) + max(1_000, height // 100), width))
-            key, text = self.waiting.popitem()
-            if key in table.key2row:
-                continue
-            rows = [table.key2row.get(token.orth) for token in _blank(lang).make_doc(text)]
-            data = Vectors.data.__get__(table)
-            found = get_array_module(data).asarray([row for row in rows if row is not None], dtype="int64")
-            self.rows[key], self._texts[key] = Vectors.add(table, key, vector=data[found].sum(axis=0) / len(rows)), text
-            del table.key2row[key]
+    def add_rows(self, keys: Array, rows: Array, table: Vectors, lang: str) -> None:
+        """Point the merged tokens among `keys` at extra rows of the view that this thread was last given."""
+        if (view := vars(self._thread).pop("view", None)) is None:
+            return
+        texts = {i: text for i in np.flatnonzero(rows < 0).tolist() if (text := self._texts.get(keys.item(i)))}
+        if texts:
+            view.extra = np.array([_mean(text, table, lang) for text in texts.values()])
+            rows[list(texts)] = len(view) + np.arange(len(texts))
+
+
+def _mean(text: str, table: Vectors, lang: str) -> Array:
+    rows = [table.key2row.get(token.orth) for token in _blank(lang).make_doc(text)]
+    mean: Array = table.data[[row for row in rows if row is not None]].sum(axis=0) / len(rows)
+    return mean
 
 
 @cache

@@ -140,3 +140,12 @@ def test_spacys_own_layer_reads_a_merged_token_as_it_would_without_us(nlp):
     assert np.allclose(np.vstack(outputs[:2]), np.vstack(outputs[2:]), atol=1e-5) and outputs[0][1].any()
     assert doc[1]._.oov_source == "features"
     assert spacy.blank("en").from_config(nlp.config).from_bytes(nlp.to_bytes())("numbat")[0].has_vector
+
+
+def test_reading_a_phrase_and_running_a_layer_leave_the_table_as_it_is(nlp):
+    table, layer = nlp.vocab.vectors, spacy.registry.layers.get("spacy.StaticVectors.v2")(8).initialize(X=[nlp("a")])
+    before = table.shape, table.n_keys, table.to_bytes(exclude=["strings"])
+    assert nlp.vocab["black ice"].vector.any()
+    layer.predict([nlp("a kitten")])
+    assert (table.shape, table.n_keys, table.to_bytes(exclude=["strings"])) == before
+    assert table.find(keys=["black ice"]).tolist() == [-1] and type(table.data * 2) is np.ndarray
