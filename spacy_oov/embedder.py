@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -49,7 +49,6 @@ class _Binding:
     inducer: Inducer
     vectors: Vectors
     strings: StringStore
-    edited: bool  # by `set_vector` or the like, since the check
 
     def __post_init__(self) -> None:
         size, data = self.inducer.settings.cache_size, self.inducer.space.data
@@ -115,7 +114,6 @@ class Embedder:
     def __reduce__(self) -> tuple[Any, ...]:
         if self._reload:
             return self._reload, ()
-        self.settle()
         return _unpickle, (self.vectors.data, self.vectors.key2row, self.strings, self.source, self.settings)
 
     # The rest serves the spaCy layer and the commands, and is no public API.
@@ -198,45 +196,20 @@ class Embedder:
     def current_fit(self) -> StoredFit:
         """The fit, checked against the table as it now stands."""
         with self._lock:
-            self.settle()
             if self._binding and self._binding.stored.table != identify(self.vectors):
                 self.forget()
             return self._bind().stored
-
-    def settle(self) -> None:
-        """Before the fit is checked against the table again, record that it still suits it after the user's edits."""
-        with self._lock:
-            if (binding := self._binding) and binding.edited and not binding.is_stale():
-                binding.stored, binding.edited = replace(binding.stored, table=identify(self.vectors)), False
-                self.source.stored = binding.stored
 
     def forget(self, vectors: Vectors | None = None) -> None:
         """The table or the fit has been replaced: check them against each other before the next answer."""
         with self._lock:
             self.vectors, self._binding = self.vectors if vectors is None else vectors, None
 
-    def before_edit(self) -> None:
-        """An edit through spaCy's methods keeps the fit, unless the table had been changed in another way before."""
-        if (binding := self._binding) and (binding.is_stale() or not binding.edited):
-            if binding.is_stale() or binding.stored.table != identify(self.vectors):
-                self.forget()
-            else:
-                binding.edited = True
-
-    def after_edit(self, vectors: Vectors, added: int | None = None) -> None:
-        """`added` is a key that was given a new row. Without one, rows have changed or moved."""
-        with self._lock:
-            self.vectors = vectors
-            if (binding := self._binding) and added is not None and isinstance(vectors.data, np.ndarray):
-                binding.answers.discard(added)
-            elif binding:
-                self._binding = self._bound_to(binding.stored, edited=True)
-
     def _bind(self) -> _Binding:
         if (binding := self._binding) is None:
             with self._lock:
                 if (binding := self._binding) is None:
-                    binding = self._binding = self._bound_to(self.source.bind(self.vectors, self.strings), edited=False)
+                    binding = self._binding = self._bound_to(self.source.bind(self.vectors, self.strings))
         return binding
 
     def _checked(self) -> _Binding:
@@ -244,9 +217,9 @@ class Embedder:
             self.forget()
         return self._bind()
 
-    def _bound_to(self, stored: StoredFit, *, edited: bool) -> _Binding:
+    def _bound_to(self, stored: StoredFit) -> _Binding:
         inducer = Inducer(stored.fit, host_data(self.vectors), self.settings)
-        return _Binding(stored, inducer, self.vectors, self.strings, edited)
+        return _Binding(stored, inducer, self.vectors, self.strings)
 
     def _word(self, key: int) -> str | None:
         return next((store[key] for store in (self.strings, self.vectors.strings) if key in store), None)

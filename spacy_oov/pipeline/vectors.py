@@ -16,6 +16,7 @@ from thinc.api import get_array_module
 from spacy_oov.embedder import Embedder
 from spacy_oov.fit_source import FitSource
 from spacy_oov.induction.settings import Settings
+from spacy_oov.pipeline.edits import WatchedEmbedder
 from spacy_oov.pipeline.merged_tokens import MergedTokens
 from spacy_oov.table.spacy_tables import plain_copy
 from spacy_oov.util.arrays import Array
@@ -29,7 +30,7 @@ class ExpandedVectors(Vectors):
         super().__init__(strings=strings, data=table.data, name=table.name, attr=table.attr)
         self.key2row = table.key2row
         # Unpickling a Vocab points `self.strings` at a store that it then throws away, so the embedder keeps its own.
-        self.embedder = Embedder(table, strings, source, settings)
+        self.embedder = WatchedEmbedder(table, strings, source, settings)
         self._lock = threading.RLock()
         self._merged = MergedTokens()
         self._retired: list[int] = []  # rows that the fit still reads, of words that were given new ones
@@ -54,12 +55,7 @@ class ExpandedVectors(Vectors):
 
     @property
     def data(self) -> Any:
-        """spaCy's layers read this just before they `find` their rows, so here is where merged tokens get theirs."""
-        if self._merged.waiting:
-            with self._lock:
-                self.embedder.before_edit()
-                self._merged.give_rows(self, self.embedder.source.lang)
-        return Vectors.data.__get__(self)
+        return self._merged.view(Vectors.data.__get__(self))
 
     @data.setter
     def data(self, data: Any) -> None:
@@ -67,13 +63,9 @@ class ExpandedVectors(Vectors):
         self.embedder.forget(plain_copy(self))
 
     def find(self, *, keys: Iterable[int | str] | None = None, **others: Any) -> Any:
-        if keys is None or not self._merged.rows:
-            return super().find(keys=keys, **others)
-        listed = keys.tolist() if hasattr(keys, "tolist") else list(keys)
-        rows = super().find(keys=listed, **others)
-        for place, key in enumerate(listed):
-            if key in self._merged.rows and key not in self.key2row:
-                rows[place] = self._merged.rows[key]
+        rows = super().find(keys=keys, **others)
+        if isinstance(keys, np.ndarray):  # as spaCy's layers give them
+            self._merged.add_rows(keys, rows, self.embedder.vectors, self.embedder.source.lang)
         return rows
 
     @property
@@ -102,7 +94,6 @@ class ExpandedVectors(Vectors):
             self.embedder.before_edit()
             only_grows = shape[0] >= self.shape[0] and shape[1] == self.shape[1]
             removed: list[tuple[int, int]] = super().resize(shape, inplace)
-            self._merged.release()
             if only_grows:
                 for row in self._retired:  # spaCy now counts these as free
                     super().add(_NO_WORD, row=row)
