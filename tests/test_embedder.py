@@ -76,3 +76,8 @@ def test_a_search_in_blocks_finds_what_one_block_does(embedder, monkeypatch):
 def test_own_terms_are_searched(expanded, write):
     component = expanded(knowledge=[write("terms.csv", "term,synonyms\nzork,trumpet\n")]).get_pipe("oov_vectors")
     assert "zork" in dict(component.most_similar(["trumpet"], n=15)[0])
+
+
+def test_a_phrase_of_any_length_gets_the_mean_of_its_words(nlp):
+    short, long, word = nlp.get_pipe("oov_vectors").embed(["guitar kitten", "guitar kitten " * 40, "x" * 300])
+    assert long.any() and np.allclose(long, short, atol=1e-4) and not word.any()

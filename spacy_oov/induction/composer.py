@@ -33,6 +33,10 @@ class Composer:
             reading.answer = self._listed(reading)
         elif reading.guesses is not None:
             reading.answer = self._missing(reading)
+        elif any(part.answer.source for part in reading.parts):  # a phrase too long for any evidence of its own
+            mean, confidence = self._mix_parts(reading)
+            reading.answer = Answer(mean * self._fit.table_index.length, "features", confidence)
+            reading.ingredients = [Ingredient("its words", 1, mean)]
 
     def _own_term(self, reading: Reading) -> Answer:
         own, concepts = self._fit.own_terms, np.array(reading.concepts)

@@ -12,7 +12,7 @@ from spacy_oov.induction.guesser import Guesser
 from spacy_oov.induction.readings import Reading, Role
 from spacy_oov.induction.settings import Settings
 from spacy_oov.util.arrays import Array
-from spacy_oov.util.text import can_have_vector
+from spacy_oov.util.text import MAX_LENGTH, can_have_vector
 
 _JOINED = re.compile(r"^[#@]\w|\w[\s_]+\S|\S[\s_]+\w")  # a tag, a handle, or words with gaps: never a single word
 _LEAST_SHARE = 0.1  # of a word's corrections, those less likely than this are left out of the mix
@@ -62,6 +62,9 @@ class Reader:
         return self._own.find(text, self._own_sources, self._fit.plural) if self._own else []
 
     def _read_round(self, readings: list[Reading], plan: Plan) -> None:
+        for reading in readings:
+            if len(reading.text) > MAX_LENGTH and reading.row < 0 and len(words := reading.text.split()) > 1:
+                reading.split, reading.parts = 1.0, [plan.need(word, Role.PART) for word in words]
         readings = [reading for reading in readings if reading.row >= 0 or can_have_vector(reading.text)]
         if self._own:
             for reading in readings:
