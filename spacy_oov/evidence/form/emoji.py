@@ -22,8 +22,10 @@ KEYWORDS = DATA / "emoji.json.gz"
 _SKIN_TONES = re.compile("[\U0001f3fb-\U0001f3ff]")
 _LONGEST = 8  # code points in a sequence, without its joiners
 _MOST_CODE_POINTS = 32
-_SHARED = 0.1  # the weight of a keyword that a twin has too: "good" is listed for both 👍 and 👎 ("no good")
-_CONTRAST = 0.45  # how much of the twin's meaning is taken away, if the two are opposites
+_SHARED = 0.1  # the weight of a keyword that an opposite has too: "good" is listed for both 👍 and 👎 ("no good")
+_CONTRAST = 0.45  # how much of the opposite's meaning is taken away
+# Their names and keywords are so alike that they would else be taken for synonyms.
+_OPPOSITES = ("👍 👎", "📈 📉", "🙆 🙅", "🙆♀ 🙅♀", "🙆♂ 🙅♂", "🙂↕ 🙂↔", "🛫 🛬")
 
 
 @dataclass(frozen=True)
@@ -41,21 +43,21 @@ class Emoji(Evidence):
         listed = languages.get(training.lang, languages["en"]).items()
         phrases = {key: texts for symbol, texts in listed if not (key := fold(symbol)).isascii() and not key.isalpha()}
         bags = [Counter(p for text in texts for p in set(pieces(text)) if p.isalpha()) for texts in phrases.values()]
-        twins = _twins([texts[0] for texts in phrases.values()], bags)
+        opposites = _opposites(list(phrases))
         uses = Counter(word for bag in bags for word in bag)
         items = [(i, word) for i, bag in enumerate(bags) for word in bag]
         weights = np.array(
             [
                 bags[i][word] ** 0.5
                 * (uses[word] + 3) ** -0.6
-                * (_SHARED if twins[i] >= 0 and word in bags[twins[i]] else 1)
+                * (_SHARED if opposites[i] >= 0 and word in bags[opposites[i]] else 1)
                 for i, word in items
             ]
         )
         found, entries = training.space.table_index.forms.find_all(hashes([word for _, word in items]))
         owners = np.array([i for i, _ in items])[found]
         matrix = sparse.csr_array((weights[found], (owners, entries)), shape=(len(bags), len(training.forms)))
-        return cls(HashIndex.of(hashes(list(phrases))), WordLists.strongest(matrix, 12), np.array(twins, np.int32))
+        return cls(HashIndex.of(hashes(list(phrases))), WordLists.strongest(matrix, 12), np.array(opposites, np.int32))
 
     def estimate(self, batch: Batch) -> list[Estimate]:
         pairs = [
@@ -92,14 +94,10 @@ class Emoji(Evidence):
         return found if max(text, default="") >= "\u2600" or not any(map(str.isdigit, text)) else []
 
 
-def _twins(names: list[str], bags: list[Counter[str]]) -> list[int]:
-    """For each emoji, the only other whose name differs in just the last word, as "thumbs up" and "thumbs down" do."""
-    families: dict[str, list[int]] = {}
-    for i, name in enumerate(names):
-        families.setdefault(name.rpartition(" ")[0], []).append(i)
-    twins = [-1] * len(names)
-    for left, right in (family for stem, family in families.items() if stem and len(family) == 2):
-        # Each must have enough keywords of its own to stand on.
-        if min(len(bags[left].keys() - bags[right].keys()), len(bags[right].keys() - bags[left].keys())) >= 3:
-            twins[left], twins[right] = right, left
-    return twins
+def _opposites(symbols: list[str]) -> list[int]:
+    """For each emoji, the place of its opposite, or -1."""
+    places, opposites = {symbol: i for i, symbol in enumerate(symbols)}, [-1] * len(symbols)
+    for left, right in (map(fold, pair.split()) for pair in _OPPOSITES):
+        if left in places and right in places:
+            opposites[places[left]], opposites[places[right]] = places[right], places[left]
+    return opposites
