@@ -9,8 +9,8 @@ demo: $(VENV)/.package
 	$(BIN)/python examples/demo.py
 
 test: $(VENV)/.dev
-	$(BIN)/python scripts/install_models.py en_core_web_lg en_core_web_md
-	$(BIN)/python -m pytest
+	$(BIN)/python scripts/install_models.py en_core_web_lg en_core_web_md en_core_web_sm
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 2 --dist worksteal
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
