@@ -9,7 +9,7 @@ from spacy_oov.induction.inducer import Inducer
 from spacy_oov.induction.own_terms import OwnTerms
 from spacy_oov.induction.settings import Settings
 from spacy_oov.knowledge.lexicon import Lexicon, Relation, Role
-from spacy_oov.text.weights import mean_vectors, words_of
+from spacy_oov.text.means import mean_vectors, words_of
 from spacy_oov.util.arrays import Array, Quantised, Strings, dots, lengths_of, unit, weighted_sums
 
 _BROADER = 0.5  # against the definition, and against the concept's names

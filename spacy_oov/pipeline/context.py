@@ -16,11 +16,11 @@ from spacy_oov.pipeline import overlay
 from spacy_oov.pipeline.component import MOST_DOCS
 from spacy_oov.pipeline.vectors import ExpandedVectors
 from spacy_oov.text.abbreviations import definitions
+from spacy_oov.text.contexts import is_doubtful, lean_on_contexts, neighbours
 from spacy_oov.text.phrases import known_phrases
-from spacy_oov.util.arrays import Array, lengths_of, unit, weighted_sums
+from spacy_oov.util.arrays import Array, unit
 from spacy_oov.util.text import fold
 
-_WINDOW = np.array([-5, -4, -3, -2, -1, 1, 2, 3, 4, 5])
 _BREAK = "\n"  # between documents, so that no phrase runs from one into the next
 
 
@@ -106,37 +106,24 @@ def _mark_phrases(texts: Sequence[_Text], embedder: Embedder) -> None:
 
 
 def _lean_on_contexts(texts: Sequence[_Text], embedder: Embedder) -> None:
-    """À la carte (Khodak et al. 2018), with the table's own damping in place of a map learned from a corpus."""
-    inducer, rows = embedder.inducer, embedder.vectors.key2row
-    tuning, index = inducer.fit.tuning, inducer.fit.table_index
+    guesser, rows = embedder.inducer.guesser, embedder.vectors.key2row
     missing = list({key for text in texts for key in text.keys if key not in rows})
     answers = dict(zip(missing, embedder.answers(missing), strict=True))
-    doubtful = {
-        key for key, a in answers.items() if a.source and not a.correction and a.confidence < tuning.context_below
-    }
+    doubtful = {key for key, answer in answers.items() if is_doubtful(answer, guesser.fit.tuning)}
     mentions: dict[tuple[int, int], list[int]] = {}
     for which, text in enumerate(texts):
         for i, key in enumerate(text.keys):
             if key in doubtful and any(map(str.isalpha, text.words[i])):
                 mentions.setdefault((which, key), []).append(i)
-    pairs = [
-        (owner, other)
-        for owner, ((which, key), places) in enumerate(mentions.items())
-        for at in (np.array(places)[:, None] + _WINDOW).ravel().tolist()
-        if 0 <= at < len(texts[which].keys) and (other := texts[which].keys[at]) not in doubtful
+    numbers: dict[int, int] = {}
+    contexts = [
+        [numbers.setdefault(key, len(numbers)) for key in neighbours(texts[which].keys, places, doubtful)]
+        for (which, _), places in mentions.items()
     ]
-    if not pairs:
+    if not numbers:
         return
-    numbers = {key: i for i, key in enumerate(dict.fromkeys(key for _, key in pairs))}
-    owners, picks = np.array([(owner, numbers[key]) for owner, key in pairs]).T
-    weights = embedder.weights(list(numbers))[picks]
-    sums = weighted_sums(owners, picks, weights, unit(embedder.batch(list(numbers))) - index.mean, len(mentions))
-    heard = np.bincount(owners, weights, len(mentions))
-    contexts = inducer.space.sharpened(unit(unit(sums) + index.mean), np.ones(len(mentions)))
-    own: Array = np.array([answers[key].vector for _, key in mentions])
-    confidences = np.array([answers[key].confidence for _, key in mentions])
-    shares = tuning.context_weight * heard / (heard + tuning.context_words) / np.maximum(confidences, 0.05)
-    vectors = (unit(unit(own) + shares[:, None] * contexts) * lengths_of(own)[:, None]).astype(np.float32)
+    own, around = [answers[key] for _, key in mentions], list(numbers)
+    vectors = lean_on_contexts(own, contexts, embedder.batch(around), embedder.weights(around), guesser)
     for ((which, _), places), vector in zip(mentions.items(), vectors, strict=True):
         for i in places:
             overlay.put(texts[which].doc, overlay.WORD, texts[which].starts[i], [len(texts[which].words[i]), vector])

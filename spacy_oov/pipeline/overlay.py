@@ -12,7 +12,8 @@ from spacy.tokens import Doc, Span, Token
 from thinc.api import get_array_module
 
 from spacy_oov.pipeline.vectors import ExpandedVectors
-from spacy_oov.util.arrays import Array, lengths_of
+from spacy_oov.text.means import weighted_means
+from spacy_oov.util.arrays import Array
 
 VERSION = 1  # of the values below, which a DocBin stores
 HEADER = "oov_context"  # on the first token: [VERSION, whether means are weighted]
@@ -72,10 +73,11 @@ def mean_vector(text: Span | Doc) -> Any:
                 vectors[left:right] = share * item[1] + (1 - share) * vectors[left:right]
                 if weighted and ("._.", LONG_FORM, at, None) in data:
                     weights[left:right] = 1 / (right - left)
-    total = max(float(weights.sum()), 1e-9)
-    if weighted:  # a row's length says little of its meaning
-        weights = weights * fit.table_index.length / np.maximum(lengths_of(vectors), 1e-9)
-    return _on_device(doc, weights @ vectors / total)
+    if not weighted:
+        return _on_device(doc, vectors.mean(axis=0))
+    return _on_device(
+        doc, weighted_means([len(keys)], np.arange(len(keys)), weights, vectors)[0] * fit.table_index.length
+    )
 
 
 def long_form(token: Token) -> Span | None:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from spacy_oov.search.top import top
 from spacy_oov.table.table import Table
 from spacy_oov.util.arrays import Array, lengths_of, unit
 
@@ -18,10 +19,9 @@ class Nearest:
     def words(self, vectors: Array, count: int) -> list[list[tuple[str, float]]]:
         """For each vector, the nearest words with their cosines; none for a zero vector."""
         found = []
-        count = min(count, len(self.names))
         for start in range(0, len(vectors), 64):
             block = unit(vectors[start : start + 64])
-            for vector, cosines in zip(block, (block @ self._data.T * self._scales)[:, self.named_rows], strict=True):
-                best = np.argpartition(-cosines, count - 1)[:count] if vector.any() else self.named_rows[:0]
-                found.append([(self.names[i], float(cosines[i])) for i in best[np.argsort(-cosines[best])]])
+            places, cosines = top([(block @ self._data.T * self._scales)[:, self.named_rows]], count)
+            for vector, at, scores in zip(block, places.tolist(), cosines.tolist(), strict=True):
+                found.append([(self.names[i], score) for i, score in zip(at, scores, strict=True) if vector.any()])
         return found

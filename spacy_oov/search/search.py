@@ -12,12 +12,13 @@ from spacy_oov.induction.inducer import Inducer
 from spacy_oov.knowledge.lexicon import Role
 from spacy_oov.knowledge.pack import wordnet_lemmas
 from spacy_oov.search.nearest import Nearest
-from spacy_oov.text.weights import mean_vectors, words_of
+from spacy_oov.search.top import top
+from spacy_oov.text.means import mean_vectors, words_of
 from spacy_oov.util.arrays import Array, spread, unit
 from spacy_oov.util.hashing import Letters
 from spacy_oov.util.text import MAX_LENGTH, fold, plain
 
-_TERMS, _QUERIES = 16_384, 512  # scored at once
+_TERMS = 16_384  # scored at once
 _BITS = 20  # of a hashed trigram
 _WHITENING = 0.4  # 0.5 would even out all directions
 _SAMPLE = 3_000  # terms that it is measured on
@@ -47,24 +48,22 @@ class Search:
         spellings = _tfidf(queries, terms) if spelling else None
         # An open search would find the query itself first, in each of its casings.
         keep = min(n + 4 * (among is None), len(terms))
-        scores, places = np.full((len(queries), keep), -np.inf, np.float32), np.zeros((len(queries), keep), np.int64)
-        start, blocks = 0, self._blocks(None if among is None else terms)
+        blocks = self._blocks(None if among is None else terms)
         if among is not None:
             whitener = _whitener(self.vectors(terms[:: len(terms) // _SAMPLE + 1]))
             meanings, blocks = unit(meanings @ whitener), (unit(block @ whitener) for block in blocks)
-        for block in blocks:
-            letters = spellings[1][start : start + len(block)].T.tocsr() if spellings else None
-            for first in range(0, len(queries), _QUERIES):
-                part = slice(first, first + _QUERIES)
-                fresh = meanings[part] @ block.T
+
+        def scored() -> Iterator[Array]:
+            start = 0
+            for block in blocks:
+                fresh = meanings @ block.T
                 if spellings:
-                    fresh = (1 - spelling) * fresh + spelling * (spellings[0][part] @ letters).toarray()
-                best = np.argpartition(fresh, -min(keep, len(block)), axis=1)[:, -keep:]
-                merged = np.hstack([scores[part], np.take_along_axis(fresh, best, 1)])
-                order = np.argsort(-merged, axis=1, kind="stable")[:, :keep]
-                scores[part] = np.take_along_axis(merged, order, 1)
-                places[part] = np.take_along_axis(np.hstack([places[part], best + start]), order, 1)
-            start += len(block)
+                    shared = spellings[0] @ spellings[1][start : start + len(block)].T
+                    fresh = (1 - spelling) * fresh + spelling * shared.toarray()
+                start += len(block)
+                yield fresh
+
+        places, scores = top(scored(), keep)
         return [
             [
                 Match(terms[i], score)
