@@ -16,6 +16,8 @@ from spacy_oov.util.arrays import Array
 from spacy_oov.util.hashing import Letters, hashes
 from spacy_oov.util.text import fold, plain
 
+_MANY_WORDS = 20_000
+
 
 class Slot(NamedTuple):
     """One of the estimates that a kind of evidence gives for a word."""
@@ -64,6 +66,12 @@ class TrainingData:
     contexts: Contexts | None
     rng: np.random.Generator
     fitted: list["Evidence"] = field(default_factory=list)  # the kinds that this one is listed `after`
+
+    @property
+    def is_rich_english(self) -> bool:
+        """Has the table many English words, each with a vector of its own? The ablation was run on such a table."""
+        index = self.space.table_index
+        return self.lang == "en" and len(index.rows) > _MANY_WORDS and index.shared[index.rows].mean() < 0.1
 
     def sample(self, size: int) -> Array:
         return np.sort(self.rng.choice(self.entries, min(size, len(self.entries)), replace=False))

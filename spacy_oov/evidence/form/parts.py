@@ -21,7 +21,7 @@ class Parts(Evidence):
     @classmethod
     def fit(cls, training: TrainingData) -> Self | None:
         """English has few closed compounds, and there the split reading does the same job at less cost."""
-        return None if training.lang == "en" else cls()
+        return None if training.is_rich_english else cls()
 
     def estimate(self, batch: Batch) -> list[Estimate]:
         splits = [batch.split(i) for i in range(len(batch.words))]

@@ -1,4 +1,4 @@
-"""URLs, addresses and emoji: the mean of the table's tokens of the same class."""
+"""Numbers, dates, URLs and emoji: the mean of the table's tokens of the same class."""
 
 import re
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ _CLASSES = re.compile(
     r"|([-+]?\d+)"  # integer
     rf"|({SYMBOL}+)"  # emoji
 )
-_NUMERIC = slice(3, 7)  # the table has plenty of these, and their digits say more than their class does
+_NUMERIC = slice(3, 7)  # a rich table has plenty of these, and their digits say more than their class does
 
 
 def token_class(form: str) -> int:
@@ -43,7 +43,8 @@ class TokenClass(Evidence):
         found, vectors, _ = training.space.means(classes[order], training.entries[order], np.ones(len(order)))
         means = np.zeros((_CLASSES.groups + 1, vectors.shape[1]), dtype=np.float32)
         means[found] = vectors
-        means[_NUMERIC] = 0
+        if training.is_rich_english:
+            means[_NUMERIC] = 0
         return cls(means)
 
     def estimate(self, batch: Batch) -> list[Estimate]:

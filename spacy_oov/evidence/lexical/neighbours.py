@@ -27,8 +27,9 @@ class Neighbours(ListedEvidence):
 
     @classmethod
     def fit(cls, training: TrainingData) -> Self | None:
-        """English WordNet's glosses say all that its links do. Other lexicons may have nothing but links."""
-        if training.graph and training.lang == "en" and all(lx.role == Role.WORDNET for lx in training.graph.lexicons):
+        """Beside a rich table, English WordNet's glosses say all that its links do."""
+        lexicons = training.graph.lexicons if training.graph else []
+        if training.is_rich_english and all(lexicon.role == Role.WORDNET for lexicon in lexicons):
             return None
         return super().fit(training)
 
