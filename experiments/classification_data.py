@@ -9,7 +9,7 @@ from experiments.assets import asset, members, nltk_corpus
 from spacy_oov.corpus.reading import corpus_files, json_record, text_field
 from spacy_oov.errors import InputError
 from spacy_oov.util.files import read_lines, suffix_of
-from spacy_oov.util.spreadsheet import read_rows
+from spacy_oov.util.spreadsheet import Column, read_rows
 
 Labelled = list[tuple[str, str]]  # text, label
 
@@ -19,7 +19,10 @@ ARCHIVES = {
     "20news": "textcat/20news-bydate.tar.gz",
     "imdb": "textcat/aclImdb-labelled.tar.gz",
 }
-_COLUMNS = {"text": ("sentence", "document", "content", "body"), "label": ("class", "category", "target")}
+_COLUMNS = {
+    "text": Column(("sentence", "document", "content", "body")),
+    "label": Column(("class", "category", "target")),
+}
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
-"""Stream the user's own text: a document a line, JSON Lines, `.spacy`, or a folder of those."""
+"""Stream the user's own text: a document a line, JSON Lines, a spreadsheet, `.spacy`, or a folder of those."""
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 import spacy
@@ -12,11 +12,17 @@ from spacy.vocab import Vocab
 from spacy_oov.errors import InputError
 from spacy_oov.util.files import read_lines, suffix_of
 from spacy_oov.util.progress import progress
+from spacy_oov.util.spreadsheet import Column, read_rows
 
 _LONGEST_LINE = 500_000  # characters; a longer one is read in pieces, so that memory stays flat
 _LONGEST_RUN = 5_000
 _LONG_RUN = re.compile(rf"(?<![!-~])[!-~]{{{_LONGEST_RUN},}}")
 _JSON_LINES = (".jsonl", ".ndjson", ".json")
+TEXT_COLUMN = Column(
+    ["text", "texts"],
+    """text body content message sentence document comment review abstract tweet utterance question query description
+    narrative note notes summary sentences messages comments reviews documents""".split(),
+)
 
 
 def corpus_files(path: Path) -> list[Path]:
@@ -29,7 +35,18 @@ def corpus_files(path: Path) -> list[Path]:
     return [file for file in files if not any(part.startswith(".") for part in file.relative_to(path).parts)]
 
 
-def read_corpus(path: Path, lang: str, tokenizer: Callable[[str], Doc] | None = None) -> Iterator[list[str]]:
+def read_texts(path: Path, columns: Mapping[str, str] | None = None) -> Iterator[str]:
+    """Each document's text, empty ones too. `columns` may name a spreadsheet's "text" column."""
+    for file in corpus_files(path):
+        if suffix_of(file) == ".spacy":
+            yield from (doc.text for doc in stored_docs(file).get_docs(Vocab()))
+        else:
+            yield from _texts(file, columns)
+
+
+def read_corpus(
+    path: Path, lang: str, tokenizer: Callable[[str], Doc] | None = None, columns: Mapping[str, str] | None = None
+) -> Iterator[list[str]]:
     """Each document's tokens, by `tokenizer` or else by the language's default one."""
     tokenize = tokenizer or spacy.blank(lang).tokenizer
     empty = True
@@ -38,7 +55,8 @@ def read_corpus(path: Path, lang: str, tokenizer: Callable[[str], Doc] | None = 
             if suffix_of(file) == ".spacy":
                 docs = stored_docs(file).get_docs(Vocab())
             else:
-                docs = (tokenize(piece) for text in _texts(file) for piece in _without_long_runs(text))
+                texts = map(str.strip, _texts(file, columns))
+                docs = (tokenize(piece) for text in texts if text for piece in _without_long_runs(text))
             for doc in docs:
                 strings = doc.vocab.strings
                 yield [strings[key] for key in doc.to_array("ORTH").tolist()]
@@ -55,11 +73,15 @@ def stored_docs(path: Path) -> DocBin:
         raise InputError(f"{path} is not a whole .spacy file. Write it again with DocBin.to_disk.") from error
 
 
-def _texts(path: Path) -> Iterator[str]:
-    is_json = suffix_of(path) in _JSON_LINES
-    for number, line in read_lines(path) if is_json else read_lines(path, _LONGEST_LINE, pieces=True):
-        if text := line.strip():
-            yield text_field(json_record(text, path, number), path, number) if is_json else text
+def _texts(path: Path, columns: Mapping[str, str] | None) -> Iterator[str]:
+    if suffix_of(path) in (".csv", ".tsv"):
+        yield from (
+            row["text"] for _, row in read_rows(path, {"text": TEXT_COLUMN}, ["text"], named=columns, blanks=True)
+        )
+    elif suffix_of(path) in _JSON_LINES:
+        yield from (text_field(json_record(line, path, n), path, n) for n, line in read_lines(path) if line.strip())
+    else:
+        yield from (line.rstrip("\n") for _, line in read_lines(path, _LONGEST_LINE, pieces=True))
 
 
 def _without_long_runs(text: str) -> list[str]:

@@ -12,6 +12,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any
 
@@ -23,13 +24,32 @@ _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 _OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _WRAPPING = re.compile(r"(\.zip|\.tgz|(\.tar)?(\.gz|\.bz2|\.xz)?)$")
 _TAR = re.compile(r"\.(tgz|tar(\.\w+)?)$", re.IGNORECASE)
-_NOTES = re.compile(r"\.|readme|licen[sc]e|copying|meta\.json", re.IGNORECASE)  # beside the data in an archive
+# What stands beside the data in an archive.
+_NOTES = re.compile(
+    r"\..*|meta\.json|(readme|licen[sc]es?|copying|notice)([-_ ][\w-]+)?(\.(txt|md|rst|html|pdf))?", re.I
+)
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, NotImplementedError)
 
 
 def suffix_of(path: Path) -> str:
-    """The lower-case suffix that names a file's format, looking past compression."""
+    """The lower-case suffix that names a file's format, looking past compression and into an archive."""
+    if (path.suffix.lower() == ".zip" or _TAR.search(path.name)) and path.is_file():
+        return Path(_member(path, path.stat().st_mtime_ns)).suffix.lower() or _outer_suffix(path)
+    return _outer_suffix(path)
+
+
+def _outer_suffix(path: Path) -> str:
     return Path(_WRAPPING.sub("", path.name.lower(), count=1)).suffix
+
+
+@lru_cache(maxsize=16)
+def _member(path: Path, changed: int) -> str:
+    with checked_reading(path):
+        if path.suffix.lower() == ".zip":
+            with zipfile.ZipFile(path) as zipped:
+                return _only_member(path, [item.filename for item in zipped.infolist() if not item.is_dir()])
+        with tarfile.open(path) as archive:
+            return _only_member(path, [item.name for item in archive if item.isfile()])
 
 
 def stem_of(path: Path) -> str:
@@ -37,7 +57,7 @@ def stem_of(path: Path) -> str:
     >>> stem_of(Path("Terms.OBO.gz")), stem_of(Path("glove.6B.zip"))
     ('Terms', 'glove')
     """
-    return path.name[: len(_WRAPPING.sub("", path.name.lower(), count=1)) - len(suffix_of(path))]
+    return path.name[: len(_WRAPPING.sub("", path.name.lower(), count=1)) - len(_outer_suffix(path))]
 
 
 @contextmanager
@@ -56,20 +76,20 @@ def opened(path: Path) -> Iterator[IO[bytes]]:
     with checked_reading(path), ExitStack() as stack:
         if path.suffix.lower() == ".zip":
             zipped = stack.enter_context(zipfile.ZipFile(path))
-            name = _only_member(path, [item.filename for item in zipped.infolist() if not item.is_dir()])
+            name = _member(path, path.stat().st_mtime_ns)
             if zipped.getinfo(name).flag_bits & 1:
                 raise InputError(f"{path} has a password. Unpack it, and name the file inside.")
             stream: Any = io.BufferedReader(zipped.open(name), 1 << 20)
         elif _TAR.search(path.name):
             archive = stack.enter_context(tarfile.open(path))
-            stream = archive.extractfile(_only_member(path, [item.name for item in archive if item.isfile()]))
+            stream = archive.extractfile(_member(path, path.stat().st_mtime_ns))
         else:
             stream = _OPENERS.get(path.suffix.lower(), open)(path, "rb")
         yield stack.enter_context(stream)
 
 
 def _only_member(path: Path, names: list[str]) -> str:
-    names = [name for name in names if not _NOTES.match(name.rpartition("/")[2])]
+    names = [name for name in names if not _NOTES.fullmatch(name.rpartition("/")[2])] or names
     if len(names) != 1:
         raise InputError(
             f"{path} holds {len(names)} data files ({', '.join(names[:8])}). Unpack it, and name the one that you want."
