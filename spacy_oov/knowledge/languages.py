@@ -4,6 +4,8 @@ import re
 
 # The Arabic and Hebrew vowel points, which dictionaries print and running text leaves out.
 _POINTS = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0640\u064b-\u0652\u0670]")
+_STRESS = re.compile("(?<=[аеёиоуыэюяіїєъАЕЁИОУЫЭЮЯІЇЄ])[\u0300\u0301]")  # likewise
+_SERBO_CROATIAN = ("bs", "hr", "sr")  # Wiktionary files them as one
 _GAPS = {"GAP!", "PSEUDOGAP!"}  # a concept for which the language has no word
 _SPACY = {"no": "nb", "fil": "tl", "als": "sq", "qcn": "zh"}  # the last two are Open Multilingual Wordnet's
 
@@ -16,11 +18,18 @@ def is_language(tag: str, lang: str) -> bool:
     """
     import langcodes  # slow to import, and a start from the cache does not need it
 
+    if tag.strip() in ("sh", "hbs") and lang in _SERBO_CROATIAN:
+        return True
     try:
         code = langcodes.Language.get(tag.strip()).prefer_macrolanguage().language or ""
     except ValueError:
         return False
     return lang in ("xx", code, _SPACY.get(code), _SPACY.get(tag))
+
+
+def unmarked(text: str) -> str:
+    """Without the marks that only dictionaries print."""
+    return text if text.isascii() else _STRESS.sub("", _POINTS.sub("", text))
 
 
 def clean_lemma(lemma: str) -> str:
@@ -31,4 +40,4 @@ def clean_lemma(lemma: str) -> str:
     """
     if (lemma := lemma.strip()) in _GAPS:
         return ""
-    return re.sub(r"(?<=[^\W\d])\+(?=[^\W\d])", "", _POINTS.sub("", lemma)).replace("_", " ")
+    return re.sub(r"(?<=[^\W\d])\+(?=[^\W\d])", "", unmarked(lemma)).replace("_", " ")

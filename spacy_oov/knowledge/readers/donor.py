@@ -7,7 +7,7 @@ from pathlib import Path
 from spacy_oov.errors import InputError, TableError
 from spacy_oov.knowledge.donor_table import DonorTable
 from spacy_oov.knowledge.pack import read_source
-from spacy_oov.knowledge.readers import source_name
+from spacy_oov.knowledge.readers import source_name, usably_named
 from spacy_oov.table.spacy_tables import read_table, vectors_of
 from spacy_oov.table.table import Table
 from spacy_oov.table.vector_files import read_vectors
@@ -20,17 +20,17 @@ def read_donor(model: str, lang: str, name: str | None = None, **pruning: int) -
     if path.is_file() and suffix_of(path) == ".pack":
         if not isinstance(donor := read_source(path), DonorTable):
             raise InputError(f"{path} holds a lexicon, where a donor table is needed. Give it as knowledge.")
-        donor = replace(donor, name=name or donor.name)
+        donor = usably_named(replace(donor.cut(lang, **pruning), name=name or donor.name))
     elif path.is_file():
         table = _untagged(read_vectors(path, warn_of_tags=False), lang)
-        donor = DonorTable.build(name or source_name(path), None, table, **pruning)
+        donor = DonorTable.build(name or source_name(path), None, table, ranked_in=lang, **pruning)
     else:
         vectors, strings, own_lang = vectors_of(model)
         try:
             table = read_table(vectors, strings)
         except TableError as error:
             raise InputError(f"The donor {model} has no table of words. Name a pipeline or file that has.") from error
-        donor = DonorTable.build(name or source_name(path.absolute()), own_lang, table, **pruning)
+        donor = DonorTable.build(name or source_name(path.absolute()), own_lang, table, ranked_in=lang, **pruning)
     if donor.lang not in (None, "xx", lang) and lang != "xx":
         raise InputError(f"The donor {model} is in language {donor.lang}, and the pipeline in {lang}. Leave it out.")
     return donor

@@ -2,6 +2,7 @@
 
 import re
 import sys
+import warnings
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,7 +13,8 @@ from spacy_oov.errors import InputError
 from spacy_oov.knowledge.glosses import content_words
 from spacy_oov.knowledge.languages import clean_lemma, is_language
 from spacy_oov.knowledge.lexicon import Lexicon, Relation, Role, Synset
-from spacy_oov.util.files import holds_over, read_lines
+from spacy_oov.knowledge.readers.wiktionary_forms import Pointer, inflected_word, pointer
+from spacy_oov.util.files import holds_over, opened, read_lines
 from spacy_oov.util.progress import progress
 
 MAX_BYTES = 40e9  # the English edition, with all its languages, has over 20 GB
@@ -36,26 +38,19 @@ _LINKS = {
     "coordinate_terms": Relation.OTHER,
     "hyponyms": Relation.OTHER,
 }
-# Where a sense has no `form_of` or `alt_of`, its English gloss may still point at another word.
-_POINTER = re.compile(
-    r"(?:an? |the )?(?P<kind>(?:[\w-]+ ){0,6}?(?:misspelling|spelling|form|plural|participle|tense|past|indicative|"
-    r"comparative|superlative|gerund|synonym|abbreviation|initialism|acronym|clipping|contraction)) of "
-    r"(?P<word>[^.,;:(“\[]{1,60}?) ?(?:[.,;:(“\[]|$)",
-    re.IGNORECASE,
-)
-_INFLECTION = re.compile(
-    "plural|participle|tense|past|indicative|comparative|superlative|gerund|form-of", re.IGNORECASE
-)
-_VARIANT = re.compile(
-    "alternat|spelling|obsolete|archaic|dated|standard|rare|synonym|abbrev|initialism|acronym|clipping|contraction|alt-of",
-    re.IGNORECASE,
-)
+_SAMPLE = 5_000  # senses, by which the edition is told
 
 
 def read_wiktionary(path: Path, name: str, lang: str) -> Lexicon:
+    with opened(path) as stream:
+        if re.match(rb'\W*(@context"\s*:[^\[]*)?graphs"\s*:\s*\[', stream.read(2_000)):
+            raise InputError(
+                f"{path} is OBO Graphs JSON, which cannot be read. Use the ontology's .obo download, or make one: "
+                f"robot convert --input {path.name} --output ontology.obo"
+            )
     if holds_over(path, MAX_SENSES, *(f'"lang_code":{gap}"{lang}"'.encode() for gap in ("", " "))):
         raise InputError(f"{path} has over {MAX_SENSES:,} entries. Use the part that your texts need.")
-    reading, languages = _Reading(name), Counter[str]()
+    reading, languages = _Reading(name, lang), Counter[str]()
     for number, entry in _entries(path, lang, languages):
         try:
             reading.add(entry)
@@ -71,7 +66,25 @@ def read_wiktionary(path: Path, name: str, lang: str) -> Lexicon:
             f'{path} has no Wiktextract entry with "word" and "senses" in the pipeline\'s language, {lang}. '
             f"Its languages: {found}."
         )
+    if _is_english([word for synset in reading.defined[:_SAMPLE] for word in synset.gloss], lang):
+        warnings.warn(
+            f"{path} defines its words in English, which a table in {lang} cannot read. Only their forms, links and "
+            f"shared translations are used. For definitions, pick the {lang} edition of Wiktionary on kaikki.org.",
+            stacklevel=2,
+        )
+        reading.drop_definitions()
     return reading.lexicon(lang)
+
+
+def _is_english(words: list[str], lang: str) -> bool:
+    """Are these gloss words English, where the pipeline is not?"""
+    import wordfreq  # slow to import
+
+    if lang in ("en", "xx") or not words:
+        return False
+    english = wordfreq.get_frequency_dict("en")
+    own = wordfreq.get_frequency_dict(lang) if lang in wordfreq.available_languages() else {}
+    return 2 * sum(english.get(word.lower(), 0) > own.get(word.lower(), 1e-6) for word in words) > len(words)
 
 
 def _entries(path: Path, lang: str, languages: Counter[str]) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -91,8 +104,9 @@ def _entries(path: Path, lang: str, languages: Counter[str]) -> Iterator[tuple[i
 
 
 class _Reading:
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, name: str, lang: str) -> None:
+        self.name, self.lang = name, lang
+        self.defined: list[Synset] = []  # those that point at no other word
         self.synsets: list[Synset] = []  # until the end, their links lead to words
         self.ranks: list[int] = []
         self.counts: Counter[str] = Counter()
@@ -102,31 +116,39 @@ class _Reading:
     def add(self, entry: dict[str, Any]) -> None:
         if not (word := _word(entry["word"])):
             return
-        for form in entry.get("forms") or ():
-            if not _NOT_FORMS.intersection(form.get("tags") or ()) and (text := _word(form.get("form", ""))) not in (
-                "",
-                "-",
-                word,
-            ):
+        for form in (form for form in entry.get("forms") or () if not _NOT_FORMS.intersection(form.get("tags") or ())):
+            if (text := inflected_word(_word(form.get("form", "")), word)) not in ("", "-", word):
                 self.forms.add((text, word))
         shared = _links(entry)
         for sense in entry["senses"][:_MOST_SENSES]:
             tags, gloss = sense.get("tags") or [], (sense.get("glosses") or [""])[-1]
-            kind, target = _pointer(sense, tags, gloss)
-            if target and "misspelling" in kind.lower():
+            kind, target = pointer(sense, tags, gloss) or (None, "")
+            if (target := _word(target)) and kind == Pointer.MISSPELLING:
                 self.misspellings.add((word, target))
-            elif target and _INFLECTION.search(kind):
+            elif target and kind == Pointer.INFLECTION:
                 self.forms.add((word, target))
             elif gloss or target:
-                words = content_words(target or gloss)[:_MOST_GLOSS]
+                words = content_words(target or gloss, self.lang)[:_MOST_GLOSS]
                 links = [(Relation.SIMILAR, target)] * bool(target) + _links(sense) + shared
                 disused = bool(_DISUSED.intersection([*tags, *(entry.get("tags") or ())]))
                 self.synsets.append(Synset(str(len(self.synsets)), [word], list(map(sys.intern, words)), links))
                 self.ranks.append(_OBSOLETE_RANK if disused else min(self.counts[word], 50))
                 self.counts[word] += not disused
+                if not target:
+                    self.defined.append(self.synsets[-1])
                 shared = []  # an entry's own links are mostly about its first sense
                 if target:
                     self.forms.add((word, target))  # so that it shares that word's senses
+
+    def drop_definitions(self) -> None:
+        """Words with the same definition are still synonyms."""
+        first: dict[tuple[str, ...], Synset] = {}
+        for synset in self.defined:
+            other = first.setdefault(tuple(synset.gloss), synset)
+            if synset.gloss and other.lemmas != synset.lemmas:
+                synset.links.append((Relation.SIMILAR, other.lemmas[0]))
+                other.links += [(Relation.SIMILAR, synset.lemmas[0])] * (len(other.links) < _MOST_LINKS)
+            synset.gloss = []
 
     def lexicon(self, lang: str) -> Lexicon:
         """A link leads to its word's first sense, or to a bare concept if the file lacks the word."""
@@ -161,16 +183,3 @@ def _word(text: str) -> str:
 def _links(holder: dict[str, Any]) -> list[tuple[Relation, str]]:
     pairs = ((relation, item) for key, relation in _LINKS.items() for item in (holder.get(key) or ())[:_MOST_LINKS])
     return [(relation, word) for relation, item in pairs if (word := _word(item.get("word", "")))]
-
-
-def _pointer(sense: dict[str, Any], tags: list[str], gloss: str) -> tuple[str, str]:
-    """How the sense points at another word, and that word; or two empty strings."""
-    for key in ("form_of", "alt_of"):
-        if sense.get(key):
-            misspelt = "misspelling" in tags or gloss.lower().startswith("misspelling")
-            return "misspelling" if misspelt else key.replace("_", "-"), _word(sense[key][0].get("word", ""))
-    if " of " in gloss and (match := _POINTER.match(gloss)) and match["word"].count(" ") < 4:
-        kind = " ".join([match["kind"], *(tag for tag in tags if tag == "misspelling")])
-        if _VARIANT.search(kind) or _INFLECTION.search(kind):
-            return kind, _word(match["word"])
-    return "", ""
