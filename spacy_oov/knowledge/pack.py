@@ -32,8 +32,12 @@ _REMEDY = "Copy or build it again; for a shipped one, reinstall spacy-oov."
 _FORMAT = Format("knowledge pack", Source, _REMEDY, (_from_format_1,))
 
 
+def pack_bytes(source: Source) -> bytes:
+    return _FORMAT.dumps(source)
+
+
 def write_pack(source: Source, path: Path) -> None:
-    write_whole(path, gzip.compress(_FORMAT.dumps(source), 6, mtime=0))
+    write_whole(path, gzip.compress(pack_bytes(source), 6, mtime=0))
 
 
 def read_source(path: Path) -> Lexicon | DonorTable:

@@ -1,7 +1,9 @@
 """How common a table's words are: by its order, by the wordfreq library, or else by signs in the word list."""
 
+import re
+import unicodedata
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -10,13 +12,22 @@ from spacy_oov.util.hashing import HashIndex, Letters, hashes
 
 _SAMPLE = 60_000
 _HEAD = 300
+_ALPHABETICAL = 0.8  # the share of neighbours that are in order; by chance it is a half
+_MARK = 1e-3  # the frequency of a punctuation mark
+_CLITIC = re.compile(r"[^\W\d]{0,6}['’][^\W\d]{0,2}")
 
 
 def in_frequency_order(words: Sequence[str]) -> bool:
-    """Common words are short, so a table that starts with short words of mixed lengths starts with common ones."""
-    head = np.array([len(word) for word in islice(filter(str.isalpha, words), _HEAD)])
+    """Common words are short, so a table that starts with short words of mixed lengths starts with common ones.
+
+    So does an alphabetical one, with "a, aa, aaa".
+    """
+    first = list(islice(filter(str.isalpha, words), _HEAD))
+    head = np.array([len(word) for word in first])
     rest = [len(word) for word in words[:: len(words) // 5_000 + 1] if word.isalpha()]
-    return len(rest) > 3 * _HEAD and bool(head.mean() < 0.85 * np.mean(rest) and (np.diff(head) < 0).any())
+    if len(rest) <= 3 * _HEAD or np.mean([a.lower() <= b.lower() for a, b in pairwise(first)]) > _ALPHABETICAL:
+        return False
+    return bool(head.mean() < 0.85 * np.mean(rest) and (np.diff(head) < 0).any())
 
 
 def estimated_frequency(forms: list[str], index: HashIndex, casings: Array, lang: str) -> Array:
@@ -27,8 +38,25 @@ def estimated_frequency(forms: list[str], index: HashIndex, casings: Array, lang
     if lang not in wordfreq.available_languages():
         return signs
     listed = wordfreq.get_frequency_dict(lang)
-    shares = np.array([listed.get(form, 0.0) for form in forms])
+    shares = np.array([listed.get(form) or (0.0 if form.isalpha() else _of_token(form, lang)) for form in forms])
     return np.log(shares + 1e-10) + 0.2 * signs
+
+
+def _of_token(form: str, lang: str) -> float:
+    """wordfreq lists words, and not the marks, numbers and clitics that are spaCy's tokens too: "…", "2010", "'ll"."""
+    import wordfreq
+
+    if len(form) <= 3 and all(unicodedata.category(char)[0] == "P" for char in form):
+        return _MARK / 10 ** (len(set(form)) - 1)
+    if len(form) <= 4 and form.isascii() and form.isdigit():
+        return float(wordfreq.word_frequency(form, lang)) if lang not in ("ja", "ko", "zh") else _MARK / 100
+    if _CLITIC.fullmatch(form):
+        form, listed = form.replace("’", "'"), wordfreq.get_frequency_dict(lang)
+        if form.endswith("'"):
+            return float(listed.get(form[:-1], 0.0)) if len(form) < 4 else 0.0
+        if len(form) <= 3:
+            return float(sum(share for word, share in islice(listed.items(), 2_000) if word.endswith(form)))
+    return 0.0
 
 
 def _signs_of_use(forms: list[str], index: HashIndex, casings: Array) -> Array:
