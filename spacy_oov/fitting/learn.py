@@ -19,7 +19,7 @@ from spacy_oov.fitting.calibration import calibrated
 from spacy_oov.fitting.combiner import train_combiner
 from spacy_oov.fitting.misspelt_rows import judge_rows
 from spacy_oov.fitting.own_terms import own_terms
-from spacy_oov.fitting.spelling import cautious, fit_speller
+from spacy_oov.fitting.spelling import cautious, correction_confidence, fit_speller, word_pairs
 from spacy_oov.induction.estimates import slots_of
 from spacy_oov.induction.fit import Fit
 from spacy_oov.induction.tuning import Tuning
@@ -87,4 +87,5 @@ def learn(
         has_own = any(lexicon.role != Role.WORDNET for lexicon in lexicons)
         combiner = train_combiner(slots_of(evidence), examples, rng, own_knowledge=has_own)
         fit = calibrated(Fit(index, senses, evidence, combiner, tuning, careful.result()), training, aside)
+        fit = replace(fit, correction_confidence=correction_confidence(), word_pairs=word_pairs(lang))
         return replace(fit, own_terms=own_terms(fit, table.data, lexicons))

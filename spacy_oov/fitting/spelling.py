@@ -10,21 +10,27 @@ from typing import Any
 import numpy as np
 
 from spacy_oov.evidence.base import Batch, Evidence, TrainingData
+from spacy_oov.fitting.chat import clipped_forms, listed_forms
 from spacy_oov.fitting.misspelt_rows import JudgedRows
+from spacy_oov.induction.fit import Curve
 from spacy_oov.knowledge.donor_table import DonorTable
 from spacy_oov.knowledge.lexicon import Role
 from spacy_oov.knowledge.pack import DATA
 from spacy_oov.knowledge.senses import OBSOLETE
 from spacy_oov.spelling.candidates import SIZES, Candidates
+from spacy_oov.spelling.chat import Chat
 from spacy_oov.spelling.known_words import KnownWords
-from spacy_oov.spelling.language import language_of
+from spacy_oov.spelling.language import Language, language_of
 from spacy_oov.spelling.letter_model import LetterModel
+from spacy_oov.spelling.scans import misreadings
 from spacy_oov.spelling.speller import Speller, log_prob
+from spacy_oov.spelling.word_pairs import WordPairs
 from spacy_oov.util.arrays import Array, Network, Strings
 from spacy_oov.util.hashing import HashIndex, hashes, short_hashes
-from spacy_oov.util.text import STRETCH
+from spacy_oov.util.text import STRETCH, fold
 
 NETWORKS = DATA / "speller.json"
+WORD_PAIRS = DATA / "word_pairs.npz"
 
 _TABLE_WORDS = 70_000  # the commonest; rarer ones are kept if a lexicon has them
 _LEXICON_WORDS = 45_000  # beyond those, from general lexicons
@@ -33,6 +39,9 @@ _OWN_RANK, _LEXICON_RANK = 8_000, 150_000  # how common a word that the table la
 _SHORT_RANKS = (0, 60, 1_500, 15_000)  # by length: a short string that is rarer than this is mostly an abbreviation
 _LANGUAGES = frozenset("cs da de en es fi fr hu id it nb nl pl pt ro sv tr".split())
 _FOREIGN_WORDS = 12_000  # of each
+_SCANNED_WORDS = 30_000
+_EVERYDAY = math.log(_TABLE_WORDS)
+_GATES: dict[str, Any] = {"donor_gate": 0.15, "row_gate": 0.1}  # `experiments.tune_speller` prints what they cost
 _SAMPLE = 1_500
 # The share of a table's own fairly common words that may be taken for typos, for misspelt rows, or for phrases.
 _MOST_TYPOS, _MOST_ROWS, _MOST_SPLITS = 0.08, 0.02, 0.06
@@ -53,7 +62,12 @@ def fit_speller(training: TrainingData, rows: JudgedRows, donors: Sequence[Donor
         more, index.forms.find(hashes([m[0] for m in more])).tolist(), strict=True
     ):
         found[form] = min(found.get(form, (np.inf,))[0], math.log(rank)), entry, spelling, listed
-    ordered = sorted(found, key=lambda form: found[form][0])
+    ordered, chat = sorted(found, key=lambda form: found[form][0]), None
+    own = {form for form, *_ in _own_words(training)}
+    if training.lang == "en":
+        clipped = clipped_forms(ordered, {form for form in ordered if found[form][3]}, training.space)
+        chat = Chat([item for item in (*clipped, *listed_forms()) if item.meant in found and item.form not in own])
+        ordered = [form for form in ordered if not chat.sure(form)]
     ranks = np.array([found[form][0] for form in ordered], dtype=np.float32)
     limits = np.array([*_SHORT_RANKS, np.inf])[[min(len(form), 4) for form in ordered]]
     listed_words = np.array([found[form][3] for form in ordered], dtype=bool)
@@ -64,13 +78,22 @@ def fit_speller(training: TrainingData, rows: JudgedRows, donors: Sequence[Donor
         entries=np.array([found[form][1] for form in ordered], dtype=np.int32),
         log_probs=(log_prob(ranks) - scraps).astype(np.float16),
         in_lexicon=listed_words,
-        own=np.zeros(0, dtype=np.int32),
+        own=np.flatnonzero([form in own for form in ordered]).astype(np.int32),
     )
     language, networks = language_of(training.lang), read_networks(json.loads(NETWORKS.read_text("utf8")))
     letter_model = LetterModel.fit(ordered[:_TABLE_WORDS:2] if len(ordered) > 20_000 else ordered)
-    listed_typos, foreign = _listed(training, known), _foreign(training)
     return Speller(
-        known, language, Candidates.fit(ordered, language), letter_model, probe, listed_typos, foreign, **networks
+        known,
+        language,
+        Candidates.fit(ordered, language),
+        letter_model,
+        probe,
+        _listed(training, known),
+        _foreign(training),
+        **networks,
+        **(_GATES if probe.direction.any() and training.lang == "en" else {}),
+        misread=_misread(known, language),
+        chat=chat,
     )
 
 
@@ -113,15 +136,31 @@ def _more_words(
     if graph := training.graph:
         room = _LEXICON_WORDS
         for source, lexicon in enumerate(graph.lexicons):
-            lemmas = graph.lemmas_of(source, OBSOLETE).tolist()
-            usable = [i for i in lemmas if len(form := graph.forms[i]) in SIZES and form.isalpha()]
-            if lexicon.role == Role.OWN:
-                more += [(graph.forms[i], graph.words[i], _OWN_RANK, True) for i in usable]
-            else:
+            if lexicon.role != Role.OWN:
+                lemmas = graph.lemmas_of(source, OBSOLETE).tolist()
+                usable = [i for i in lemmas if len(form := graph.forms[i]) in SIZES and form.isalpha()]
                 fresh = sorted((i for i in usable if graph.forms[i] not in found), key=lambda i: graph.entries[i] < 0)
                 more += [(graph.forms[i], graph.words[i], _LEXICON_RANK, True) for i in fresh[:room]]
                 room = max(room - len(fresh), 0)
-    return more
+    return more + _own_words(training)
+
+
+def _own_words(training: TrainingData) -> list[tuple[str, str, float, bool]]:
+    """The user's terms, and those words of their phrases that are not everyday ones."""
+    if (graph := training.graph) is None:
+        return []
+    sources = [source for source, lexicon in enumerate(graph.lexicons) if lexicon.role == Role.OWN]
+    terms = [graph.words[i] for source in sources for i in graph.lemmas_of(source, OBSOLETE).tolist()]
+    inner = list(dict.fromkeys(word for term in terms if " " in term for word in term.split()))
+    entries, ranks = training.space.table_index.find(inner), training.space.table_index.log_ranks
+    rare = [word for word, entry in zip(inner, entries, strict=True) if entry < 0 or ranks[entry] > _EVERYDAY]
+    return [(form, w, _OWN_RANK, True) for w in (*rare, *terms) if len(form := fold(w)) in SIZES and form.isalpha()]
+
+
+def _misread(known: KnownWords, language: Language) -> HashIndex:
+    common = enumerate(known.forms[:_SCANNED_WORDS].tolist())
+    pairs = [(wrong, place) for place, form in common for wrong in sorted(misreadings(form, language))]
+    return _index([(wrong, place) for wrong, place in pairs if len(wrong) > 3 and wrong not in known.places])
 
 
 def _listed(training: TrainingData, known: KnownWords) -> HashIndex:
@@ -151,3 +190,14 @@ def read_networks(stored: dict[str, Any]) -> dict[str, Any]:
         centres, scales = (np.array(stored[name][key], np.float32) for key in ("centres", "scales"))
         fields |= {f"{name}_network": Network(centres, scales, matrices, biases), f"{name}_cues": stored[name]["cues"]}
     return fields
+
+
+def correction_confidence() -> Curve:
+    return Curve(*np.array(json.loads(NETWORKS.read_text("utf8"))["confidence"]))
+
+
+def word_pairs(lang: str) -> WordPairs | None:
+    if lang != "en":
+        return None
+    with np.load(WORD_PAIRS, allow_pickle=False) as stored:
+        return WordPairs(stored["keys"], stored["information"])

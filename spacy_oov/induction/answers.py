@@ -15,6 +15,9 @@ class Answer(NamedTuple):
     confidence: float
     correction: str | None = None
     phrase: str | None = None  # the word itself, if it has a space inside
+    options: Sequence[tuple[str, float]] = ()  # the words that it may be meant as, with their chances
+    parts: Sequence[str] = ()  # its words, if it is surely several that were run together
+    split: float = 0.0  # the chance of that
 
 
 TABLE = Answer(None, "table", 1.0)

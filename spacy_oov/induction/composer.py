@@ -11,6 +11,9 @@ from spacy_oov.induction.guesser import Guesser
 from spacy_oov.induction.readings import AS_WRITTEN, Ingredient, Reading
 from spacy_oov.util.arrays import Array
 
+_SURE_SPLIT = 0.9
+_EVERYDAY_RANK, _FUNCTION_RANK = 10_000, 200
+
 
 class _Meant(NamedTuple):
     """The mix of a word's likely corrections."""
@@ -37,6 +40,16 @@ class Composer:
             mean, confidence = self._mix_parts(reading)
             reading.answer = Answer(mean * self._fit.table_index.length, "features", confidence)
             reading.ingredients = [Ingredient("its words", 1, mean)]
+        if reading.options:
+            reading.answer = self._with_options(reading)
+
+    def _with_options(self, reading: Reading) -> Answer:
+        answer, curve = reading.answer._replace(options=reading.options), self._fit.correction_confidence
+        if curve is None or not answer.correction:
+            return answer
+        if (chance := reading.options[0][1]) < self._tuning.least_correction:
+            return answer._replace(correction=None, confidence=answer.confidence * self._tuning.doubtful_correction)
+        return answer._replace(confidence=curve(chance))
 
     def _own_term(self, reading: Reading) -> Answer:
         own, concepts = self._fit.own_terms, np.array(reading.concepts)
@@ -87,7 +100,18 @@ class Composer:
         if typo + split > 0.5 and source in self._donor_names:
             source = "features"  # a donor lists misspellings and hashtags too, but their vectors do not come from it
         correction = reading.meant[0][0].text if typo > 0.5 else None
-        return Answer(_unit(mixed if mixed.any() else vector) * length, source, min(max(confidence, 0), 1), correction)
+        parts = [part.text for part in reading.parts] if split > _SURE_SPLIT and self._is_run_together(reading) else ()
+        vector = _unit(mixed if mixed.any() else vector) * length
+        return Answer(vector, source, min(max(confidence, 0), 1), correction, parts=parts, split=split)
+
+    def _is_run_together(self, reading: Reading) -> bool:
+        """Common words and nothing else. Capitals inside mark a name, and a few long parts a compound."""
+        word, index = reading.text, self._fit.table_index
+        if not (word.islower() or word.istitle()) or word.lower() != "".join(part.text for part in reading.parts):
+            return False
+        entries = index.find([part.text for part in reading.parts])
+        ranks = np.where(entries >= 0, np.exp(index.log_ranks[entries].astype(np.float32)), np.inf)
+        return bool(ranks.max() < _EVERYDAY_RANK and (ranks.min() < _FUNCTION_RANK or len(ranks) > 2))
 
     def _mix_parts(self, reading: Reading) -> tuple[Array, float]:
         """The unit mean of its words' vectors, as spaCy averages a span; and the confidence in it."""

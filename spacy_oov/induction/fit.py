@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from spacy_oov.evidence.base import Evidence
 from spacy_oov.evidence.distributional.donor import Donor
 from spacy_oov.induction.combiner import Combiner
@@ -9,6 +11,7 @@ from spacy_oov.induction.own_terms import OwnTerms
 from spacy_oov.induction.tuning import Tuning
 from spacy_oov.knowledge.senses import SenseIndex
 from spacy_oov.spelling.speller import Speller
+from spacy_oov.spelling.word_pairs import WordPairs
 from spacy_oov.table.index import TableIndex
 from spacy_oov.util.arrays import Array
 
@@ -19,6 +22,9 @@ class Curve:
 
     inputs: Array
     outputs: Array
+
+    def __call__(self, value: float) -> float:
+        return float(np.interp(value, self.inputs, self.outputs))
 
 
 @dataclass(frozen=True)
@@ -34,6 +40,9 @@ class Fit:
     own_terms: OwnTerms | None = None
     calibration: Curve | None = None  # the combiner's confidence -> the cosine that held-out words had
     row_noise: Curve | None = None  # log rank -> how unreliable rows are there, against those of middling rank
+    # The speller's chance -> how often such a correction is right in running text. Formats 1 and 2 gave a cosine.
+    correction_confidence: Curve | None = None
+    word_pairs: WordPairs | None = None
 
     @property
     def plural(self) -> str:

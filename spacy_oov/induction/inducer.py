@@ -55,6 +55,12 @@ class Inducer:
         found = dict(zip(dict.fromkeys(words), self._run(readings), strict=True))
         return Answers.of([found[word] for word in words], self.space.data.shape[1])
 
+    def as_written(self, words: Sequence[str]) -> Answers:
+        """As `vectors_of`, for words that are known to be no typos."""
+        readings = [Reading(word, Role.ASKED, is_right=True) for word in words]
+        self.reader.find_rows(readings)
+        return Answers.of(list(self._run(readings)), self.space.data.shape[1])
+
     def contributions(self, word: str, row: int = -1) -> list[Contribution]:
         """What went into a word's vector, heaviest first, from the trace of its pass."""
         self._forward([reading := Reading(word, Role.ASKED, row)])

@@ -107,6 +107,9 @@ def from_format_2(stored: Node) -> None:
     fit = stored["fields"]["fit"]["fields"]
     slots = [names for kind in fit["evidence"] for names in _SLOT_CUES_2[kind["type"]]]
     fit["combiner"]["fields"]["cues"] = [names.split("|") if names else [] for names in slots]
+    fit["tuning"]["fields"] |= {"row_veto": 0.0} | dict.fromkeys(
+        ["code_weight", "unknown_name_weight", "rare_name_weight"], 1.0
+    )
     if known := fit.pop("known_words", None):
         del known["fields"]["index"]
         known["fields"]["own"] = np.zeros(0, dtype=np.int32)

@@ -12,10 +12,12 @@ from spacy_oov.induction.guesser import Guesser
 from spacy_oov.induction.readings import Reading, Role
 from spacy_oov.induction.settings import Settings
 from spacy_oov.util.arrays import Array
-from spacy_oov.util.text import MAX_LENGTH, can_have_vector
+from spacy_oov.util.text import MAX_LENGTH, can_have_vector, fold
 
 _JOINED = re.compile(r"^[#@]\w|\w[\s_]+\S|\S[\s_]+\w")  # a tag, a handle, or words with gaps: never a single word
 _LEAST_SHARE = 0.1  # of a word's corrections, those less likely than this are left out of the mix
+_LEAST_OPTION = 0.05  # a word with a lower chance of being a typo is none in any context
+_CHAT_CHANCE = 0.97
 
 
 @dataclass
@@ -42,7 +44,9 @@ class Reader:
         self._guesser, self._fit, self._index = guesser, guesser.fit, guesser.fit.table_index
         self._own = self._fit.own_terms if "own" in settings.revisions else None
         self._own_sources = set(np.flatnonzero(guesser.lexicons).tolist())
-        self._corrects_rows = "typos" in settings.revisions
+        self.corrects_rows = "typos" in settings.revisions
+        self._protected = frozenset(fold(word) for term in settings.protect or () for word in (term, *term.split()))
+        self._chat = self._fit.speller.chat if self._fit.speller else None
 
     def read(self, asked: list[Reading]) -> Plan:
         plan, readings = Plan(list(asked)), asked
@@ -61,6 +65,11 @@ class Reader:
     def concepts(self, text: str) -> list[int]:
         return self._own.find(text, self._own_sources, self._fit.plural) if self._own else []
 
+    def is_protected(self, text: str) -> bool:
+        """By the `protect` setting, or as a word of the user's own terms."""
+        form = fold(text)
+        return form in self._protected or (self._fit.speller is not None and form in self._fit.speller.known.own_forms)
+
     def _read_round(self, readings: list[Reading], plan: Plan) -> None:
         for reading in readings:
             if len(reading.text) > MAX_LENGTH and reading.row < 0 and len(words := reading.text.split()) > 1:
@@ -70,7 +79,9 @@ class Reader:
             for reading in readings:
                 reading.concepts = self.concepts(reading.text)
             readings = [reading for reading in readings if not reading.concepts]
-        if self._corrects_rows and (listed := [r for r in readings if r.row >= 0 and r.role != Role.MEANT]):
+        if self._chat:
+            readings = [reading for reading in readings if not self._read_chat(reading, plan)]
+        if self.corrects_rows and (listed := [r for r in readings if r.row >= 0 and r.role != Role.MEANT]):
             self._judge_rows(listed, self._index.find([reading.text for reading in listed]), plan)
         if unlisted := [reading for reading in readings if reading.row < 0]:
             batch = self._guesser.batch([reading.text for reading in unlisted])
@@ -80,6 +91,14 @@ class Reader:
             if unlisted:
                 plan.missing.append((unlisted, batch))
                 self._spell(unlisted, batch, plan)
+
+    def _read_chat(self, reading: Reading, plan: Plan) -> bool:
+        """Does this settle it? A chat form without a row goes on to get evidence of its own, like any missing word."""
+        assert self._chat is not None and self._fit.speller is not None
+        may_change = self.corrects_rows if reading.row >= 0 else "features" in self._guesser.sources
+        if may_change and reading.role in (Role.ASKED, Role.PART) and (chat := self._chat.sure(reading.text)):
+            self._correct(reading, [(self._fit.speller.known.places[chat.meant], _CHAT_CHANCE)], 0, plan)
+        return bool(reading.typo) and reading.row >= 0
 
     def _find_variants(self, readings: list[Reading], batch: Batch, plan: Plan) -> bool:
         """Words that differ from table words only in case or letters. A misspelt row is never passed on."""
@@ -112,9 +131,12 @@ class Reader:
             return
         corrections, splits = speller.read(batch, self._guesser.evidence)
         for i, reading in enumerate(readings):
-            if reading.role == Role.PLAIN:
+            if reading.role == Role.PLAIN or reading.typo or fold(reading.text) in self._protected:
                 continue
-            if not reading.text.isalnum() and _is_joined(batch, i):
+            if nouns := speller.language.gender_words(reading.text):
+                reading.split, reading.parts = 1.0, [plan.need(noun, Role.PLAIN) for noun in nouns]
+                continue
+            if not reading.text.isalnum() and i not in corrections and _is_joined(batch, i):
                 reading.split = 1.0
             else:
                 reading.split = chance if (chance := splits.get(i, 0.0)) >= least else 0.0
@@ -127,10 +149,15 @@ class Reader:
     def _correct(self, reading: Reading, found: list[tuple[int, float]], least: float, plan: Plan) -> None:
         assert self._fit.speller is not None
         known, total = self._fit.speller.known, sum(chance for _, chance in found)
+        is_settled = reading.typo or reading.is_right or fold(reading.text) in self._protected
+        if is_settled or total < min(least, _LEAST_OPTION):
+            return
+        found = sorted(found, key=lambda option: -option[1])
+        reading.options = tuple((known.spelt(place), chance) for place, chance in found if chance > _LEAST_OPTION / 20)
         if total < least:
             return
         reading.typo, meant = total, []
-        for place, chance in sorted(found, key=lambda option: -option[1]):
+        for place, chance in found:
             if chance / total >= _LEAST_SHARE:
                 entry = known.entries.item(place)
                 role, row = (Role.MEANT, self._index.rows.item(entry)) if entry >= 0 else (Role.PLAIN, -1)

@@ -33,6 +33,7 @@ class Reading:
     text: str
     role: Role
     row: int = -1  # its own, or that of the table word that it is a variant of
+    is_right: bool = False  # its document says that it is no typo
     # Stage 1, read.
     is_variant: bool = False
     concepts: Sequence[int] = ()  # that it names in the user's own terms

@@ -8,10 +8,11 @@ from spacy_oov.induction.answers import Answer
 from spacy_oov.induction.guesser import Guesser, Guesses, Purpose
 from spacy_oov.induction.readings import AS_WRITTEN, Ingredient, Reading
 from spacy_oov.induction.settings import Settings
-from spacy_oov.util.arrays import Array, lengths_of, unit
+from spacy_oov.util.arrays import Array, dots, lengths_of, unit
 from spacy_oov.util.text import fold, is_wordlike
 
 _LEAST_WEIGHT = 0.02  # below this, a row is left exactly as it is
+_SHORT = 3  # letters
 
 
 class Reviser:
@@ -31,7 +32,7 @@ class Reviser:
             for reading in (r for r in readings if r.row >= 0 and not r.concepts and not r.typo):
                 if not reading.is_variant and self._is_restored(reading.row):
                     needed.setdefault(Purpose.RESTORING, []).append(reading)
-                elif "weak" in self._revisions and is_wordlike(fold(reading.text)):
+                elif "weak" in self._revisions and is_wordlike(form := fold(reading.text)) and not self._is_chat(form):
                     needed.setdefault(Purpose.REVISING, []).append(reading)
         return needed
 
@@ -39,6 +40,11 @@ class Reviser:
         guesses, rows = readings[0].guesses, self._data[[reading.row for reading in readings]]
         assert guesses is not None
         (self._restore if purpose == Purpose.RESTORING else self._blend)(readings, rows, guesses)
+
+    def _is_chat(self, form: str) -> bool:
+        """Its row knows better than any evidence what it means."""
+        chat = self._fit.speller.chat if self._fit.speller else None
+        return chat is not None and bool(chat.sure(form) or chat.ambiguous(form))
 
     def _is_restored(self, row: int) -> bool:
         """Do different words have this row's vector, as in a pruned table, and is that to be undone?"""
@@ -62,6 +68,10 @@ class Reviser:
         evidence, (names, donated) = guesses.vectors.copy(), self._guesser.names(guesses.batch)
         evidence[names] = donated
         weights = self._weights(guesses)
+        if veto := self._fit.tuning.row_veto:
+            # A lexicon or the letters know a short string mostly by chance: "u" is seldom uranium.
+            trust = np.clip(dots(unit(rows), evidence) / veto, 0, 1) ** 4
+            weights *= np.where(guesses.batch.letters.lengths <= _SHORT, trust, 1)
         damping = self._fit.tuning.row_sharpening * weights / (1 + weights)
         damping[names] = 0
         vectors = unit(self._guesser.space.sharpened(unit(rows), damping) + weights[:, None] * evidence)

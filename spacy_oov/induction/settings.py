@@ -16,12 +16,15 @@ class Settings:
     revise: bool | Sequence[str] = False
     cache_size: int = 30_000
     memory_map: bool = False
+    protect: Sequence[str] | None = None
 
     def __post_init__(self) -> None:
         if not 0 <= self.min_confidence <= 1:
             raise InputError(f"min_confidence is {self.min_confidence}. Give a number from 0 to 1.")
         if self.cache_size < 1:
             raise InputError(f"cache_size is {self.cache_size}. Give a number of words, at least 1.")
+        if isinstance(self.protect, str) or not all(isinstance(word, str) for word in self.protect or ()):
+            raise InputError(f"protect is {self.protect!r:.60}. Give a list of words.")
         if not self.revisions <= set(REVISIONS):
             raise InputError(f"revise is {self.revise!r}. Give true, false or a list from {list(REVISIONS)}.")
 
@@ -39,4 +42,5 @@ class Settings:
         """What the vectors depend on. Trained models store this string, so its old forms must stay."""
         sources = None if self.sources is None else sorted(self.sources)
         revised = [sorted(self.revisions)] if self.revise else []
-        return repr((fit_key, sources, self.min_confidence, self.restore_pruned, *revised))
+        protected = [{"protect": sorted(set(self.protect))}] if self.protect else []
+        return repr((fit_key, sources, self.min_confidence, self.restore_pruned, *revised, *protected))

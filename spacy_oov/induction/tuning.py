@@ -34,6 +34,7 @@ class Tuning:
     least_chance: float = 0.2  # a reading that is less likely than this is ignored
     kept_spelling: float = 1.15  # how much of its own evidence a corrected word keeps, at a confidence of 1
     doubtful_correction: float = 0.5  # the likely cosine of a word with a correction that it may not need
+    least_correction: float = 0.45  # the likeliest correction is named only from this chance on
     row_chance: float = 0.5  # a row gives way if it is this likely to be a misspelling
     handle_mark: float = 0.8  # the weight of "@" against a handle's words: "@paul" is used unlike "Paul"
     phrase_confidence: float = 0.75  # in the mean of a phrase's words
@@ -45,11 +46,18 @@ class Tuning:
     revision_sharpening: float = 1.15  # takes the place of `sharpening` there
     row_sharpening: float = 5.0  # the damping of the row itself, as far as the evidence outweighs it
     revision_rank: float = 400.0  # a word of this frequency rank gets half of `revision`
+    row_veto: float = 0.45  # a short word is revised less and less as the evidence's cosine with its row falls below
     # Phrases, spans and documents.
     common_rank: float = 30.0  # a word of frequency rank r weighs log(1 + r / this)
     full_confidence: float = 0.4  # a word with less counts for less
+    code_weight: float = 0.05  # multiplies the weight of a code, a long number, a URL or an address
+    unknown_name_weight: float = 0.1  # and that of a word with a capital that nothing knows
+    rare_name_weight: float = 0.3  # and of one that only a donor or a rare row knows
     phrase_share: float = 0.6  # of a known phrase's own vector, beside its words'
     # `oov_context`.
+    neighbour_weight: float = 0.8  # of the mutual information with a neighbour, in the log odds of a reading
+    name_caution: float = 2.0  # taken off a correction's log odds for a capital in mid-sentence
+    recurring_caution: float = 1.5  # and this, times the logarithm of how often the document has the word
     context_below: float = 0.5  # a word with less confidence than this leans on its contexts
     context_weight: float = 0.3  # their worth when there are many, on the scale of confidence
     context_words: float = 6.0  # with this many rare neighbours they are worth half of that

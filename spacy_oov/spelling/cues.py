@@ -74,6 +74,8 @@ def error_cues(typed: str, meant: str, language: Language) -> dict[str, float]:
         "stray key": growth > 0 and (after in near or before in near),
         "added vowel": growth > 0 and own_vowel,
         "dropped vowel": growth < 0 and other_vowel,
+        "same letters": not growth and sorted(typed) == sorted(meant),
+        "last letter only": head >= max(len(typed), len(meant)) - 1,
     }
 
 

@@ -1,5 +1,6 @@
 """The words that people mean: what typos are corrected to, and run-together words are split into."""
 
+from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -41,6 +42,10 @@ class KnownWords:
     @cached_property
     def own_places(self) -> frozenset[int]:
         return frozenset(self.own.tolist())
+
+    @cached_property
+    def own_forms(self) -> frozenset[str]:
+        return frozenset(self.forms[self.own].tolist())
 
     @cached_property
     def letter_bags(self) -> tuple[Array, Array]:
@@ -85,4 +90,4 @@ class KnownWords:
 
     @cached_property
     def _part_scores(self) -> Sequence[float]:
-        return (self.log_probs.astype(np.float64) + _PER_PART).data  # type: ignore[return-value]
+        return array("d", (self.log_probs.astype(np.float64) + _PER_PART).tobytes())

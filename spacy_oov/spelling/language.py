@@ -1,5 +1,6 @@
 """What spelling needs to know of a language. A fit stores its own copy, so a change here reaches only new fits."""
 
+import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -29,10 +30,23 @@ class Language:
     negations: list[str] = field(default_factory=list)  # prefixes that a correction may not add or drop
     opposites: list[str] = field(default_factory=list)  # pairs of prefixes that it may not swap
     gender_form: str = ""  # a pattern, whose first group is the noun's stem
+    feminine: str = ""  # the ending that such a form stands for
+    merged_letters: list[str] = field(default_factory=list)  # pairs: letters, and what a scan makes of them
+    look_alikes: list[str] = field(default_factory=list)  # pairs: a digit, and the letters that a scan takes for it
+    ligatures: list[str] = field(default_factory=list)  # a PDF may drop one, or put a mark in its place
 
     @cached_property
     def next_to(self) -> dict[str, str]:
         return neighbours(self.keyboard)
+
+    @cached_property
+    def affixes(self) -> tuple[frozenset[str], frozenset[str]]:
+        return frozenset(self.prefixes), frozenset(self.endings)
+
+    @cached_property
+    def opposed_prefixes(self) -> tuple[str, ...]:
+        """The first of each pair."""
+        return tuple(pair.split()[0] for pair in self.opposites)
 
     @cached_property
     def consonants(self) -> Array:
@@ -48,8 +62,14 @@ class Language:
             form = form.replace(pair[:2], pair[3:])
         return form.translate(self._by_ear)
 
-    def singular(self, word: str) -> str:
-        return word.removesuffix(self.plural)
+    def gender_words(self, word: str) -> list[str]:
+        """The nouns that a gender form stands for.
+
+        >>> language_of("de").gender_words("Winzer*innen")
+        ['Winzer', 'Winzerinnen']
+        """
+        match = re.fullmatch(self.gender_form, word) if self.gender_form else None
+        return [match[1], match[1] + self.feminine] if match else []
 
     @cached_property
     def _by_ear(self) -> dict[int, int | None]:
@@ -72,6 +92,9 @@ _OTHER = Language(
     plural="",
     # Technical terms take these in most languages that are written in Latin letters.
     opposites="hypo hyper,hipo hiper,micro macro,mikro makro,inter intra,intra extra,endo exo,homo hetero".split(","),
+    merged_letters=["m rn", "rn m", "d cl", "w vv"],
+    look_alikes=["0 o", "1 li", "5 s", "8 b", "| li"],
+    ligatures=["ffi", "ffl", "ff", "fi", "fl", "ft"],
 )
 _ENGLISH = replace(
     _OTHER,
@@ -98,6 +121,7 @@ _LANGUAGES = {
         prefixes="anti gegen haupt hyper hypo inter intra nicht ober pseudo über un unter".split(),
         negations=["anti", "nicht", "un"],
         gender_form=r"(\w{2,}[^\W_])(?:[_*:·/]-?[iI]|(?<=[a-zäöü])I)n(?:nen)?",
+        feminine="innen",
     ),
     "fr": replace(_OTHER, keyboard=["azertyuiop", "qsdfghjklm", "wxcvbn"], plural="s", negations=["anti", "in", "non"]),
     **{lang: replace(_OTHER, plural="s") for lang in ("ca", "es", "nl", "pt")},

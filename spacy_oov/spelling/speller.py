@@ -7,6 +7,8 @@ Two small networks score each correction and the best split against leaving the 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -14,10 +16,13 @@ import numpy as np
 from spacy_oov.evidence.base import Batch, Evidence
 from spacy_oov.evidence.form.token_class import token_class
 from spacy_oov.spelling.candidates import SIZES, Candidates
+from spacy_oov.spelling.chat import Chat
 from spacy_oov.spelling.cues import Cues, Probe, WordCues, columns, error_cues, matrix, split_cues
+from spacy_oov.spelling.derivation import derivation, may_correct
 from spacy_oov.spelling.known_words import KnownWords
 from spacy_oov.spelling.language import Language
 from spacy_oov.spelling.letter_model import LetterModel
+from spacy_oov.spelling.scans import restored
 from spacy_oov.util.arrays import Array, Network, dots, unit
 from spacy_oov.util.hashing import HashIndex, short_hashes
 from spacy_oov.util.text import STRETCH, is_wordlike
@@ -25,6 +30,8 @@ from spacy_oov.util.text import STRETCH, is_wordlike
 _COMMONER = 0.7  # a row gives way only to a word whose log probability is higher by this much
 _SURE = 12.0  # log odds
 _LISTED_ODDS = 1e6
+_RESTORED_ODDS = 50.0
+_LONG_WORD = 8  # letters; it may have two slips
 _NONE = np.zeros(0, dtype=np.int64)
 
 
@@ -70,11 +77,18 @@ class Speller:
     # Added again if the word has no relatives in the table either, but against the word as written only.
     unrelated_bonus: float = 1.5
     foreign_caution: float = 4.0  # "siehe" is seldom meant as "siege"
+    own_bonus: float = 3.0  # added to the log odds of a correction into one of the user's own terms
+    # A word is not checked at all if its vector in a donor, or its row, scores below this on the probe.
+    donor_gate: float | None = None
+    row_gate: float | None = None
+    misread: HashIndex | None = None  # what a scan makes of a known word -> its place
+    chat: Chat | None = None
 
     def read(self, batch: Batch, evidence: Sequence[Evidence], entries: Array | None = None) -> Chances:
         """With `entries`, the words are those table entries', and their rows are evidence too."""
         options = self.options(batch, evidence, entries)
         odds, split_odds = self._typo_odds(batch, options, entries is not None), self._split_odds(batch, options)
+        split_odds = {w: value for w, value in split_odds.items() if w not in odds or is_wordlike(batch.forms[w])}
         chances = Chances({}, {})
         for word, found in odds.items():
             total = 1 + split_odds.get(word, (0, 0))[0] + sum(value for _, value in found)
@@ -85,13 +99,12 @@ class Speller:
         return chances
 
     def options(self, batch: Batch, evidence: Sequence[Evidence], entries: Array | None = None) -> Options:
-        unknown = (~batch.listed).nonzero()[0].tolist()
-        if not unknown:
+        if not (unknown := self._in_doubt(batch, evidence, entries)):
             return Options(_NONE, _NONE, {}, _NONE, {})
-        about = WordCues(batch, evidence, self.probe, by_form=entries is None)
         forms = {i: STRETCH.sub(_twice, form) for i in unknown if is_wordlike(form := batch.forms[i])}
         own_log_probs = None if entries is None else log_prob(batch.space.table_index.log_ranks[entries])
-        owners, places = self._corrections(batch, forms, own_log_probs)
+        pairs = self._corrections(batch, forms, own_log_probs)
+        owners, places = np.array(list(pairs), dtype=np.int64).reshape(-1, 2).T
         several = [
             i
             for i in (unknown if entries is None else ())
@@ -100,42 +113,66 @@ class Speller:
             and len(batch.split(i).parts) > 1
         ]
         options = Options(owners, places, {}, np.array(several, dtype=np.int64), {})
-        if len(owners) or several:
-            about.add_letters(np.array(sorted({*owners.tolist(), *several})), self.letter_model)
-        if len(owners):
-            options.typo_cues.update(self._typo_cues(batch, about, forms, owners, places, entries))
+        if not pairs and not several:
+            return options
+        about = WordCues(batch, evidence, self.probe, by_form=entries is None)
+        about.add_letters(np.array(sorted({*owners.tolist(), *several})), self.letter_model)
+        if pairs:
+            options.typo_cues.update(columns(list(pairs.values())))
+            options.typo_cues.update(self._typo_cues(batch, about, owners, places, entries))
         if several:
             records = [split_cues(batch.words[i], len(batch.forms[i]), batch.split(i), self.known) for i in several]
             options.split_cues.update(about.of(options.splittable) | columns(records))
         return options
 
-    def _corrections(self, batch: Batch, forms: dict[int, str], own_log_probs: Array | None) -> tuple[Array, Array]:
-        """Pairs of a word and the place of a known word that it may be meant as."""
-        chosen = [i for i, form in forms.items() if len(form) in SIZES]
-        if not chosen:
-            return _NONE, _NONE
-        floors = np.full(len(chosen), -np.inf) if own_log_probs is None else own_log_probs[chosen] + _COMMONER
-        asked, places = self.candidates.find([forms[i] for i in chosen], self.known, self.language, floors)
-        pairs = [
-            (chosen[at], place)
-            for at, place in zip(asked.tolist(), places.tolist(), strict=True)
-            if self.known.forms[place] != batch.forms[chosen[at]]
-        ]
-        return tuple(np.array(pairs, dtype=np.int64).reshape(-1, 2).T)
+    def _in_doubt(self, batch: Batch, evidence: Sequence[Evidence], entries: Array | None) -> list[int]:
+        """The words that no lexicon, donor or row plainly knows."""
+        known = batch.listed.copy()
+        if entries is not None and self.row_gate is not None:
+            known |= self.probe(batch.space.vectors(entries)) < self.row_gate
+        elif self.donor_gate is not None:
+            for owners, vectors, _ in batch.main_estimates(evidence, "donor"):
+                known[owners] |= self.probe(vectors) < self.donor_gate
+        return [i for i in (~known).nonzero()[0].tolist() if batch.forms[i] not in self.known.own_forms]
 
-    def _typo_cues(
-        self, batch: Batch, about: WordCues, forms: dict[int, str], owners: Array, places: Array, entries: Array | None
-    ) -> Cues:
-        known, typed = self.known, [forms[i] for i in owners.tolist()]
-        pairs = zip(typed, known.forms.take(places).tolist(), strict=True)
+    def _corrections(
+        self, batch: Batch, forms: dict[int, str], own_log_probs: Array | None
+    ) -> dict[tuple[int, int], dict[str, float]]:
+        """Pairs of a word and the place of a known word that it may be meant as, in order, with the error's cues."""
+        chosen, known, language = [i for i, form in forms.items() if len(form) in SIZES], self.known, self.language
+        if not chosen:
+            return {}
+        floors = np.full(len(chosen), -np.inf) if own_log_probs is None else own_log_probs[chosen] + _COMMONER
+        asked, places = self.candidates.find([forms[i] for i in chosen], known, language, floors)
+        pairs = list(zip(asked.tolist(), places.tolist(), strict=True))
+        scanned = set()
+        if self.misread is not None:
+            found = zip(*(part.tolist() for part in self.misread.find_all(batch.keys.take(chosen))), strict=True)
+            if scanned := {(at, place) for at, place in found if known.log_probs[place] > floors[at]}:
+                pairs = sorted(scanned.union(pairs))
+        cues = {}
+        for at, group in groupby(pairs, key=itemgetter(0)):
+            word, typed = chosen[at], forms[chosen[at]]
+            parts = derivation(typed, known.places, language)
+            for _, place in group:
+                meant = known.forms[place]
+                if meant != batch.forms[word] and may_correct(typed, meant, parts, language):
+                    cues[word, place] = error_cues(typed, meant, language) | {
+                        "stretched": len(batch.forms[word]) > len(typed),
+                        "misread": (at, place) in scanned,
+                        "after a prefix": min(len(parts.after_prefix), 8),
+                        "before an ending": min(len(parts.before_ending), 8),
+                    }
+        return cues
+
+    def _typo_cues(self, batch: Batch, about: WordCues, owners: Array, places: Array, entries: Array | None) -> Cues:
+        known = self.known
         log_probs, in_table = known.log_probs.take(places).astype(np.float32), known.entries.take(places) >= 0
         targets = unit(batch.space.vectors(known.entries.take(places))) * in_table[:, None]
-        cues = about.of(owners) | columns([error_cues(*pair, self.language) for pair in pairs])
-        cues |= {
+        cues = about.of(owners) | {
             "meant: frequency": log_probs,
             "meant: in the table": in_table,
             "meant: in a lexicon": known.in_lexicon.take(places) & (batch.sense_index is not None),
-            "stretched": batch.letters.lengths.take(owners) > [len(form) for form in typed],
             "donor: agrees": dots(about.donated.take(owners, axis=0), targets),
             "form: agrees": dots(about.guessed.take(owners, axis=0), targets),
         }
@@ -154,6 +191,9 @@ class Speller:
         if len(owners := options.owners):
             caution = self.row_caution if has_rows else self.typo_caution + self._foreign(batch, owners)
             logs = self.typo_network(matrix(options.typo_cues, self.typo_cues, len(owners)))[:, 0] - caution
+            if len(self.known.own):
+                is_slip = options.typo_cues["edits"] <= 1 + (batch.letters.lengths.take(owners) > _LONG_WORD)
+                logs += self.own_bonus * is_slip * [place in self.known.own_places for place in options.places.tolist()]
             odds = np.exp(np.minimum(logs, _SURE), dtype=np.float64)
             for word, place, value in zip(owners.tolist(), options.places.tolist(), odds.tolist(), strict=True):
                 found.setdefault(word, []).append((place, value))
@@ -163,6 +203,10 @@ class Speller:
                 if not batch.listed[word]:
                     listed.setdefault(word, []).append((place, _LISTED_ODDS))
             found |= listed
+        for word in range(0 if has_rows else len(batch.words)):
+            if (places := restored(batch.words[word], self.known, self.language)) and not batch.in_lexicon[word]:
+                shares = np.exp(self.known.log_probs[places], dtype=np.float64)
+                found[word] = list(zip(places, (_RESTORED_ODDS * shares / shares.sum()).tolist(), strict=True))
         return found
 
     def _split_odds(self, batch: Batch, options: Options) -> dict[int, tuple[float, float]]:

@@ -107,3 +107,13 @@ def can_have_vector(word: str) -> bool:
         return False
     # One character can fold into eighteen.
     return (word.isascii() and word.isalnum()) or 0 < len(fold(word).strip()) <= MAX_LENGTH
+
+
+def cased_like(word: str, model: str) -> str:
+    """
+    >>> cased_like("the", "Teh"), cased_like("payment", "PAYMNET"), cased_like("Haus", "huas")
+    ('The', 'PAYMENT', 'Haus')
+    """
+    if model.isupper() and len(model) > 1:
+        return word.upper()
+    return word[:1].upper() + word[1:] if model[:1].isupper() else word
