@@ -1,209 +1,78 @@
-"""Train the speller's two networks, and write them to the package's data folder.
-
-Misspellings are synthetic, or from the TOEFL-Spell half, or made with its errors. Words that must be left alone
-come from Ohsumed's training abstracts, the BBC training texts, the table and the recent pack.
-"""
+"""Train the speller's two networks, measure how often a correction is right, and write both to speller.json."""
 
 import json
 import random
-import re
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
+from sklearn.isotonic import IsotonicRegression
 from thinc.api import Adam, Model
 
-from experiments import classification_data
 from experiments.assets import asset
 from experiments.command import run
-from experiments.job_data import read_misspellings
-from spacy_oov.evidence.base import Batch, TrainingData
-from spacy_oov.evidence.distributional.donor import Donor
-from spacy_oov.evidence.form.lemma import Lemma
-from spacy_oov.evidence.form.ngrams import Form
-from spacy_oov.fitting import synthetic
-from spacy_oov.fitting.misspelt_rows import judge_rows
+from experiments.entity_data import read_entities
+from experiments.speller_data import ABSTRACTS, SPLIT, Group, Setup, groups, like_real, real_typos
+from spacy_oov.evidence.base import Batch
 from spacy_oov.fitting.network import exported, new_network
-from spacy_oov.fitting.spelling import NETWORKS, fit_speller
-from spacy_oov.knowledge.graph import Graph
-from spacy_oov.knowledge.pack import RECENT_PACK, WORDNET_PACK, read_pack
-from spacy_oov.knowledge.readers.donor import read_donor
-from spacy_oov.knowledge.senses import SenseIndex
+from spacy_oov.fitting.spelling import NETWORKS, read_networks
 from spacy_oov.spelling.candidates import SHORTLIST
-from spacy_oov.spelling.speller import Options
-from spacy_oov.table.index import TableIndex
-from spacy_oov.table.space import Space
-from spacy_oov.table.spacy_tables import read_table, vectors_of
+from spacy_oov.spelling.cues import matrix
 from spacy_oov.util.arrays import Array
 from spacy_oov.util.files import write_whole
 
-SPLIT = " "  # in a correction's place: the string is several words
 _SPLIT, _ALONE = SHORTLIST, SHORTLIST + 1  # the choices that follow the corrections
-_SPLIT_CUES = 36
 _STEPS, _BATCH = 6_000, 384
+# Has a lexicon, has a donor, the view's share, and the step through a large group. Other languages have neither.
+_VIEWS = [(True, True, 0.7, 1), (True, False, 0.1, 3), (False, False, 0.2, 2)]
 
 
-@dataclass(frozen=True)
-class Group:
-    """Strings of one kind, each with what was meant: a word, `SPLIT`, or None for the string itself."""
+class Examples(NamedTuple):
+    """Per string: the cues of its corrections, padded, and of a split; which choices it has; the right one."""
 
-    name: str
-    items: Sequence[tuple[str, str | None]]
-    weight: float  # of the whole group
-    listed: bool = False  # are they judged with their rows?
-
-
-class Setup:
-    def __init__(self, model: str) -> None:
-        table = read_table(*vectors_of(model)[:2])
-        self.index, spellings, forms = TableIndex.read(table, "en")
-        self.space, self.recent = Space(self.index, table.data), read_donor(str(RECENT_PACK), "en")
-        graph = Graph([read_pack(WORDNET_PACK)], self.index)
-        self.senses, self.forms, rng = SenseIndex.fit(graph, "en"), forms, np.random.default_rng(0)
-        self.hidden = np.flatnonzero((self.index.log_ranks > np.log(8_000)) & (self.index.log_ranks < np.log(220_000)))[
-            ::7
-        ]
-        entries = np.setdiff1d(np.arange(len(forms)), self.hidden)
-        training = TrainingData(self.space, "en", spellings, forms, entries, graph, self.senses, None, rng)
-        self.donor = Donor.aligned(self.recent, training)
-        self.by_form = [kind for kind in (Form.fit(training), Lemma.fit(training)) if kind]
-        self.known, self.speller = fit_speller(training, judge_rows(training), [self.recent])
-
-    def options(self, words: list[str], *, listed: bool, lexicon: bool, donor: bool) -> Options:
-        batch = Batch(words, self.space, self.senses if lexicon else None, None, self.known)
-        return self.speller.options(
-            batch, [*self.by_form, *[self.donor] * donor], self.index.find(words) if listed else None
-        )
+    typos: Array
+    splits: Array
+    masks: Array
+    labels: Array
+    weights: Array
 
 
-def _like_real(
-    words: Sequence[str], real: Sequence[tuple[str, str]], rng: random.Random
-) -> list[tuple[str, str | None]]:
-    """Each word with errors that `real` has in the same surroundings: mostly a letter on each side."""
-    errors = defaultdict(list)
-    for wrong, right in ((f"^{wrong.lower()}$", f"^{right.lower()}$") for wrong, right in real):
-        for change in Levenshtein.opcodes(right, wrong).as_list():
-            kind, start, end, first, last = change
-            for before, after in ((1, 1), (1, 1), (1, 0), (0, 1)) if kind != "equal" and start else ():
-                typed = right[start - before : start] + wrong[first:last] + right[end : end + after]
-                errors[right[start - before : end + after]].append(typed)
-    typos: list[tuple[str, str | None]] = []
-    for word in words:
-        typo = f"^{word}$"
-        for _ in range(rng.choice([1, 1, 2, 2, 3] if len(word) > 6 else [1, 1, 2])):
-            spans = [
-                (i, j) for i in range(len(typo)) for j in range(i + 1, i + 5) if j <= len(typo) and typo[i:j] in errors
-            ]
-            if spans:
-                ((i, j),) = rng.choices(
-                    spans, [(j - i) ** 2 * len(errors[typo[i:j]]) ** 0.7 / (1 + 3 * (j - i == 1)) for i, j in spans]
-                )
-                typo = typo[:i] + rng.choice(errors[typo[i:j]]) + typo[j:]
-        typos.append((typo.strip("^$"), word))
-    return [(typo, word) for typo, word in typos if typo.isalpha()]
+def cue_names(setup: Setup, chosen: Sequence[Group]) -> tuple[list[str], list[str]]:
+    found = [setup.options([w for w, _ in g.items[:2_000]], g, lexicon=True, donor=True) for g in chosen]
+    return sorted({name for o in found for name in o.typo_cues}), sorted({name for o in found for name in o.split_cues})
 
 
-def _groups(setup: Setup, data: Path, real: list[tuple[str, str]]) -> list[Group]:
-    rng, index = random.Random(0), setup.index
-    abstracts, news = ([text for text, _ in classification_data.load(data, name).train] for name in ("ohsumed", "bbc"))
-    edited = sorted({word for text in abstracts + news for word in re.findall(r"\w+(?:-\w+)*", text)})
-
-    def having_rows(items: Sequence[tuple[str, str | None]], wanted: bool) -> list[tuple[str, str | None]]:
-        found = index.find([word for word, _ in items]) >= 0
-        return [item for item, has in zip(items, found.tolist(), strict=True) if has == wanted]
-
-    def cased(word: str, share: float) -> str:
-        return synthetic.recased(word, rng) if rng.random() < share else word
-
-    common = [word for word in setup.known.forms.tolist() if len(word) > 3]
-    meant = rng.choices(common, [(i + 200) ** -1.05 * min(len(w) - 3, 5) for i, w in enumerate(common)], k=24_000)
-    typos = [(cased(synthetic.typo(word, rng), 0.06), word) for word in meant]
-    sentences = [re.findall(r"[a-z]+|\d+", text.lower()) for text in news]
-    everyday = setup.known.forms[:30_000].tolist()
-    runs = [
-        s[(at := rng.randrange(len(s) - 6)) : at + rng.choice([2, 2, 2, 3, 3, 4, 5])]
-        for s in rng.choices(sentences, k=7_000)
-    ]
-    drawn = rng.choices(everyday, [(i + 100) ** -0.9 for i in range(len(everyday))], k=21_000)
-    runs += [drawn[i : i + rng.choice([2, 2, 2, 3])] for i in range(0, len(drawn), 3)]
-    joins = [("", str.lower)] * 5 + [("", str.capitalize)] * 3 + [("-", str.lower)]
-    phrases = [gap.join(map(case, words)) for words in runs for gap, case in [rng.choice(joins)]]
-    phrases = [cased(phrase, 0.12) + rng.choice([""] * 15 + [str(rng.randrange(2030))]) for phrase in phrases]
-    donated = setup.recent.words.tolist()
-    names = [
-        word for word, is_name in zip(donated, setup.recent.capitalised, strict=True) if is_name and word.isalpha()
-    ]
-    pool = setup.hidden
-    rare = [setup.forms[entry] for entry in pool[setup.speller.probe(setup.space.vectors(pool)) < 0.25].tolist()]
-    plain = [(word, None) for word in edited]
-    recased_real = [(cased(wrong, 0.05), right) for wrong, right in real]
-    return [
-        Group("real typos", having_rows(recased_real, False), 2.5),
-        Group(
-            "typos like those",
-            having_rows([(cased(a, 0.06), b) for a, b in _like_real(meant * 2, real, rng)], False),
-            6.0,
-        ),
-        Group("synthetic typos", having_rows(typos, False), 2.5),
-        Group("phrases", having_rows([(phrase, SPLIT) for phrase in phrases], False), 4.0),
-        Group("missing terms", having_rows(plain, False), 1.5),
-        Group("new names", having_rows([(cased(name, 0.7), None) for name in names[:90_000:3]], False), 2.0),
-        Group("hidden words", [(cased(word, 0.2), None) for word in rare], 6.0),
-        Group("mash", [(synthetic.mash(rng), None) for _ in range(3_000)], 0.7),
-        Group("real listed typos", having_rows(recased_real, True), 2.5, listed=True),
-        Group("synthetic listed typos", _listed_slips(having_rows(typos, True)), 0.7, listed=True),
-        Group("edited table words", having_rows(plain, True), 25.0, listed=True),
-    ]
+def examples(setup: Setup, group: Group, names: tuple[list[str], list[str]]) -> Examples:
+    """Their weights add up to 1, less those of the strings whose answer is no option, or the only one."""
+    parts = []
+    for lexicon, donor, share, step in _VIEWS:
+        items = group.items[::step] if len(group.items) > 3_000 else group.items
+        found = setup.options([word for word, _ in items], group, lexicon=lexicon, donor=donor)
+        slots = np.minimum(np.arange(len(found.owners)) - found.owners.searchsorted(found.owners), SHORTLIST - 1)
+        typos = np.zeros((len(items), SHORTLIST, len(names[0])), dtype=np.float32)
+        splits, masks = np.zeros((len(items), len(names[1])), np.float32), np.zeros((len(items), _ALONE + 1), bool)
+        typos[found.owners, slots] = matrix(found.typo_cues, names[0], len(found.owners))
+        splits[found.splittable] = matrix(found.split_cues, names[1], len(found.splittable))
+        masks[found.owners, slots], masks[found.splittable, _SPLIT], masks[:, _ALONE] = True, True, True
+        labels = np.array([_ALONE if meant is None else _SPLIT if meant == SPLIT else -1 for _, meant in items])
+        right = setup.speller.known.forms[found.places] == np.array([(m or "").lower() for _, m in items])[found.owners]
+        labels[found.owners[right]] = slots[right]
+        kept = (labels >= 0) & masks[np.arange(len(items)), labels] & (masks.sum(axis=1) > 1)
+        parts.append([part[kept] for part in (typos, splits, masks, labels, np.full(len(items), share / len(items)))])
+    print(f"{group.name}: {len(group.items):,} strings, {len(parts[0][0]):,} with a choice to learn from")
+    return Examples(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _listed_slips(typos: Sequence[tuple[str, str | None]]) -> list[tuple[str, str | None]]:
-    """A long synthetic typo that the table happens to have is almost surely a real one."""
-    return sorted({(wrong, right) for wrong, right in typos if len(wrong) > 7 and wrong[-2:] == (right or "")[-2:]})
-
-
-class Dataset:
-    """Per string: the corrections and a split, padded; the right choice; and a weight."""
-
-    def __init__(self, setup: Setup, groups: Sequence[Group]) -> None:
-        typos, splits, masks, labels, weights = (list[Array]() for _ in range(5))
-        # Other languages and tables lack the lexicon, the donor or both.
-        views = [(True, True, 0.7, 1), (True, False, 0.15, 2), (False, False, 0.15, 2)]
-        for group, (lexicon, donor, share, step) in ((group, view) for group in groups for view in views):
-            items = group.items[::step] if len(group.items) > 3_000 else group.items
-            found = setup.options([word for word, _ in items], listed=group.listed, lexicon=lexicon, donor=donor)
-            slots = np.arange(len(found.owners)) - found.owners.searchsorted(found.owners)
-            typo = np.zeros((len(items), SHORTLIST, found.cues.shape[1]), dtype=np.float32)
-            typo[found.owners, slots] = found.cues
-            split, mask = (
-                np.zeros((len(items), _SPLIT_CUES), dtype=np.float32),
-                np.zeros((len(items), _ALONE + 1), dtype=bool),
-            )
-            mask[found.owners, slots], mask[found.splittable, _SPLIT], mask[:, _ALONE] = True, True, True
-            if len(found.splittable):
-                split[found.splittable] = found.split_cues
-            label = np.array([_ALONE if meant is None else _SPLIT if meant == SPLIT else -1 for _, meant in items])
-            right = setup.known.forms[found.places] == np.array([(m or "").lower() for _, m in items])[found.owners]
-            label[found.owners[right]] = slots[right]
-            print(f"{group.name}: {len(items):,}; {np.mean(label >= 0):.1%} have their answer among the options")
-            kept = (label >= 0) & mask[np.arange(len(items)), label] & (mask.sum(axis=1) > 1)
-            for parts, part in ((typos, typo), (splits, split), (masks, mask), (labels, label)):
-                parts.append(part[kept])
-            weights.append(np.full(kept.sum(), share * group.weight / len(items)))
-        self.typos, self.splits, self.masks, self.labels, self.weights = map(
-            np.concatenate, (typos, splits, masks, labels, weights)
-        )
-
-
-def _train(data: Dataset) -> list[dict[str, Any]]:
+def train(weighted: Sequence[tuple[Examples, float]], names: tuple[list[str], list[str]]) -> dict[str, Any]:
+    scaled = [part._replace(weights=part.weights * weight) for part, weight in weighted]
+    data = Examples(*map(np.concatenate, zip(*scaled, strict=True)))
     rng = np.random.default_rng(0)
     present = [data.typos[data.masks[:, :_SPLIT]], data.splits[data.masks[:, _SPLIT]]]
     scalings = [(part.mean(axis=0), 1 / np.maximum(part.std(axis=0), 0.2)) for part in present]
     networks: list[Model[Any, Any]] = [
-        new_network([part.shape[1], w, 16, 1], rng) for part, w in zip(present, (48, 32), strict=True)
+        new_network([part.shape[1], w, 16, 1], rng) for part, w in zip(present, (64, 32), strict=True)
     ]
     optimizer = Adam(use_averages=False, L2=0.1)
     draws = rng.choice(len(data.labels), (_STEPS, _BATCH), p=data.weights / data.weights.sum())
@@ -211,7 +80,9 @@ def _train(data: Dataset) -> list[dict[str, Any]]:
         optimizer.learn_rate = 5e-3 * (1 - step / _STEPS)
         inputs = data.typos[chosen].reshape(SHORTLIST * _BATCH, -1), data.splits[chosen]
         passes = [
-            network.begin_update(((part - centres) * scales + rng.normal(0, 0.1, part.shape)).astype(np.float32))
+            network.begin_update(
+                ((part - centres) * scales + 0.1 * rng.standard_normal(part.shape, np.float32)).astype(np.float32)
+            )
             for network, part, (centres, scales) in zip(networks, inputs, scalings, strict=True)
         ]
         logits: Array = np.hstack(
@@ -225,20 +96,56 @@ def _train(data: Dataset) -> list[dict[str, Any]]:
         ):
             backprop(part.reshape(-1, 1) / _BATCH)
             network.finish_update(optimizer)
-    results = [vars(exported(network, *scaling)) for network, scaling in zip(networks, scalings, strict=True)]
+    results = {
+        name: vars(exported(network, *scaling)) | {"cues": cues}
+        for name, network, scaling, cues in zip(("typo", "split"), networks, scalings, names, strict=True)
+    }
     return json.loads(json.dumps(results, default=lambda array: array.astype(float).round(4).tolist()))
 
 
-def trained_networks(data: Path, model: str, real: list[tuple[str, str]]) -> list[dict[str, Any]]:
-    """The layers of the network for corrections and of that for splits. `real` holds misspellings and their words."""
-    setup = Setup(model)
-    return _train(Dataset(setup, _groups(setup, data, real)))
+def best_corrections(setup: Setup, networks: dict[str, Any], words: list[str], **gates: Any) -> list[tuple[str, float]]:
+    """Each word's likeliest correction and its chance, by its row if it has one."""
+    speller, entries = replace(setup.speller, **read_networks(networks), **gates), setup.index.find(words)
+    best = [("", 0.0)] * len(words)
+    for has_row in (False, True):
+        chosen = np.flatnonzero((entries >= 0) == has_row)
+        batch = Batch([words[i] for i in chosen], setup.space, setup.senses, None, speller.known)
+        found = speller.read(batch, [*setup.by_form, setup.donor], entries[chosen] if has_row else None)
+        for i, options in found.corrections.items():
+            place, chance = max(options, key=lambda option: option[1])
+            best[chosen[i]] = speller.known.forms[place], chance
+    return best
+
+
+def confidence_curve(setup: Setup, networks: dict[str, Any], data: Path) -> list[list[float]]:
+    """Chance -> share of right corrections, in edited text that training has not seen, with typos planted in it.
+
+    The typos are real ones of unseen words, and as many wilder ones. A treebank would not do: it marks too few.
+    """
+    rng, (_, real) = random.Random(0), real_typos(data)
+    text = [word for sentence in read_entities(asset(data, ABSTRACTS))[1::2] for word, _ in sentence if word.isalpha()]
+    planted = [*real, *like_real([wrong for wrong, _ in real], real, rng)]
+    meant = dict(real)
+    truth = {wrong: meant.get(right or "", right) for wrong, right in planted} | dict.fromkeys(text)
+    found = zip(truth.values(), best_corrections(setup, networks, list(truth)), strict=True)
+    chances, right = zip(*((p, best == (word or "").lower()) for word, (best, p) in found if p > 0.2), strict=True)
+    knots = [0.2, 0.5, 0.7, 0.9, 0.97, 0.99, 0.997, 1.0]
+    bins = np.abs(np.subtract.outer(chances, knots)).argmin(axis=1)
+    shares = IsotonicRegression(out_of_bounds="clip").fit(np.take(knots, bins), right).predict(knots)
+    return [[0.0, *knots], [0.0, *shares.round(3).tolist()]]
 
 
 def tune_speller(data: Path, out: Path = NETWORKS, model: str = "en_core_web_lg") -> None:
-    """Train on all the TOEFL words. `experiments.unseen_typos` gives a figure on words that training has not seen."""
-    networks = trained_networks(data, model, read_misspellings(asset(data, "noise/toefl-spell-even.txt")))
-    write_whole(out, json.dumps({"networks": networks}, separators=(",", ":")) + "\n")
+    """Train, calibrate and write OUT."""
+    setup, (seen, real) = Setup(model), real_typos(data)
+    names = cue_names(setup, chosen := groups(setup, data, seen))
+    networks = train([(examples(setup, group, names), group.weight) for group in chosen], names)
+    for name, gates in {"with": {}, "without": {"donor_gate": None, "row_gate": None}}.items():
+        found = best_corrections(setup, networks, [wrong for wrong, _ in real], **gates)
+        share = np.mean([meant == right and p > 0.5 for (meant, p), (_, right) in zip(found, real, strict=True)])
+        print(f"{share:.1%} of the unseen typos are corrected {name} the gates")
+    stored = networks | {"confidence": confidence_curve(setup, networks, data)}
+    write_whole(out, json.dumps(stored, separators=(",", ":")) + "\n")
 
 
 if __name__ == "__main__":

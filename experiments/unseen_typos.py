@@ -1,38 +1,28 @@
-"""The shipped speller has trained on the TOEFL misspellings. This scores one on words that it has not seen."""
+"""Typos of words whose real misspellings the speller has not trained on."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from experiments.assets import asset
 from experiments.command import run
 from experiments.job_data import read_misspellings
-from experiments.jobs import TYPOS, Figures, typos
+from experiments.jobs import TYPOS, typos
 from experiments.results import Results
-from experiments.tune_speller import trained_networks
-from spacy_oov.fitting.spelling import network_from
+from experiments.speller_data import real_typos
 from spacy_oov.pipeline.loading import expand, load_pipeline
 
 MODEL = "en_core_web_lg"
 
 
-def _measure(data: Path) -> Figures:
-    pairs = read_misspellings(asset(data, TYPOS["TOEFL"]))
-    seen = set(sorted({right for _, right in pairs})[::2])
-    typo, split = map(network_from, trained_networks(data, MODEL, [pair for pair in pairs if pair[1] in seen]))
-    plain, ours = (load_pipeline(MODEL, trained=False) for _ in range(2))
-    embedder = expand(ours, revise=["typos"])
-    stored = embedder.current_fit()
-    assert stored.fit.speller is not None
-    speller = replace(stored.fit.speller, typo_network=typo, split_network=split)
-    embedder.source.stored = replace(stored, fit=replace(stored.fit, speller=speller))
-    embedder.forget()
-    return typos(plain, ours, [pair for pair in pairs if pair[1] not in seen])
-
-
 def unseen_typos(data: Path, out: Path) -> None:
-    """Train on the misspellings of every second word, and score those of the others."""
-    Results(out, {}).get("TOEFL", partial(_measure, data))
+    """Score the quarter of TOEFL's words that training leaves out, and Wikipedia's words that it lacks."""
+    (seen, unseen), results = real_typos(data), Results(out, {})
+    trained = {word.lower() for pair in seen for word in pair}
+    others = [p for p in read_misspellings(asset(data, TYPOS["Wikipedia"])) if trained.isdisjoint(map(str.lower, p))]
+    plain, ours = (load_pipeline(MODEL, trained=False) for _ in range(2))
+    expand(ours, revise=["typos"])
+    for name, pairs in (("TOEFL", unseen), ("Wikipedia", others)):
+        results.get(name, partial(typos, plain, ours, pairs))
 
 
 if __name__ == "__main__":
