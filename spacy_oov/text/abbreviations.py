@@ -3,11 +3,26 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from string import ascii_lowercase, ascii_uppercase
 
 _BRACKETS = re.compile(r"[(\[]\s?([^()\[\]]{1,150}(?:\([^()]{1,12}\)[^()\[\]]{0,60})?)[)\]]")
 _CLAUSE_END = re.compile(
-    r"[.;:!?]\s|\s[(\[](?![^\s]*[)\]])|\n\n|[(\[][^\s()]*[A-Z][^()]{0,9}[)\]],?\s"
-)  # or an earlier definition
+    r"[;:!?]\s|\t|\s[(\[](?![^\s]*[)\]])"
+    r"|(?<!\b[A-Z])(?<!\b(?:St|Mt|Ft|Dr|Mr|Ms|Jr|Co|sp|vs))\.\s"  # a full stop, but not that of "E. coli"
+    r"|[(\[][^\s()]*[A-Z][^()]{0,9}[)\]],?\s"  # an earlier definition
+)
+_PARAGRAPH = re.compile(r"\n[^\S\n]*\n")
+_QUOTES = "\"'“”„‘’‚«»"
+# What contracts and papers put before the short form in a bracket.
+_LEAD_IN = re.compile(
+    r"(?:(?:the|an?|or|also|here(?:in)?(?:after)?|henceforth|referred|to|as|called|known|termed|abbreviated|aka|each"
+    r"|collectively|together|short|der|die|das|im|folgenden|nachfolgend|kurz|ci-après|l[ae]|el|en|adelante)[,:]?\s+)+",
+    re.IGNORECASE,
+)
+_CITATION = re.compile(r"[A-Z][a-z]+,?\s+(?:(?:1[6-9]|20)\d\d[a-z]?\b|et al|(?:&|and) [A-Z][a-z]+,? \d)")
+_ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii"]
+_LIST_MARKS = [_ROMAN, [mark.upper() for mark in _ROMAN], list(ascii_lowercase), list(ascii_uppercase)]
+_WORD_START = re.compile(r"(?:[^\s/–—\"“”„«»‘‚'’]|(?<=\w)['’])*\Z")
 _WORD = re.compile(r"[^\W_]+")
 _FUNCTION_WORDS = frozenset("a an and as at by for from in is of on or the to was were with".split())
 _REACH = 200  # characters before a bracket
@@ -21,23 +36,41 @@ def definitions(text: str) -> Iterator[tuple[str, int, int]]:
     >>> [(short, text[start:end]) for short, start, end in definitions(text)]
     [('TAI', 'timed artificial insemination'), ('MRI', 'magnetic resonance imaging')]
     """
-    for match in _BRACKETS.finditer(text):
-        inside = re.split(r"[;,]\s", match[1])[0].strip(" \"'“”")
-        origin = max(match.start() - _REACH, 0)
-        before = text[origin : match.start()].rstrip()
-        skipped = max((end.end() for end in _CLAUSE_END.finditer(before)), default=0)
-        before, origin = before[skipped:], origin + skipped
-        if not before:
-            continue
-        if _is_short_form(inside) and (start := _long_form(inside, before)) is not None:
-            yield inside, origin + start, origin + len(before.rstrip("\"'”"))
-        elif (
-            _is_short_form(short := before.split()[-1])
-            and not short.islower()
-            and _long_form(short, inside) is not None
-        ):
-            start = match.start(1) + match[1].index(inside)
-            yield short, start, start + len(inside)
+    if "(" not in text and "[" not in text:
+        return
+    # A line break or a no-break space is a space, and a paragraph ends as a cell does. Offsets stay.
+    text = re.sub(r"[^\S\t ]", " ", _PARAGRAPH.sub(lambda gap: "\t" * len(gap[0]), text))
+    found = {match[1].strip() for match in _BRACKETS.finditer(text)}
+    defined = [item for match in _BRACKETS.finditer(text) if (item := _definition(text, match))]
+    marks = found - {short for short, _, _ in defined if short not in _ROMAN}
+    yield from (item for item in defined if not _is_list_mark(item[0], marks))
+
+
+def _definition(text: str, bracket: re.Match[str]) -> tuple[str, int, int] | None:
+    origin, whole = max(bracket.start() - _REACH, 0), bracket[1].strip()
+    before = text[origin : bracket.start()].rstrip()
+    skipped = max((end.end() for end in _CLAUSE_END.finditer(before)), default=0)
+    before, origin = before[skipped:], origin + skipped
+    if not before.strip() or _CITATION.match(whole):
+        return None
+    inside, bare = _first_item(whole), _first_item(_LEAD_IN.sub("", whole, 1) if _LEAD_IN.match(whole) else whole)
+    short = " ".join((inside if bare.islower() or not bare or whole[:2].isupper() else bare).split())
+    if _is_short_form(short) and (start := _long_form(short, before)) is not None:
+        return short, origin + start, origin + len(before.rstrip(_QUOTES))
+    if _is_short_form(short := before.split()[-1]) and not short.islower() and _long_form(short, inside) is not None:
+        start = bracket.start(1) + bracket[1].index(inside)
+        return short, start, start + len(inside)
+    return None
+
+
+def _first_item(text: str) -> str:
+    return re.split(r"[;,]\s", text)[0].strip(" " + _QUOTES)
+
+
+def _is_list_mark(short: str, marks: set[str]) -> bool:
+    """Does the text have the mark before or after it too, in a bracket that defines nothing?"""
+    places = ((series, series.index(short)) for series in _LIST_MARKS if short in series)
+    return any(marks.intersection(series[max(at - 1, 0) : at + 2]) - {short} for series, at in places)
 
 
 def _is_short_form(text: str) -> bool:
@@ -49,11 +82,13 @@ def _is_short_form(text: str) -> bool:
 def _long_form(short: str, text: str) -> int | None:
     """Where the long form starts, if `text` ends in one."""
     letters = [char for char in short.removesuffix("s" if short[:-1].isupper() else "").lower() if char.isalnum()]
-    words = list(_WORD.finditer(text.lower()))[-min(len(letters) + 5, 2 * len(letters) + 1) :]
+    if not letters:
+        return None
+    words = list(_WORD.finditer(text))[-min(len(letters) + 5, 2 * len(letters) + 1) :]
     best, found = 1.0 if short.islower() and len(letters) < 3 else _LEAST_SCORE, None
     best = max(best, 0.8) if short.islower() or short.istitle() else best
     for first in reversed(range(len(words))):
-        chosen = tuple(word[0] for word in words[first:])
+        chosen = tuple(word[0].lower() for word in words[first:])
         if (
             (chosen[0] in _FUNCTION_WORDS and len(chosen[0]) > 1)
             or "".join(letters) in chosen
@@ -65,7 +100,7 @@ def _long_form(short: str, text: str) -> int | None:
             if best >= 1:  # every letter is an initial, which no longer form can beat
                 break
     # A long form starts with a whole word, "5-hydroxy" or "anti-".
-    return None if found is None else max(text.rfind(" ", 0, found), text.rfind("/", 0, found)) + 1
+    return None if found is None else found - len(_WORD_START.findall(text[:found])[0])
 
 
 def _match(letters: str, words: tuple[str, ...]) -> float:
