@@ -1,41 +1,55 @@
 """A scikit-learn transformer from texts to vectors."""
 
 import json
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+import spacy
 from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import minibatch
 
 from spacy_oov.embedder import OPTIONS, SETTINGS
 from spacy_oov.errors import InputError
-from spacy_oov.pipeline.loading import expand, load_pipeline
+from spacy_oov.pipeline.batches import MOST_DOCS
+from spacy_oov.pipeline.hooks import mean_vectors
+from spacy_oov.pipeline.loading import add_context, expand, load_pipeline
+from spacy_oov.pipeline.tokenizing import make_doc
+from spacy_oov.table import builtin
+from spacy_oov.text.boilerplate import Boilerplate
 from spacy_oov.util.arrays import Array, unit
 from spacy_oov.util.extras import require
+from spacy_oov.util.inputs import items_of
 
 require("sklearn", extra="sklearn")
 
 from sklearn.base import BaseEstimator, TransformerMixin  # noqa: E402
 
 _SETTINGS = sorted({*SETTINGS, *OPTIONS, "seed"})
+_LARGE = "en_core_web_lg"
+_MOST_LEARNED = 20_000  # texts
 
 
 class TextVectorizer(TransformerMixin, BaseEstimator):
     """One row per text: its `doc.vector` with `oov_vectors` and, unless `context` is off, `oov_context`.
 
-    `model` and `settings` are as for `spacy_oov.load`. The object holds only those, so it pickles small, and each
-    process loads the model once. It learns nothing from the texts.
+    `model` and `settings` are as for `spacy_oov.load`. Without a model it uses en_core_web_lg if that is installed,
+    and else the builtin table; `fit` records which. `fit` also learns what is boilerplate in its texts, unless the mean
+    is plain. The object holds no more than that, so it pickles small, and each process loads the model once.
     """
 
     def __init__(
         self,
-        model: str | Path = "en_core_web_lg",
+        model: str | Path | None = None,
         *,
         lang: str = "en",
         context: bool = True,
-        weighted: bool = True,
+        weighted: bool | None = None,
         normalize: bool = True,
         **settings: Any,
     ) -> None:
@@ -46,20 +60,36 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
             setattr(self, name, settings.get(name))
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("model", "lang", "context", "weighted", "normalize", *_SETTINGS)}
+        """One that an earlier release pickled lacks the later settings."""
+        return {
+            name: vars(self).get(name) for name in ("model", "lang", "context", "weighted", "normalize", *_SETTINGS)
+        }
 
     def fit(self, X: Iterable[str], y: object = None) -> Self:
-        self.n_features_out_: int = self._pipeline().vocab.vectors_length
+        vars(self).pop("model_", None)
+        self.model_: str | Path = self._model()
+        nlp = self._pipeline()
+        self.n_features_out_: int = nlp.vocab.vectors_length
+        texts = [] if X is None else [_words(make_doc(nlp, text)) for text in islice(_texts(X), _MOST_LEARNED)]
+        is_weighted = any(getattr(pipe, "weighted", False) for _, pipe in nlp.pipeline)
+        self.boilerplate_ = Boilerplate.learn(texts) if is_weighted else None
         return self
 
+    def fit_transform(self, X: Iterable[str], y: object = None, **ignored: Any) -> Array:
+        texts = list(_texts(X))  # `X` may be a stream, which can be read only once
+        return self.fit(texts).transform(texts)
+
     def transform(self, X: Iterable[str]) -> Array:
-        """A missing value, None or NaN, gets zeros."""
-        if isinstance(X, str) or getattr(X, "ndim", 1) != 1:
-            raise InputError("TextVectorizer takes a list of texts, or one column of them.")
-        nlp = self._pipeline()
-        vectors = [doc.vector for doc in nlp.pipe(map(_text, X))]
-        matrix = np.array(vectors, dtype=np.float32).reshape(-1, nlp.vocab.vectors_length)
-        return unit(matrix) if self.normalize else matrix
+        """A missing value gets zeros."""
+        nlp, boilerplate = self._pipeline(), vars(self).get("boilerplate_")
+        parts = [np.zeros((0, nlp.vocab.vectors_length), dtype=np.float32)]
+        for texts in minibatch(_texts(X), MOST_DOCS):
+            docs = [make_doc(nlp, text) for text in texts]
+            for _, pipe in nlp.pipeline:
+                pipe.process(docs)  # type: ignore[attr-defined]
+            scales = boilerplate and np.array([scale for doc in docs for scale in boilerplate.scales(_words(doc))])
+            parts.append(mean_vectors(docs, nlp.vocab.vectors, scales))
+        return unit(np.concatenate(parts)) if self.normalize else np.concatenate(parts)
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
         return np.array([f"vector{i}" for i in range(self._pipeline().vocab.vectors_length)], dtype=object)
@@ -67,29 +97,64 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
     def __sklearn_is_fitted__(self) -> bool:
         return True
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = tags.input_tags.allow_nan = True
+        tags.input_tags.two_d_array = tags.requires_fit = False
+        tags.transformer_tags.preserves_dtype = []
+        return tags
+
+    def _model(self) -> str | Path:
+        default = vars(self).get("model_") or (_LARGE if spacy.util.is_package(_LARGE) else builtin.MODEL)
+        return default if self.model is None else self.model
+
     def _pipeline(self) -> Language:
-        given = {name: value for name, value in self.get_params().items() if value is not None and name != "normalize"}
-        named = [self.model, *(path for name in OPTIONS for path in np.ravel(given.get(name, [])).tolist())]
-        changed = [Path(path).stat().st_mtime for path in named if isinstance(path, str | Path) and Path(path).exists()]
-        return _loaded(json.dumps(given, default=str, sort_keys=True), str(Path.cwd()), *changed)
+        given = self.get_params() | {"model": self._model(), "normalize": None}
+        parameters = json.dumps({key: value for key, value in given.items() if value is not None}, default=_plain)
+        named = [
+            given["model"],
+            *(path for name in ("knowledge", "corpus", "donors") for path in np.ravel(given[name])),
+        ]
+        return _loaded(parameters, str(Path.cwd()), *(_stamp(Path(path)) for path in named if path))
 
 
-def _text(item: object) -> str:
-    if item is None or (isinstance(item, float) and np.isnan(item)):
-        return ""
-    if not isinstance(item, str):
-        raise InputError(f"TextVectorizer was given a {type(item).__name__}. Give it texts.")
-    return item.encode(errors="replace").decode()
+def _plain(value: object) -> object:
+    """For JSON: numpy's values, as a grid search gives them, and paths."""
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    return dict(value) if isinstance(value, Mapping) else sorted(value) if isinstance(value, set) else os.fspath(value)  # type: ignore[call-overload]
+
+
+def _stamp(path: Path) -> int:
+    """It changes when the file, or any file in the folder, is saved over."""
+    files = [file for file in (path, *path.rglob("*")) if file.is_file()]
+    return hash(tuple((file.stat().st_mtime_ns, file.stat().st_size) for file in files))
+
+
+def _words(doc: Doc) -> list[str]:
+    strings = doc.vocab.strings
+    return [strings[key] for key in doc.to_array("ORTH").tolist()]
+
+
+def _texts(X: Iterable[str]) -> Iterator[str]:
+    if isinstance(X, str):
+        raise InputError("TextVectorizer takes a list of texts, or one column of them.")
+    for item in items_of(X, "texts"):
+        if item is not None and not isinstance(item, str):
+            raise InputError(f"TextVectorizer was given a {type(item).__name__}. Give it texts.")
+        yield (item or "").encode(errors="replace").decode()
 
 
 @lru_cache(maxsize=2)
 def _loaded(parameters: str, *what_its_paths_mean: object) -> Language:
     settings = json.loads(parameters)
     nlp = load_pipeline(settings.pop("model"), settings.pop("lang"), trained=False)
-    context, weighted = settings.pop("context"), settings.pop("weighted")
+    context, weighted = settings.pop("context"), settings.pop("weighted", None)
     expand(nlp, **settings)
-    for name in [name for name in nlp.component_names if nlp.get_pipe_meta(name).factory == "oov_context"]:
-        nlp.remove_pipe(name)
     if context:
-        nlp.add_pipe("oov_context", config={"weighted": weighted})
+        add_context(nlp, weighted)
+    for name in [
+        name for name in nlp.component_names if not context and nlp.get_pipe_meta(name).factory == "oov_context"
+    ]:
+        nlp.remove_pipe(name)
     return nlp

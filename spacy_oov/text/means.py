@@ -39,5 +39,5 @@ def mean_vectors(texts: Sequence[Sequence[str]], inducer: Inducer) -> Array:
         return np.zeros((len(texts), inducer.space.data.shape[1]), dtype=np.float32)
     found = inducer.vectors_of(list(numbers))
     meant = [correction or word for word, correction in zip(numbers, found.corrections, strict=True)]
-    weights = word_weights(meant, found.confidences, inducer.fit)
+    weights = word_weights(meant, found.confidences, inducer.guesser)
     return weighted_means([len(words) for words in texts], picks, weights[picks], found.vectors)
