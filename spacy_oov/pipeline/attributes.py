@@ -1,20 +1,10 @@
-"""The token attributes that come with `oov_vectors`."""
+"""The attributes that come with `oov_vectors` and `oov_context`."""
 
-from spacy.attrs import LEMMA, LOWER, NORM
-from spacy.tokens import Token
+from spacy.tokens import Doc, Span, Token
 
-from spacy_oov.induction.answers import NOTHING, TABLE, Answer
-from spacy_oov.pipeline.vectors import ExpandedVectors
-
-_KEYS = {LOWER: "lower", NORM: "norm", LEMMA: "lemma"}  # what a table may be keyed by, besides the text
-
-
-def answer_of(token: Token) -> Answer:
-    table = token.vocab.vectors
-    key = getattr(token, _KEYS.get(getattr(table, "attr", None), "orth"))
-    if isinstance(table, ExpandedVectors):
-        return table.embedder.answer(key)
-    return TABLE if key in table else NOTHING
+from spacy_oov.pipeline import overlay
+from spacy_oov.pipeline.corrected import answer_of, corrected
+from spacy_oov.pipeline.hooks import mean_vector, token_vector
 
 
 def _source(token: Token) -> str | None:
@@ -29,7 +19,19 @@ def _correction(token: Token) -> str | None:
     return answer_of(token).correction
 
 
+def _long_form(token: Token) -> Span | None:
+    if (place := overlay.entry_of(token).get("long_form")) is None:
+        return None
+    start, end = token.idx + place[0], token.idx + place[1]
+    inside = start >= 0 and end <= token.doc[-1].idx + len(token.doc[-1])
+    span = token.doc.char_span(start, end, alignment_mode="expand") if inside else None
+    return span if span is not None and (place[2] or "") in span.text else None
+
+
 _GETTERS = {"oov_source": _source, "oov_confidence": _confidence, "oov_correction": _correction}
-ATTRIBUTES = [f"token._.{name}" for name in _GETTERS]
-for _name, _getter in _GETTERS.items():
+ATTRIBUTES = [f"token._.{name}" for name in _GETTERS] + [f"{kind}._.oov_corrected" for kind in ("token", "span", "doc")]
+for _name, _getter in (_GETTERS | {"oov_long_form": _long_form}).items():
     Token.set_extension(_name, getter=_getter, force=True)
+for _kind in (Token, Span, Doc):
+    _kind.set_extension("oov_corrected", getter=corrected, force=True)
+    _kind.set_extension("oov_vector", getter=token_vector if _kind is Token else mean_vector, force=True)

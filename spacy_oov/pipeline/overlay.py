@@ -1,120 +1,91 @@
-"""A document's own vectors: where they are kept, and how tokens, spans and documents read them.
+"""What `oov_context` finds in a document, and where that is kept.
 
-They lie in `doc.user_data` under the keys that spaCy gives to token attributes, by character offset. So they
-survive processes and a DocBin, and spaCy moves them along in `Span.as_doc` and `Doc.from_docs`.
+A token's entry lies in `doc.user_data` under a key of the kind that spaCy gives to token attributes. So it survives
+processes and a DocBin, and spaCy moves it along in `Span.as_doc` and `Doc.from_docs`. Those also carry along entries
+from outside a span, and merging leaves entries behind, so the key holds the token's text as well as its offset.
 """
 
-from typing import Any
+from typing import Any, TypedDict
 
-import numpy as np
-from spacy.attrs import IDX, LENGTH
 from spacy.tokens import Doc, Span, Token
-from thinc.api import get_array_module
 
-from spacy_oov.pipeline.vectors import ExpandedVectors
-from spacy_oov.text.means import weighted_means
+from spacy_oov.errors import FormatError
 from spacy_oov.util.arrays import Array
 
-VERSION = 1  # of the values below, which a DocBin stores
-HEADER = "oov_context"  # on the first token: [VERSION, whether means are weighted]
-WORD = "oov_word"  # [the token's length, its vector]
-LONG_FORM = "oov_definition"  # [its start, its end], in characters from the token's start
-PHRASE = "oov_phrase"  # on a phrase's first token: [its length in characters, its vector]
+VERSION = 2  # of the values below, which a DocBin stores
+_HEADER = "oov_context"  # on the first token: [VERSION, whether means are weighted]
+_ENTRY = "oov:"  # and the token's text
+_FORMAT_1 = ("oov_word", "oov_definition", "oov_phrase")
 
 
-def put(doc: Doc, name: str, offset: int, value: list[Any]) -> None:
-    _data(doc)["._.", name, offset, None] = value
+class Entry(TypedDict, total=False):
+    vector: Array
+    weight: float  # in a mean, in place of the word's own
+    correction: str | None
+    confidence: float
+    joins: int  # on the first piece of a cut word, the characters of all its pieces; on the others, 0
+    long_form: tuple[int, int, str | None]  # its start and end in characters from the token's start, and its text
+    phrase: tuple[int, str | None, Array]  # of one that starts here: its characters, its last token, its vector
 
 
-def clear(doc: Doc) -> None:
-    for name in (HEADER, WORD, LONG_FORM, PHRASE):
-        for offset in _items(doc, name):
-            del _data(doc)["._.", name, offset, None]
+def start(doc: Doc, *, weighted: bool) -> None:
+    """Replace any overlay by an empty one."""
+    for key in [key for key in _data(doc) if _is_ours(key)]:
+        del _data(doc)[key]
+    _data(doc)["._.", _HEADER, 0, None] = [VERSION, weighted]
 
 
-def is_annotated(doc: Doc) -> bool:
-    return bool(_headers(doc))
+def put(doc: Doc, offset: int, text: str, entry: Entry) -> None:
+    _data(doc).setdefault(("._.", _ENTRY + text, offset, None), {}).update(entry)
 
 
-def overrides(doc: Doc) -> dict[int, Array]:
-    """Token index -> vector, for the tokens that have one of their own in this document."""
-    spans = ((doc.char_span(at, at + size), vector) for at, (size, vector) in _items(doc, WORD).items() if at >= 0)
-    return {span.start: vector for span, vector in spans if span is not None and len(span) == 1}
+def entry_of(token: Token) -> Entry:
+    data, offset = _data(token.doc), token.idx
+    return (
+        data and (data.get(("._.", _ENTRY + token.text, offset, None)) or _format_1(data, offset, len(token)))
+    ) or {}
 
 
-def token_vector(token: Token) -> Any:
-    if (own := _data(token.doc).get(("._.", WORD, token.idx, None))) is None or own[0] != len(token):
-        return token.vocab.get_vector(token.orth)
-    return _on_device(token.doc, np.array(own[1]))
+def entries(text: Span | Doc) -> dict[int, Entry]:
+    """By the token's place in `text`. Only its own tokens are read, so a long document's sentences cost no more."""
+    doc = text if isinstance(text, Doc) else text.doc
+    data, strings, (version, _) = _data(doc), doc.vocab.strings, header(doc) or (0, False)
+    if not version or len(data) == 1:
+        return {}
+    if version == 1:
+        return {i: entry for i, token in enumerate(text) if (entry := entry_of(token))}
+    columns: Array = text.to_array(["ORTH", "IDX"])  # type: ignore[union-attr]  # Span's stub lacks it
+    keys = (("._.", _ENTRY + strings[orth], offset, None) for orth, offset in columns.reshape(-1, 2).tolist())
+    return {i: data[key] for i, key in enumerate(keys) if key in data}
 
 
-def token_has_vector(token: Token) -> bool:
-    return ("._.", WORD, token.idx, None) in token.doc.user_data or bool(token.vocab.has_vector(token.orth))
+def header(doc: Doc) -> tuple[int, bool] | None:
+    """The overlay's version, and whether means are weighted. None if the document has none."""
+    data = _data(doc)
+    if (found := data.get(("._.", _HEADER, 0, None))) is None:
+        # It is elsewhere in a document that was cut from another, or joined to one. Search only once.
+        if not (others := [value for key, value in data.items() if _is_ours(key) and key[1] == _HEADER]):
+            return None
+        found = data["._.", _HEADER, 0, None] = [min(other[0] for other in others), any(other[1] for other in others)]
+    if found[0] > VERSION:
+        raise FormatError(f"This Doc has an oov_context overlay of format {found[0]}. Upgrade spacy-oov to read it.")
+    return found[0], found[1]
 
 
-def mean_vector(text: Span | Doc) -> Any:
-    doc, first, end = (text, 0, len(text)) if isinstance(text, Doc) else (text.doc, text.start, text.end)
-    table, data = doc.vocab.vectors, _data(doc)
-    if first >= end or not isinstance(table, ExpandedVectors):
-        own = [token_vector(token) for token in doc[first:end]]
-        return sum(own) / len(own) if own else _on_device(doc, np.zeros(doc.vocab.vectors_length, "f"))
-    # Only the span's own tokens are read, so that a long document's sentences cost no more than a short one's.
-    columns: Array = text.to_array([table.attr, IDX, LENGTH])  # type: ignore[union-attr]  # Span's stub lacks it
-    keys, starts, sizes = columns.reshape(-1, 3).T.tolist()
-    ending_at = {start + size: i + 1 for i, (start, size) in enumerate(zip(starts, sizes, strict=True))}
-    distinct = {key: i for i, key in enumerate(dict.fromkeys(keys))}
-    picks = [distinct[key] for key in keys]
-    vectors, weighted = table.embedder.batch(list(distinct))[picks], any(header[1] for header in _headers(doc))
-    weights = table.embedder.weights(list(distinct))[picks] if weighted else np.ones(len(keys), dtype=np.float32)
-    fit = table.embedder.inducer.fit
-    for name, share in ((WORD, 1.0), (PHRASE, fit.tuning.phrase_share)):
-        for left, at in enumerate(starts):
-            if (item := data.get(("._.", name, at, None))) and (right := ending_at.get(at + item[0])):
-                vectors[left:right] = share * item[1] + (1 - share) * vectors[left:right]
-                if weighted and ("._.", LONG_FORM, at, None) in data:
-                    weights[left:right] = 1 / (right - left)
-    if not weighted:
-        return _on_device(doc, vectors.mean(axis=0))
-    return _on_device(
-        doc, weighted_means([len(keys)], np.arange(len(keys)), weights, vectors)[0] * fit.table_index.length
-    )
+def _format_1(data: dict[Any, Any], offset: int, size: int) -> Entry:
+    word, place, phrase = (data.get(("._.", name, offset, None)) for name in _FORMAT_1)
+    entry = Entry(phrase=(phrase[0], None, phrase[1])) if phrase else Entry()
+    if word and word[0] == size:
+        entry["vector"] = word[1]
+        if place:
+            entry |= {"long_form": (place[0], place[1], None), "weight": 1.0}
+    return entry
 
 
-def long_form(token: Token) -> Span | None:
-    if (place := _data(token.doc).get(("._.", LONG_FORM, token.idx, None))) is None:
-        return None
-    start, end = token.idx + place[0], token.idx + place[1]
-    inside = start >= 0 and end <= token.doc[-1].idx + len(token.doc[-1])
-    return token.doc.char_span(start, end, alignment_mode="expand") if inside else None
-
-
-def set_hooks(doc: Doc) -> None:
-    doc.user_token_hooks.update(vector=token_vector, has_vector=token_has_vector)
-    doc.user_span_hooks["vector"] = doc.user_hooks["vector"] = mean_vector
+def _is_ours(key: object) -> bool:
+    is_attribute = type(key) is tuple and len(key) == 4 and key[0] == "._." and isinstance(key[1], str)
+    return is_attribute and (key[1] == _HEADER or key[1] in _FORMAT_1 or key[1].startswith(_ENTRY))  # type: ignore[index]
 
 
 def _data(doc: Doc) -> dict[Any, Any]:
     return doc.user_data
-
-
-def _headers(doc: Doc) -> list[Any]:
-    """The header is not on the first token in a document that was cut from another, or joined to one."""
-    first = _data(doc).get(("._.", HEADER, 0, None))
-    return [first] if first else list(_items(doc, HEADER).values())
-
-
-def _items(doc: Doc, name: str) -> dict[int, Any]:
-    return {key[2]: value for key, value in _data(doc).items() if type(key) is tuple and key[:2] == ("._.", name)}
-
-
-def _on_device(doc: Doc, vector: Array) -> Any:
-    table = doc.vocab.vectors
-    return get_array_module((table.embedder.vectors if isinstance(table, ExpandedVectors) else table).data).asarray(
-        vector
-    )
-
-
-Token.set_extension("oov_long_form", getter=long_form, force=True)
-Token.set_extension("oov_vector", getter=token_vector, force=True)
-Span.set_extension("oov_vector", getter=mean_vector, force=True)
-Doc.set_extension("oov_vector", getter=mean_vector, force=True)

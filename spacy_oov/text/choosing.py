@@ -1,0 +1,97 @@
+"""Choose among a token's readings by the document that it stands in."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from spacy_oov.induction.answers import Answer
+from spacy_oov.induction.inducer import Inducer
+from spacy_oov.spelling.chat import Chat
+from spacy_oov.spelling.word_pairs import BOUNDARY
+from spacy_oov.util.text import fold
+
+_CLAUSE_MARKS = frozenset(".,!?;:…")
+_SENTENCE_STARTS = frozenset(".!?…:\"'“‘([-–—•*\n")  # a token that ends in one of these may come before a capital
+_CHATTY = 2.0  # added to an ambiguous chat form's log odds, if the document has another chat form
+
+
+class Choice(NamedTuple):
+    correction: str | None  # None: the word is right as it stands
+    confidence: float  # in the correction
+
+
+class _Option(NamedTuple):
+    word: str  # folded
+    correction: str | None
+    log_odds: float
+
+
+def as_neighbour(word: str) -> str:
+    """Folded; or `BOUNDARY` for the end of a clause; or "" for a number or a sign, which says nothing."""
+    return BOUNDARY if _CLAUSE_MARKS.issuperset(word) else fold(word) if word[-1].isalpha() else ""
+
+
+def choose(words: Sequence[str], answers: Mapping[int, Answer], inducer: Inducer) -> dict[int, Choice]:
+    """For each token with several readings. `answers` has those of the tokens with options, by position."""
+    fit, tuning = inducer.fit, inducer.fit.tuning
+    if fit.speller is None or fit.correction_confidence is None:
+        return {}
+    counts = Counter(fold(words[i]) for i in answers)
+    chat, options = fit.speller.chat, {}
+    for i, answer in answers.items():
+        caution = tuning.recurring_caution * math.log(counts[fold(words[i])])
+        caution += tuning.name_caution * _looks_like_name(words, i)
+        rest = max(1 - sum(chance for _, chance in answer.options), 1e-6)
+        options[i] = [_Option(fold(word), word, math.log(chance)) for word, chance in answer.options]
+        options[i].append(
+            _Option(fold(words[i]), None, math.log(rest) + (0 if chat and chat.sure(words[i]) else caution))
+        )
+    if chat and inducer.reader.corrects_rows:
+        options |= {i: found for i, found in _chat_options(words, chat) if not inducer.reader.is_protected(words[i])}
+    if not options:
+        return {}
+
+    def neighbour(i: int, step: int) -> str:
+        i += step
+        while 0 <= i < len(words) and words[i].isspace():
+            i += step
+        if i in options:
+            return max(options[i], key=lambda option: option.log_odds).word
+        return as_neighbour(words[i]) if 0 <= i < len(words) else BOUNDARY
+
+    pairs = [p for i in options for o in options[i] for p in ((neighbour(i, -1), o.word), (o.word, neighbour(i, 1)))]
+    scores = iter(fit.word_pairs.scores(pairs, fit.speller.known) if fit.word_pairs else [0.0] * len(pairs))
+    choices = {}
+    for i, found in options.items():
+        odds = [math.exp(o.log_odds + tuning.neighbour_weight * (next(scores) + next(scores))) for o in found]
+        chance, best = max(odds[:-1]) / sum(odds), found[odds.index(max(odds[:-1]))]
+        is_typo = odds[-1] < sum(odds) / 2 and chance >= tuning.least_correction
+        choices[i] = Choice(best.correction if is_typo else None, fit.correction_confidence(chance))
+    return choices
+
+
+def _looks_like_name(words: Sequence[str], i: int) -> bool:
+    """Is it capitalised in mid-sentence, and not in a heading whose every word is?"""
+    if not i or not words[i].istitle() or words[i - 1][-1] in _SENTENCE_STARTS:
+        return False
+    return any(word.islower() for word in words[max(i - 4, 0) : i + 4])
+
+
+def _chat_options(words: Sequence[str], chat: Chat) -> Iterator[tuple[int, list[_Option]]]:
+    """Forms such as "u" and "2" count only among words: never in "n = 20", "10 u" or "(b)"."""
+    found = {i: item for i, word in enumerate(words) if (item := chat.ambiguous(word)) and _is_among_words(words, i)}
+    if not found:
+        return
+    signs = sum((item.log_odds or 0) > 1 for item in found.values()) + sum(bool(chat.sure(word)) for word in words)
+    for i, item in found.items():
+        log_odds = (item.log_odds or 0) + _CHATTY * (signs > ((item.log_odds or 0) > 1))
+        yield i, [_Option(item.meant, item.meant, log_odds), _Option(item.literal or "", None, 0.0)]
+
+
+def _is_among_words(words: Sequence[str], i: int) -> bool:
+    before, after = words[i - 1] if i else BOUNDARY, words[i + 1] if i + 1 < len(words) else BOUNDARY
+    kinds = [as_neighbour(word.lstrip("@#") or word) for word in (before, after)]
+    if len(words[i]) > 1:
+        return not before[-1].isdigit() and not {before, after} & {"=", "<", ">", "-", "/"}
+    return all(kinds) and kinds != [BOUNDARY, BOUNDARY]

@@ -1,0 +1,58 @@
+"""Find the words that a space or a line-break hyphen has cut in two."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from spacy_oov.spelling.known_words import KnownWords
+
+_UNKNOWN = -19.0  # the log probability of a piece that is no known word
+_SCRAP = -9.5  # and the most that a piece has if it is known only as a scrap
+# How much likelier the whole must be than its pieces, as a logarithm: across a hyphen; if one piece is a scrap; else.
+_AT_HYPHEN, _WITH_SCRAP, _OF_WORDS = 4.0, 6.5, 10.5
+_SHORTEST = 5
+
+
+class Join(NamedTuple):
+    first: int  # token
+    end: int
+    word: str
+
+
+def cut_words(words: Sequence[str], spaced: Sequence[bool], known: KnownWords) -> Iterator[Join]:
+    """`spaced` says which tokens have a space after them."""
+    places, reached = known.places, 0
+    for i, (word, following) in enumerate(pairwise(words)):
+        end = i + 2
+        if following[0] in "-\r\n" and (after := _after_hyphen(words, i)):
+            word, following, end = word.removesuffix("-"), words[after], after + 1
+        elif not spaced[i]:
+            continue
+        if (
+            (place := places.get((word + following).lower())) is None
+            or i < reached
+            or len(word + following) < _SHORTEST
+        ):
+            continue
+        if word.isalpha() and following.isalpha() and following.islower() and (word.islower() or word.istitle()):
+            pieces = [places.get(piece) for piece in (word.lower(), following)]
+            logs = [_UNKNOWN if piece is None else known.log_probs.item(piece) for piece in pieces]
+            is_scrap = [
+                p is None or (log < _SCRAP and not known.in_lexicon[p]) for p, log in zip(pieces, logs, strict=True)
+            ]
+            needed = _AT_HYPHEN if end > i + 2 else _WITH_SCRAP if any(is_scrap) else _OF_WORDS
+            if known.log_probs.item(place) - sum(logs) > needed and _is_free(words, spaced, i, end):
+                yield Join(i, reached := end, known.spelt(place))
+
+
+def _after_hyphen(words: Sequence[str], i: int) -> int:
+    """The token after a hyphen and a line break that follow token `i`, or 0. The hyphen may be a token or not."""
+    gap = i + 1 if words[i].endswith("-") else i + 2 if words[i + 1] == "-" else len(words)
+    return gap + 1 if gap + 1 < len(words) and words[gap].isspace() and words[gap].count("\n") == 1 else 0
+
+
+def _is_free(words: Sequence[str], spaced: Sequence[bool], first: int, end: int) -> bool:
+    """Neither piece belongs to another word, as "re" does in "were re-admitted" and "s" in "it's kill"."""
+    bound_before = first > 0 and not spaced[first - 1] and words[first - 1][-1].isalnum()
+    bound_after = end < len(words) and (words[end] == "-" or (not spaced[end - 1] and words[end][0].isalnum()))
+    return not bound_before and not bound_after and (not first or words[first - 1] != "-")
