@@ -1,8 +1,10 @@
 """Where a table's fit comes from: a saved pipeline, the cache, or fitting."""
 
+import re
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +13,7 @@ import xxhash
 from spacy.strings import StringStore
 from spacy.vectors import Vectors
 
-from spacy_oov.errors import TableError
+from spacy_oov.errors import InputError, TableError
 from spacy_oov.induction.stored import FIT_FILE, FORMAT, StoredFit
 from spacy_oov.knowledge.lexicon import Role
 from spacy_oov.knowledge.pack import RECENT_PACK
@@ -19,6 +21,7 @@ from spacy_oov.table.index import first_twins
 from spacy_oov.table.spacy_tables import check_filled, host_data, identify, read_table
 
 Paths = Sequence[str | Path] | str | Path | None
+_COLUMNS = ["term", "definition", "synonyms", "broader term", "id", "text"]
 
 
 def fit_options(
@@ -28,6 +31,8 @@ def fit_options(
     wordnet: bool = True,
     donors: Paths = None,
     recent: bool = True,
+    columns: Mapping[str, str] | None = None,
+    add: bool = False,
 ) -> dict[str, Any]:
     """Those that differ from the defaults, in a form that outlives a change of working folder."""
 
@@ -38,11 +43,21 @@ def fit_options(
         "knowledge": tuple(Path(path).absolute() for path in listed(knowledge)),
         "donors": tuple(str(Path(name).absolute() if Path(name).exists() else name) for name in listed(donors)),
         "corpus": Path(corpus).absolute() if corpus else None,
+        "columns": tuple(checked_columns(dict(columns or {})).items()),
+        "add": add,
     }
     switches = {"wordnet": wordnet, "recent": recent}
     return {key: value for key, value in options.items() if value} | {
         key: False for key, on in switches.items() if not on
     }
+
+
+def checked_columns(columns: Mapping[str, str]) -> dict[str, str]:
+    """A column's name -> the heading that it has in the user's spreadsheets."""
+    chosen = {re.sub(r"^broader.*", "broader term", name.strip().lower()): value for name, value in columns.items()}
+    if wrong := [name for name, heading in chosen.items() if name not in _COLUMNS or not heading]:
+        raise InputError(f"Cannot name the column {wrong[0]!r}. Write NAME=HEADING, with NAME one of {_COLUMNS}.")
+    return chosen
 
 
 def read_fit(folder: Path, *, memory_map: bool) -> StoredFit:
@@ -81,18 +96,34 @@ class FitSource:
         from spacy_oov.fitting.cache import cached  # a saved pipeline needs none of this
         from spacy_oov.fitting.inputs import FitInputs
 
-        inputs = FitInputs(self.lang, self.seed, **(self.options or self.configured()))
+        options = dict(self.options or self.configured())
+        is_added = options.pop("add", False)
+        inputs = FitInputs(self.lang, self.seed, **options)
+        if is_added and self.stored is not None:
+            if self.stored.made_from is None and (own := sorted(_own_sources(self.stored))):
+                raise InputError(
+                    f"This pipeline was fitted by an earlier release, which kept no copy of {', '.join(own)}. Fit it "
+                    f"once more, naming those and the new inputs; after that you can add to it."
+                )
+            inputs = inputs.added_to(self.stored.made_from) if self.stored.made_from else inputs
+
+        def make(key: str) -> StoredFit:
+            fit, made_from = inputs.learn_with_sources(read_table(vectors, strings))
+            return StoredFit(key, table, fit, made_from=made_from)
+
         # The keys' order may be the words' order of frequency.
         order = xxhash.xxh3_64_hexdigest(np.fromiter(vectors.key2row, np.uint64, vectors.n_keys).data)
         if key := inputs.fingerprint(table + order):
-            made = cached(key, lambda: StoredFit(key, table, inputs.learn(read_table(vectors, strings))))
+            made = cached(key, partial(make, key))
+            if made.made_from:  # the cache knows inputs by their content, wherever they are
+                made = replace(made, made_from=inputs.record(made.made_from.lexicons))
         else:
-            made = StoredFit("", table, inputs.learn(read_table(vectors, strings)))
+            made = make("")
             made = replace(made, key=xxhash.xxh3_128_hexdigest(FORMAT.dumps(made)))
         if self.stored is not None and (lost := sorted(_own_sources(self.stored) - set(made.fit.source_names))):
             warnings.warn(
                 f"The new oov_vectors fit lacks what the old one had learned from: {', '.join(lost)}. A fit uses only "
-                f"the inputs that it is given. To keep those, fit again and name them too.",
+                f"the inputs that it is given. To keep those, fit again with --add (in Python: add=True).",
                 stacklevel=2,
             )
         self.stored, self.loaded = made, False
@@ -126,7 +157,9 @@ class FitSource:
             if same.all()
             else xxhash.xxh3_128_hexdigest(self.stored.key.encode() + moved.rows.tobytes())
         )
-        self.stored = StoredFit(key, identify(new), replace(self.stored.fit, table_index=moved))
+        self.stored = StoredFit(
+            key, identify(new), replace(self.stored.fit, table_index=moved), [], self.stored.made_from
+        )
 
 
 def _own_sources(stored: StoredFit) -> set[str]:

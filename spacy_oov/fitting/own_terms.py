@@ -13,6 +13,7 @@ from spacy_oov.text.means import mean_vectors, words_of
 from spacy_oov.util.arrays import Array, Quantised, Strings, dots, lengths_of, unit, weighted_sums
 
 _BROADER = 0.5  # against the definition, and against the concept's names
+_RARE = np.log(15_000)  # a frequency rank
 _CHUNK = 4_000  # concepts
 _AGREEMENT = (0.3, 0.55)  # a one-word name counts from nothing to fully as its row's cosine with the rest grows so
 
@@ -47,7 +48,18 @@ def own_terms(fit: Fit, data: Array, lexicons: Sequence[Lexicon]) -> OwnTerms | 
     # The source is the authority on its terms, but a mean of words is only so near to any one word.
     confidences = np.clip(0.45 + 0.2 * lengths_of(np.array(meanings)), 0, 0.85).astype(np.float32)
     numbers = np.array(concepts, dtype=np.int32), np.array(sources, dtype=np.int32)
-    return OwnTerms(Strings.of(terms), *numbers, Quantised.of(unit(np.array(meanings))), confidences)
+    return OwnTerms(
+        Strings.of(terms), *numbers, Quantised.of(unit(np.array(meanings))), confidences, _caseless(terms, inducer)
+    )
+
+
+def _caseless(terms: list[str], inducer: Inducer) -> Array:
+    """Terms with capitals whose lower-case form is in no general lexicon, and is rare in the table or missing."""
+    lower, index = [term.lower() for term in terms], inducer.fit.table_index
+    entries, is_cased = index.find(lower), np.array([term != term.lower() and len(term) > 2 for term in terms])
+    is_rare = (entries < 0) | (index.log_ranks[entries] > _RARE)
+    parts = (inducer.guesser.batch(lower[start : start + _CHUNK]).in_lexicon for start in range(0, len(terms), _CHUNK))
+    return is_cased & is_rare & ~np.concatenate(list(parts))
 
 
 def _meanings(inducer: Inducer, names: list[list[str]], glosses: list[list[str]], broader: list[list[str]]) -> Array:

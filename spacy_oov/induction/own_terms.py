@@ -17,18 +17,27 @@ class OwnTerms:
     sources: Array  # per concept: which lexicon has it
     meanings: Quantised  # per concept: a unit vector
     confidences: Array  # per concept
+    caseless: Array | None = None  # per term: does its lower-case form mean nothing else?
 
     def find(self, word: str, sources: Collection[int], plural: str) -> list[int]:
         """The concepts that `word` names in the last of `sources` that has it."""
         form = plain(word)
         found = [(term, concept) for term, concept in self._by_form.get(form, ()) if _is_written_as(term, word)]
         found = [pair for pair in found if pair[0] == word] or found
+        found = found or self._caseless.get(form, [])
         if not found and plural and form.endswith(plural) and word.endswith(plural):
             singulars, word = self._by_form.get(form.removesuffix(plural), ()), word.removesuffix(plural)
             found = [(t, c) for t, c in singulars if not t.istitle() and _is_written_as(t, word) and len(t) > 1]
         concepts = [concept for _, concept in found if self.sources[concept] in sources]
         last = max((self.sources[concept] for concept in concepts), default=0)
         return [concept for concept in concepts if self.sources[concept] == last]
+
+    @cached_property
+    def _caseless(self) -> dict[str, list[tuple[str, int]]]:
+        found: dict[str, list[tuple[str, int]]] = {}
+        for i in () if self.caseless is None else self.caseless.nonzero()[0].tolist():
+            found.setdefault(plain(self.terms[i]), []).append((self.terms[i], self.concepts.item(i)))
+        return found
 
     @cached_property
     def _by_form(self) -> dict[str, list[tuple[str, int]]]:

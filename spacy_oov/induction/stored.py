@@ -4,9 +4,23 @@ from dataclasses import dataclass, field
 
 from spacy_oov.induction.fit import Fit
 from spacy_oov.induction.migrations import from_format_1, from_format_2
+from spacy_oov.knowledge.lexicon import Lexicon
 from spacy_oov.util.storage import Format
 
 FIT_FILE = "fit.safetensors"
+
+
+@dataclass(frozen=True)
+class MadeFrom:
+    """A fit's own inputs, for adding to them. Glossaries and ontologies are held whole, and the rest by name."""
+
+    lexicons: list[Lexicon]
+    knowledge: list[str]
+    donors: list[str]
+    corpus: str | None
+    corpus_column: str | None
+    wordnet: bool
+    recent: bool
 
 
 @dataclass(frozen=True)
@@ -16,6 +30,7 @@ class StoredFit:
     fit: Fit
     # A component that was sourced serves two pipelines, and cannot tell which of them is being saved.
     other_tables: list[str] = field(default_factory=list)
+    made_from: MadeFrom | None = None  # formats 1 and 2 kept no record
 
     def suits(self, table: str) -> bool:
         return table == self.table or table in self.other_tables
