@@ -1,7 +1,7 @@
 """The plain object: a fit at work on its table, with its settings and its cache of words."""
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property, partial
 from pathlib import Path
@@ -13,15 +13,19 @@ from spacy.strings import StringStore, get_string_id
 from spacy.vectors import Vectors
 
 from spacy_oov.errors import InputError
-from spacy_oov.fit_source import FitSource, fit_options, read_fit
+from spacy_oov.fit_source import FitSource, checked_columns, fit_options, read_fit
 from spacy_oov.induction.answers import NOTHING, TABLE, Answer, Answers
 from spacy_oov.induction.inducer import Inducer
 from spacy_oov.induction.settings import Settings
 from spacy_oov.induction.stored import StoredFit
+from spacy_oov.search.catalogue import Terms, read_catalogue
 from spacy_oov.search.explanation import Explanation, explain_word
+from spacy_oov.search.index import TermIndex, is_saved_index
 from spacy_oov.search.nearest import Nearest
 from spacy_oov.search.search import Match, Search
+from spacy_oov.table import builtin
 from spacy_oov.table.spacy_tables import (
+    builtin_vectors,
     check_lang,
     host_data,
     identify,
@@ -33,11 +37,12 @@ from spacy_oov.table.spacy_tables import (
 from spacy_oov.table.vector_files import read_vectors
 from spacy_oov.text.weights import word_weights
 from spacy_oov.util.arrays import Array
+from spacy_oov.util.inputs import items_of, text_of
 from spacy_oov.util.word_cache import WordCache
 
 Key = int | str  # a word, or its spaCy hash
 SETTINGS = frozenset(field.name for field in fields(Settings))
-OPTIONS = frozenset(["knowledge", "corpus", "wordnet", "donors", "recent"])
+OPTIONS = frozenset(["knowledge", "corpus", "wordnet", "donors", "recent", "columns", "add"])
 _WATCHED_ROWS = 16
 
 
@@ -101,15 +106,39 @@ class Embedder:
         return explain_word(text, self.answer(text), self.batch([text])[0], row, binding.inducer, binding.nearest)
 
     def most_similar(
-        self, queries: Iterable[Any], n: int = 10, among: Iterable[Any] | None = None, *, spelling: float | None = None
+        self,
+        queries: Iterable[Any],
+        n: int = 10,
+        among: Iterable[Any] | TermIndex | None = None,
+        *,
+        spelling: float | None = None,
     ) -> list[list[Match]]:
         """For each query, the `n` best `(term, score)` pairs, best first.
 
         It searches `among`, or else the table, WordNet's words and the user's own terms. `spelling`, from 0 to 1,
-        is the share of the score that goes to shared letters; by default 0.3 with `among`, and 0 without.
+        is the share of the score that goes to shared letters; by default 0 without `among`. To search the same terms
+        often, keep an `index` of them.
         """
-        terms = None if among is None else self._texts(among)
-        return self._checked().search.most_similar(self._texts(queries), n, terms, spelling)
+        texts = self._texts(queries)
+        if among is None:
+            return self._checked().search.most_similar(texts, n, spelling or 0.0)
+        if isinstance(among, str):
+            raise InputError(f"`among` takes a list of terms. Write [{among[:40]!r}].")
+        if not isinstance(among, TermIndex):
+            if not (pairs := read_catalogue(among, self.source.lang)):
+                return [[] for _ in texts]
+            among = TermIndex.build(self, pairs)
+        return [[Match(hit.term, hit.score) for hit in hits] for hits in among.search(texts, n, spelling=spelling)]
+
+    def index(self, terms: Terms, *, columns: Mapping[str, str] | None = None, seed: int = 0) -> TermIndex:
+        """An index of a list of names, a mapping from ids to a name or names, or a glossary or ontology file.
+
+        Given the file of a saved index, it opens that. `columns` names a spreadsheet's columns: {"id": "SKU"}.
+        """
+        self._checked()
+        if isinstance(terms, str | Path) and is_saved_index(Path(terms)):
+            return TermIndex.load(terms, self)
+        return TermIndex.build(self, read_catalogue(terms, self.source.lang, checked_columns(columns or {})), seed)
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self._reload:
@@ -181,17 +210,18 @@ class Embedder:
         self._checked().answers.reserve(wanted)
         self.answers(wanted)
 
-    def weights(self, keys: list[int]) -> Array:
+    def weights(self, keys: Sequence[Key]) -> Array:
         """How much each word counts in the vector of a span or document."""
-        binding = self._bind()
-        found = {key: binding.weights.get(key) for key in set(keys)}
-        if fresh := [key for key, weight in found.items() if weight is None]:
-            answers = self.answers(fresh)
-            words = [answer.correction or self._word(key) or "" for key, answer in zip(fresh, answers, strict=True)]
-            weights = word_weights(words, np.array([answer.confidence for answer in answers]), binding.stored.fit)
+        binding, ids = self._bind(), _ids(keys)
+        found = {identifier: binding.weights.get(identifier) for identifier in set(ids)}
+        if fresh := {identifier: key for identifier, key in zip(ids, keys, strict=True) if found[identifier] is None}:
+            answers = self.answers(list(fresh.values()))
+            written = (key if isinstance(key, str) else self._word(key) or "" for key in fresh.values())
+            words = [answer.correction or word for word, answer in zip(written, answers, strict=True)]
+            weights = word_weights(words, np.array([answer.confidence for answer in answers]), binding.inducer.guesser)
             binding.weights.update(new := dict(zip(fresh, weights.tolist(), strict=True)))
             found |= new
-        return np.array([found[key] for key in keys], dtype=np.float32)
+        return np.array([found[identifier] for identifier in ids], dtype=np.float32)
 
     def current_fit(self) -> StoredFit:
         """The fit, checked against the table as it now stands."""
@@ -229,18 +259,17 @@ class Embedder:
         if isinstance(words, str):
             raise InputError(f"This takes a list of words. Write [{words[:40]!r}].")
         texts = []
-        for place, word in enumerate(words):
-            text = "" if word is None else word if isinstance(word, str) else getattr(word, "text", None)
-            if not isinstance(text, str):
-                raise InputError(f"Item {place} is a {type(word).__name__}. Give strings, tokens, spans or None.")
-            text = str(text) if text.isascii() else text.encode(errors="replace").decode()
+        for place, word in enumerate(items_of(words, "words")):
+            text = text_of(word, place)
             stripped = text.strip()
             texts.append(text if stripped == text or get_string_id(text) in self.vectors.key2row else stripped)
         return texts
 
 
-def load(model: str | Path, *, lang: str = "en", **settings: Any) -> Embedder:
+def load(model: str | Path = builtin.MODEL, *, lang: str = "en", **settings: Any) -> Embedder:
     """An `Embedder` for a spaCy package, a pipeline folder, or a vector file in `lang`.
+
+    By default, and for an English pipeline without a table, it uses the small table that ships with the package.
 
     `settings` are the component's, and the options of its `initialize`. A pipeline's own fit and settings are
     used where those do not replace them.
@@ -255,8 +284,12 @@ def load(model: str | Path, *, lang: str = "en", **settings: Any) -> Embedder:
     if path.is_file():
         check_lang(lang)
         vectors = spacy_vectors(read_vectors(path), strings := StringStore(), None)
+    elif builtin.is_builtin(model):
+        vectors, strings, lang = vectors_of(builtin.MODEL)
     else:
         (vectors, strings, lang), folder = vectors_of(str(model)), pipeline_folder(str(model))
+        if lang == "en" and not vectors.size:
+            vectors = builtin_vectors(strings)
         for name, block in spacy.util.load_config(folder / "config.cfg", interpolate=True)["components"].items():
             if block.get("factory") == "oov_vectors":
                 chosen = {key: value for key, value in block.items() if key != "factory"} | chosen
@@ -277,12 +310,12 @@ def _ids(keys: Iterable[Key]) -> list[int]:
 
 def _kept(answer: Answer, word: str) -> Answer:
     """The vector is copied, so that one cached word does not keep its whole batch alive."""
-    vector, source, confidence, correction, *_ = answer
+    vector, source, confidence, correction, _, options, parts, split = answer
     if vector is None or source == "table":
-        return TABLE if source else NOTHING
-    return Answer(
-        vector.astype(np.float32), source, float(np.float32(confidence)), correction, word if " " in word else None
-    )
+        return NOTHING if not source else TABLE._replace(options=options) if options else TABLE
+    phrase = word if " " in word else None
+    confidence = float(np.float32(confidence))
+    return Answer(vector.astype(np.float32), source, confidence, correction, phrase, options, parts, split)
 
 
 def _unpickle(

@@ -1,33 +1,51 @@
 """`spacy-oov similar`."""
 
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from spacy_oov.analysis.export import read_word_list
+from spacy_oov.cli.outputs import check_output
 from spacy_oov.cli.shared import (
     AsJson,
+    Columns,
+    Force,
     Lang,
     Model,
     RestorePruned,
     Revise,
     ReviseOnly,
+    named,
     print_json,
     print_table,
     revisions,
     say,
 )
+from spacy_oov.corpus.reading import read_texts
 from spacy_oov.embedder import load
+from spacy_oov.errors import InputError
+from spacy_oov.search.index import Hit
+from spacy_oov.search.search import Match
+from spacy_oov.util.spreadsheet import write_rows
 
 
 def similar(
     model: Model,
-    queries: Annotated[list[str], Argument(help="Words, or phrases in quotes.")],
+    queries: Annotated[list[str] | None, Argument(help="Words, or phrases in quotes.")] = None,
     n: Annotated[int, Option("--top", "--n", "-n", min=1, max=10_000, help="How many matches to show.")] = 10,
-    among: Annotated[Path | None, Option(help="Search only these terms, one a line.")] = None,
+    among: Annotated[
+        Path | None, Option(help="Search only these: a name a line, a glossary, an ontology or a saved index.")
+    ] = None,
+    query_file: Annotated[
+        Path | None, Option("--queries", help="A file of queries: one a line, JSON Lines or CSV.")
+    ] = None,
+    out: Annotated[Path | None, Option(help="Write the matches to this CSV file.")] = None,
+    min_score: Annotated[float | None, Option(help="Leave out the matches that score less.")] = None,
+    columns: Columns = None,
+    force: Force = False,
     spelling: Annotated[
-        float | None, Option(min=0, max=1, help="The share of spelling in the score: 0.3 with --among, else 0.")
+        float | None, Option(min=0, max=1, help="The share of spelling in the score. Without --among it is 0.")
     ] = None,
     restore_pruned: RestorePruned = None,
     revise: Revise = None,
@@ -36,12 +54,37 @@ def similar(
     as_json: AsJson = False,
 ) -> None:
     """Find the nearest terms: among the table's, WordNet's and your own, or among those in a file."""
-    terms = read_word_list(among) if among else None
+    if out:
+        check_output(out, [model, among, query_file], force=force)
+    asked = [*(queries or ()), *(read_texts(query_file, named(columns)) if query_file else ())]
+    if not asked:
+        raise InputError("There is nothing to search for. Name some words after MODEL, or pass --queries FILE.")
     embedder = load(model, lang=lang, restore_pruned=restore_pruned, revise=revisions(revise, revise_only))
-    results = list(zip(queries, embedder.most_similar(queries, n, terms, spelling=spelling), strict=True))
+    found: Sequence[Sequence[Hit | Match]]
+    if among:
+        found = embedder.index(among, columns=named(columns)).search(asked, n, spelling=spelling)
+    else:
+        found = embedder.most_similar(asked, n, spelling=spelling)
+    results = [
+        (query, [match._asdict() for match in matches if min_score is None or match.score >= min_score])
+        for query, matches in zip(asked, found, strict=True)
+    ]
+    if out:
+        write_rows(out, ["query", "rank", "id", "term", "score"], _rows(results))
     if as_json:
-        print_json([{"query": query, "matches": [match._asdict() for match in found]} for query, found in results])
-        return
-    for query, found in results:
-        say(query[:300], "bold")
-        print_table(["term", "score"], [(term, f"{score:.2f}") for term, score in found])
+        print_json([{"query": query, "matches": matches} for query, matches in results])
+    elif out:
+        say(f"Wrote {out}. {sum(bool(matches) for _, matches in results):,} of {len(asked):,} queries have a match.")
+    else:
+        for query, matches in results:
+            say(query[:300], "bold")
+            headings = ["id", "term"] if any(m.get("id", m["term"]) != m["term"] for m in matches) else ["term"]
+            print_table([*headings, "score"], [(*(str(m[h]) for h in headings), f"{m['score']:.2f}") for m in matches])
+
+
+def _rows(results: list[tuple[str, list[dict[str, Any]]]]) -> Iterator[list[object]]:
+    """A query without a match has a row too."""
+    for query, matches in results:
+        yield from [[query, "", "", "", ""]] * (not matches)
+        for rank, match in enumerate(matches, 1):
+            yield [query, rank, match.get("id", ""), match["term"], round(match["score"], 4)]

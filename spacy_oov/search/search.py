@@ -1,4 +1,4 @@
-"""Search terms by meaning and by spelling."""
+"""Search all that a fit knows: the table's words, WordNet's and the user's own terms."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
@@ -11,19 +11,15 @@ from spacy_oov.errors import InputError
 from spacy_oov.induction.inducer import Inducer
 from spacy_oov.knowledge.lexicon import Role
 from spacy_oov.knowledge.pack import wordnet_lemmas
+from spacy_oov.search import letters
+from spacy_oov.search.names import read_name
 from spacy_oov.search.nearest import Nearest
 from spacy_oov.search.top import top
 from spacy_oov.text.means import mean_vectors, words_of
-from spacy_oov.util.arrays import Array, spread, unit
-from spacy_oov.util.hashing import Letters
+from spacy_oov.util.arrays import Array, unit
 from spacy_oov.util.text import MAX_LENGTH, fold, plain
 
-_TERMS = 16_384  # scored at once
-_BITS = 20  # of a hashed trigram
-_WHITENING = 0.4  # 0.5 would even out all directions
-_SAMPLE = 3_000  # terms that it is measured on
-_FEW_TERMS = 300  # fewer say too little of what they have in common
-_SPELLING = 0.3  # its share by default, among given terms
+_TERMS, _QUERIES = 16_384, 2_048  # scored at once
 
 
 class Match(NamedTuple):
@@ -35,45 +31,37 @@ class Search:
     def __init__(self, inducer: Inducer, table: Callable[[], Nearest]) -> None:
         self._inducer, self._table = inducer, table
 
-    def most_similar(
-        self, queries: list[str], n: int, among: list[str] | None, spelling: float | None
-    ) -> list[list[Match]]:
-        spelling = (0.0 if among is None else _SPELLING) if spelling is None else spelling
+    def most_similar(self, queries: list[str], n: int, spelling: float) -> list[list[Match]]:
         if n < 1 or not 0 <= spelling <= 1:
             raise InputError(f"n is {n} and spelling is {spelling}. Give n of 1 or more, and spelling from 0 to 1.")
-        terms = [*self._table().names, *self._more[0]] if among is None else [t for t in dict.fromkeys(among) if t]
-        if not queries or not terms:
-            return [[] for _ in queries]
-        meanings = self.vectors(queries)
-        spellings = _tfidf(queries, terms) if spelling else None
-        # An open search would find the query itself first, in each of its casings.
-        keep = min(n + 4 * (among is None), len(terms))
-        blocks = self._blocks(None if among is None else terms)
-        if among is not None:
-            whitener = _whitener(self.vectors(terms[:: len(terms) // _SAMPLE + 1]))
-            meanings, blocks = unit(meanings @ whitener), (unit(block @ whitener) for block in blocks)
+        terms, matches = [*self._table().names, *self._more[0]], []
+        for start in range(0, len(queries), _QUERIES):
+            part = queries[start : start + _QUERIES]
+            meanings = self.vectors(part)
+            # A search finds the query itself first, in each of its casings.
+            places, scores = top(self._scores(part, meanings, spelling), n + 4)
+            for query, meaning, at, found in zip(part, meanings, places.tolist(), scores.tolist(), strict=True):
+                best = [Match(terms[i], s) for i, s in zip(at, found, strict=True) if plain(terms[i]) != plain(query)]
+                matches.append(best[:n] if meaning.any() or max(found) > 0 else [])
+        return matches
 
-        def scored() -> Iterator[Array]:
-            start = 0
-            for block in blocks:
-                fresh = meanings @ block.T
-                if spellings:
-                    shared = spellings[0] @ spellings[1][start : start + len(block)].T
-                    fresh = (1 - spelling) * fresh + spelling * shared.toarray()
-                start += len(block)
-                yield fresh
+    def _scores(self, queries: list[str], meanings: Array, spelling: float) -> Iterator[Array]:
+        start = 0
+        asked = spelling and letters.weigh(letters.features(list(map(read_name, queries))), self._letters[1])
+        for block in self._blocks():
+            scores = meanings @ block.T
+            if spelling:
+                shared = self._letters[0][start : start + len(block)] @ asked.T  # type: ignore[union-attr]
+                scores = (1 - spelling) * scores + spelling * shared.T.toarray()
+            start += len(block)
+            yield scores
 
-        places, scores = top(scored(), keep)
-        return [
-            [
-                Match(terms[i], score)
-                for i, score in zip(at, found, strict=True)
-                if among or plain(terms[i]) != plain(query)
-            ][:n]
-            if meaning.any() or max(found) > 0
-            else []
-            for query, meaning, at, found in zip(queries, meanings, places.tolist(), scores.tolist(), strict=True)
-        ]
+    @cached_property
+    def _letters(self) -> tuple[sparse.csr_array, Array]:
+        terms = [*self._table().names, *self._more[0]]
+        parts = [letters.features(list(map(read_name, terms[i : i + _TERMS]))) for i in range(0, len(terms), _TERMS)]
+        rarity = letters.rarities(found := sparse.vstack(parts, format="csr"))
+        return letters.weigh(found, rarity), rarity
 
     def vectors(self, texts: Sequence[str]) -> Array:
         """Unit vectors: of a text's words, by rarity, and of the text itself if a source knows it whole."""
@@ -104,11 +92,8 @@ class Search:
             vectors[start : start + _TERMS] = unit(self._inducer.vectors_of(terms[start : start + _TERMS]).vectors)
         return terms, vectors
 
-    def _blocks(self, terms: list[str] | None) -> Iterator[Array]:
-        """The unit vectors of `terms`, or of all that an open search covers, some thousands at a time."""
-        if terms is not None:
-            yield from (self.vectors(terms[start : start + _TERMS]) for start in range(0, len(terms), _TERMS))
-            return
+    def _blocks(self) -> Iterator[Array]:
+        """The unit vectors of all that a search covers, some thousands at a time."""
         table, more, inducer = self._table(), self._more[1], self._inducer
         for start in range(0, len(table.names), _TERMS):
             part = slice(start, start + _TERMS)
@@ -118,33 +103,3 @@ class Search:
                 vectors[list(own)] = inducer.vectors_of(list(own.values())).vectors
             yield np.nan_to_num(unit(vectors), copy=False)
         yield from (more[start : start + _TERMS].astype(np.float32) for start in range(0, len(more), _TERMS))
-
-
-def _whitener(terms: Array) -> Array:
-    """(n, d) -> (d, d): damps what the terms have in common. Among diseases, being a disease tells none apart."""
-    variances, axes = np.linalg.eigh(terms.T @ terms)
-    floor = max(float(variances.mean()), 1e-9) * (1 + (_FEW_TERMS / len(terms)) ** 2)
-    return axes * (1 + np.maximum(variances, 0) / floor) ** -_WHITENING
-
-
-def _tfidf(queries: list[str], terms: list[str]) -> tuple[sparse.csr_array, sparse.csr_array]:
-    """Unit rows of letter trigrams, each weighted by its rarity among the terms."""
-    asked, listed = (
-        sparse.vstack([_trigrams(texts[i : i + _TERMS]) for i in range(0, len(texts), _TERMS)], format="csr")
-        for texts in (queries, terms)
-    )
-    rarity = np.log((1 + len(terms)) / (1 + np.bincount(listed.indices, minlength=1 << _BITS))) + 1
-    for matrix in (asked, listed):
-        matrix.data *= rarity[matrix.indices]
-        matrix.data /= np.sqrt(matrix.power(2).sum(axis=1)).repeat(np.diff(matrix.indptr))
-    return asked, listed
-
-
-def _trigrams(texts: Sequence[str]) -> sparse.csr_array:
-    words = [(i, f" {word} ") for i, text in enumerate(texts) for word in words_of(fold(text))]
-    letters = Letters.of([word for _, word in words])
-    owners, steps = spread(letters.lengths - 2)
-    starts = letters.starts[owners] + steps
-    columns = (letters.span(starts, starts + 3) * np.uint64(0xBF58476D1CE4E5B9)) >> np.uint64(64 - _BITS)
-    places = np.array([i for i, _ in words], dtype=np.int32)[owners], columns.astype(np.int32)
-    return sparse.csr_array((np.ones(len(owners), dtype=np.float32), places), shape=(len(texts), 1 << _BITS))

@@ -1,0 +1,71 @@
+"""Encode a catalogue's names, a chunk at a time so that memory stays near the index's own size."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+from threadpoolctl import threadpool_limits
+
+from spacy_oov.induction.inducer import Inducer
+from spacy_oov.search import letters
+from spacy_oov.search.clusters import Clusters
+from spacy_oov.search.encoder import Encoder
+from spacy_oov.search.names import read_name
+from spacy_oov.search.segment import COMPARED, Segment, Words, joined, name_means
+from spacy_oov.util.arrays import Array, Quantised, Ragged, Strings
+from spacy_oov.util.hashing import HashIndex, hashes
+from spacy_oov.util.progress import progress
+from spacy_oov.util.text import fold
+
+_CHUNK = 20_000  # names
+_MOST_LEARNED = 200_000  # names; beyond that, a sample of the concepts is learned from
+_CLUSTER_SIZE = 150
+
+
+def build_segment(
+    texts: Sequence[str], concepts: Array, inducer: Inducer, seed: int, model: tuple[Array, Encoder] | None = None
+) -> tuple[Segment, Array, Encoder]:
+    """The segment, its letter features' rarities and its encoder. Those two are learned, unless `model` has them."""
+    rng, parts = np.random.default_rng(seed), [slice(i, i + _CHUNK) for i in range(0, len(texts), _CHUNK)]
+    spellings, chunks = dict[str, None](), []
+    for part in parts:
+        names = list(map(read_name, texts[part]))
+        spellings |= dict.fromkeys(word for name in names for word in name.words)
+        chunks.append(letters.features(names))
+    found = sparse.vstack(chunks, format="csr")
+    del chunks
+    rarity = model[0] if model else letters.rarities(found)
+    found, words = letters.weigh(found, rarity), Words.of(list(spellings), inducer, rarity)
+    shown = progress(parts, "reading the catalogue", unit=" chunks") if len(parts) > 1 else parts
+    means = joined(
+        [Quantised.of(name_means(texts[p], list(map(read_name, texts[p])), [words], inducer)) for p in shown]
+    )
+    with threadpool_limits(1, "blas"):  # BLAS rounds by how it splits the work, and training would magnify that
+        encoder = model[1] if model else _learned(means, found, concepts, rng)
+        vectors = joined([Quantised.of(encoder(means.take(part), found[part])) for part in parts])
+        count = len(texts) // _CLUSTER_SIZE if len(texts) > COMPARED else 1
+        clusters = Clusters.of(vectors.take(rng.permutation(len(texts))[:_CHUNK]), count, rng)
+        owners = np.concatenate([clusters.assign(vectors.take(part)) for part in parts])
+    postings = found.tocsc()
+    features = np.flatnonzero(np.diff(postings.indptr)).astype(np.int32)
+    segment = Segment(
+        names=Strings.of(texts),
+        concepts=concepts,
+        exact=HashIndex.of(hashes(list(map(fold, texts)))),
+        words=words,
+        vectors=vectors,
+        clusters=clusters,
+        members=Ragged.grouping(owners, np.arange(len(texts)), len(clusters.centres)),
+        features=features,
+        postings=Ragged(np.append(postings.indptr[features], postings.nnz), postings.indices.astype(np.int32)),
+        posting_weights=postings.data,
+    )
+    return segment, rarity, encoder
+
+
+def _learned(means: Quantised, found: sparse.csr_array, concepts: Array, rng: np.random.Generator) -> Encoder:
+    sizes = np.bincount(concepts)
+    order = (rng.random(len(sizes)) + (sizes < 2)).argsort()  # those with several names first
+    taken = order[: sizes[order].cumsum().searchsorted(_MOST_LEARNED) + 1]
+    chosen = np.flatnonzero(np.isin(concepts, taken))[: 2 * _MOST_LEARNED]
+    return Encoder.learn(means.take(chosen), found[chosen], concepts[chosen], rng)

@@ -1,0 +1,220 @@
+"""Match messy mentions to a catalogue of concepts."""
+
+import threading
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from numbers import Integral
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol, Self
+
+import numpy as np
+from scipy import sparse
+
+from spacy_oov.errors import InputError, TableError
+from spacy_oov.induction.inducer import Inducer
+from spacy_oov.search import letters
+from spacy_oov.search.building import build_segment
+from spacy_oov.search.catalogue import MOST_NAMES, Terms, read_catalogue
+from spacy_oov.search.encoder import Encoder
+from spacy_oov.search.names import Name, read_name
+from spacy_oov.search.opposites import antonyms
+from spacy_oov.search.scoring import Scoring, word_by_word
+from spacy_oov.search.segment import Segment, Words, name_means
+from spacy_oov.search.top import top
+from spacy_oov.util.arrays import Array, Strings
+from spacy_oov.util.files import checked_reading, write_whole
+from spacy_oov.util.hashing import hashes
+from spacy_oov.util.inputs import items_of, text_of
+from spacy_oov.util.storage import Format
+from spacy_oov.util.text import fold
+
+_SHORTLIST = 25  # names that are compared in detail, at least
+_QUERIES = 2_000  # read at once
+_EXACT, _SAME_BUT_CASE, _INEXACT = 1.0, 0.999, 0.998  # scores; the last is the most that any other name gets
+_ADDING = threading.Lock()
+
+
+class Hit(NamedTuple):
+    id: Hashable
+    term: str  # the concept's name that matched best
+    score: float
+
+
+class Vectoriser(Protocol):
+    """What an index needs of its embedder."""
+
+    @property
+    def inducer(self) -> Inducer: ...
+
+    def describe(self) -> str: ...
+
+
+@dataclass(frozen=True)
+class Model:
+    """What is learned from the first catalogue."""
+
+    embedder: str  # its `describe()`
+    seed: int
+    scoring: Scoring
+    rarity: Array  # per letter feature
+    encoder: Encoder
+
+
+@dataclass(frozen=True)
+class StoredIndex:
+    model: Model
+    segments: list[Segment]
+    ids: Strings
+    is_number: Array  # per id
+
+
+FORMAT = Format("term index", StoredIndex, "Copy or build it again.")
+
+
+def is_saved_index(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with checked_reading(path), path.open("rb") as stream:
+        return stream.read(200)[8:].startswith(b'{"__metadata__":{"spacy-oov"')
+
+
+class TermIndex:
+    """Get one from `Embedder.index`. Threads may share it."""
+
+    def __init__(self, embedder: Vectoriser, model: Model, segments: list[Segment], ids: list[Hashable]) -> None:
+        self._embedder, self._model = embedder, model
+        self._content = segments, ids  # replaced whole, so that a search never sees half of an addition
+
+    @classmethod
+    def build(cls, embedder: Vectoriser, pairs: list[tuple[Hashable, str]], seed: int = 0) -> Self:
+        """From pairs of an id and a name."""
+        if not pairs:
+            raise InputError("The catalogue has no names. Give at least one.")
+        numbers: dict[Hashable, int] = {}
+        concepts = np.array([numbers.setdefault(key, len(numbers)) for key, _ in pairs], dtype=np.int32)
+        segment, rarity, encoder = build_segment([name for _, name in pairs], concepts, embedder.inducer, seed)
+        return cls(embedder, Model(embedder.describe(), seed, Scoring(), rarity, encoder), [segment], list(numbers))
+
+    @classmethod
+    def load(cls, path: str | Path, embedder: Vectoriser) -> Self:
+        """`embedder` must have the fit and settings of the one that built it."""
+        with checked_reading(Path(path)):
+            stored = FORMAT.loads(Path(path).read_bytes(), path)
+        ids = zip(stored.ids.tolist(), stored.is_number.tolist(), strict=True)
+        index = cls(embedder, stored.model, stored.segments, [int(key) if is_number else key for key, is_number in ids])
+        index._inducer()
+        return index
+
+    def save(self, path: str | Path) -> None:
+        segments, ids = self._content
+        if odd := [key for key in ids if not isinstance(key, str | Integral)]:
+            raise InputError(f"The id {odd[0]!r} cannot be saved. Use strings or whole numbers as ids.")
+        is_number = np.array([not isinstance(key, str) for key in ids])
+        names = Strings.of(key if isinstance(key, str) else str(int(key)) for key in ids)  # type: ignore[call-overload]
+        write_whole(Path(path), FORMAT.dumps(StoredIndex(self._model, segments, names, is_number)))
+
+    def __len__(self) -> int:
+        """The number of concepts."""
+        return len(self._content[1])
+
+    def add(self, terms: Terms, *, columns: Mapping[str, str] | None = None) -> None:
+        """New concepts, or new names of old ones. They are found at once, but nothing is learned from them."""
+        inducer, model = self._inducer(), self._model
+        pairs = read_catalogue(terms, inducer.fit.table_index.lang or "en", columns)
+        with _ADDING:
+            segments, numbers = list(self._content[0]), {key: i for i, key in enumerate(self._content[1])}
+            if len(pairs) + sum(len(segment.names) for segment in segments) > MOST_NAMES:
+                raise InputError(f"The index would have over {MOST_NAMES:,} names. Put these in another.")
+            texts, concepts = [name for _, name in pairs], [numbers.setdefault(key, len(numbers)) for key, _ in pairs]
+            # Small segments are merged, so that there are few however often terms are added.
+            while len(segments) > 1 and len(segments[-1].names) <= 2 * len(texts):
+                last = segments.pop()
+                texts, concepts = last.names.tolist() + texts, last.concepts.tolist() + concepts
+            if texts:
+                learned = model.rarity, model.encoder
+                segments.append(build_segment(texts, np.array(concepts, np.int32), inducer, model.seed, learned)[0])
+                self._content = segments, list(numbers)
+
+    def search(
+        self, queries: Iterable[Any], n: int = 10, min_score: float | None = None, *, spelling: float | None = None
+    ) -> list[list[Hit]]:
+        """For each query, up to `n` concepts that score at least `min_score`, best first. An exact name scores 1.
+
+        `spelling`, from 0 to 1, is the share of the score that goes to shared letters.
+        """
+        if isinstance(queries, str):
+            raise InputError(f"This takes a list of queries. Write [{queries[:40]!r}].")
+        if n < 1 or not 0 <= (spelling or 0) <= 1:
+            raise InputError(f"n is {n} and spelling is {spelling}. Give n of 1 or more, and spelling from 0 to 1.")
+        texts = [text_of(query, place).strip() for place, query in enumerate(items_of(queries, "queries"))]
+        scoring = self._model.scoring
+        if spelling is not None:
+            scoring = replace(scoring, spelling=spelling, code_spelling=spelling)
+        found = (
+            hits for i in range(0, len(texts), _QUERIES) for hits in self._search(texts[i : i + _QUERIES], n, scoring)
+        )
+        return [[hit for hit in hits if min_score is None or hit.score >= min_score] for hits in found]
+
+    def _search(self, texts: list[str], n: int, scoring: Scoring) -> Iterable[list[Hit]]:
+        (segments, ids), inducer, model = self._content, self._inducer(), self._model
+        names, vocabularies = list(map(read_name, texts)), [segment.words for segment in segments]
+        words = dict.fromkeys(word for name in names for word in name.words)
+        if fresh := [word for word in words if not any(word in known.places for known in vocabularies)]:
+            vocabularies.append(Words.of(fresh, inducer, model.rarity))
+        found = letters.weigh(letters.features(names), model.rarity)
+        vectors = model.encoder(name_means(texts, names, vocabularies, inducer), found)
+        senses = inducer.fit.senses
+        opposed = antonyms() if senses is not None and senses.english else {}
+        for i, (text, name) in enumerate(zip(texts, names, strict=True)):
+            query = _Query(text, name, vectors[i], found if len(texts) == 1 else found[[i]], vocabularies, opposed)
+            best: dict[int, tuple[str, float]] = {}
+            count, total = max(_SHORTLIST, 2 * n), max(len(segment.names) for segment in segments)
+            while True:  # a concept with many names may fill the shortlist
+                for concept, term, score in sorted(
+                    (item for segment in segments for item in query.scored(segment, count, scoring)),
+                    key=lambda x: -x[2],
+                ):
+                    best.setdefault(concept, (term, score))
+                if len(best) >= n or count >= total or not name.forms:
+                    break
+                best, count = {}, 4 * count
+            yield [Hit(ids[concept], *match) for concept, match in best.items()][:n]
+
+    def _inducer(self) -> Inducer:
+        inducer = self._embedder.inducer
+        if self._embedder.describe() != self._model.embedder:
+            raise TableError(
+                f"This index was built with another fit or other settings ({self._model.embedder}) than the "
+                f"embedder has ({self._embedder.describe()}). Use the pipeline that built it, or build it anew."
+            )
+        return inducer
+
+
+@dataclass(frozen=True)
+class _Query:
+    text: str
+    name: Name
+    vector: Array
+    letters: sparse.csr_array
+    vocabularies: list[Words]
+    antonyms: Mapping[str, frozenset[str]]
+
+    def scored(self, segment: Segment, count: int, scoring: Scoring) -> Iterable[tuple[int, str, float]]:
+        """The concept, the text and the score of about `count` names."""
+        for place in segment.exact.find_all(hashes([fold(self.text)]))[1].tolist():
+            term = segment.names[place]
+            yield segment.concepts.item(place), term, _EXACT if term == self.text else _SAME_BUT_CASE
+        if not self.name.forms:
+            return
+        places, meaning, spelling = segment.candidates(self.vector, self.letters, count)
+        share = scoring.letters_share(self.name)
+        (kept,), _ = top([((1 - share) * meaning + share * spelling)[None]], count)
+        terms, meaning = segment.names.take(places[kept]), meaning[kept]
+        names = list(map(read_name, terms))
+        paired = word_by_word(self.name, names, self.vocabularies)
+        meaning = np.where(np.isnan(paired), meaning, meaning + scoring.word_by_word * (paired - meaning))
+        scores = (1 - share) * meaning + share * spelling[kept]
+        scores -= np.abs(scores) * (1 - scoring.details(self.name, names, self.antonyms))
+        yield from zip(
+            segment.concepts[places[kept]].tolist(), terms, (scores * _INEXACT).clip(max=_INEXACT).tolist(), strict=True
+        )

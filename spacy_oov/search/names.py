@@ -1,0 +1,67 @@
+"""A name as the term index compares it: its words, and the details that tell near-twins apart."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from spacy_oov.util.text import SYMBOL, fold, unaccented
+
+LONGEST = 1_000  # characters; the rest of a name or a query is not read
+
+_GREEK_NAMES = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma sigma
+    tau upsilon phi chi psi omega""".split()
+_GREEK = re.compile("(?<![α-ωά-ώΑ-Ω])[α-ωΑ-Ω]{1,2}(?![α-ωά-ώΑ-Ω])")  # not the letters of a Greek word
+_UNITS = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
+_ROMAN = {"x" * (number // 10) + _UNITS[number % 10]: str(number) for number in range(1, 40)}
+_SUBTYPE = re.compile(r"([IVX]+)([a-dA-D])|(i{2,3})([a-d])")  # "IIb"
+_LINE_BREAK = re.compile(r"(?<=[^\W\d])[-\u2010\xad][^\S\n]*\n\s*(?=[a-zà-ÿ])|\xad")
+_SIGN = r"(?<=[^\W_])(?:\++|#|[-−–](?![\w-]))(?!\w)|(?<=\()[-−+](?=\))|(?<!\S)[-−](?=\d)|[<>≤≥]=?"
+_TOKEN = re.compile(rf"([^\W\d_]+)(?:['’]s\b)?|(\d+(?:\.\d+)?)|({_SIGN}|{SYMBOL})")
+_SIGNS = {"−": "-", "–": "-", "≤": "<=", "≥": ">="}
+_CODE = re.compile(r"[^\W_]+(?:[-/.][^\W_]+)*")
+_SHORTEST_CODE = 4
+_GREEK_SET = frozenset(_GREEK_NAMES)
+
+
+class Name(NamedTuple):
+    words: list[str]  # as they are written; an emoji is one too
+    forms: list[str]  # folded: the words, numbers and signs in order
+    details: frozenset[str]  # numbers, signs, single letters and Greek ones
+    codes: list[str]  # model numbers, without their hyphens
+
+
+def read_name(text: str) -> Name:
+    """
+    >>> name = read_name("Stage IV HER2+ IFNγ")
+    >>> name.forms, sorted(name.details)
+    (['stage', '4', 'her', '2', '+', 'ifn', 'gamma'], ['+', '2', '4', 'gamma'])
+    """
+    text = _LINE_BREAK.sub("", text[:LONGEST]) if "\n" in text or "\xad" in text else text[:LONGEST]
+    if not text.isascii():
+        text = _GREEK.sub(_spelt_out, unicodedata.normalize("NFKC", text))
+    words, forms, details = [], [], []
+    for word, number, sign in _TOKEN.findall(text):
+        form = word.lower() if word.isascii() else unaccented(fold(word))
+        if not word:
+            found = [number.lstrip("0") or "0" if number else _SIGNS.get(sign, sign)]
+            words += [sign] * (sign >= "\u2300")
+        elif form in _ROMAN and (forms or len(form) > 1):
+            found = [_ROMAN[form]]
+        elif len(form) < 6 and forms and (match := _SUBTYPE.fullmatch(word)) and form[:-1] in _ROMAN:
+            found = [_ROMAN[match[0][:-1].lower()], form[-1]]
+        else:
+            words.append(word)
+            forms.append(form)
+            if form in _GREEK_SET or (len(form) == 1 and form.isascii() and word != "a"):
+                details.append(form)
+            continue
+        forms += found
+        details += found
+    codes = [re.sub("[-/.]", "", code) for code in _CODE.findall(fold(text))] if details else []
+    codes = [code for code in codes if len(code) >= _SHORTEST_CODE and not code.isalpha()]
+    return Name(words, forms, frozenset(details), codes)
+
+
+def _spelt_out(letters: re.Match[str]) -> str:
+    is_followed = letters.string[letters.end() : letters.end() + 1].isalnum()
+    return "".join(f" {_GREEK_NAMES[ord(letter) - ord('α')]}" for letter in letters[0].lower()) + " " * is_followed

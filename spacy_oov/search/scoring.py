@@ -1,0 +1,69 @@
+"""The score of a name for a query: meaning and spelling, and then the details."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from spacy_oov.search.names import Name
+from spacy_oov.search.opposites import with_prefixes
+from spacy_oov.search.segment import Words, looked_up
+from spacy_oov.util.arrays import Array
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """Tuned on catalogues' own synonyms. Each index stores its own."""
+
+    spelling: float = 0.3  # the letters' share of the score, against the meaning's
+    code_spelling: float = 0.75  # the same, for a query with a model number
+    word_by_word: float = 0.2  # the share of the meaning that goes to pairing off the words
+    # The score is multiplied by 1 less each of these that applies.
+    other_detail: float = 0.15  # each has a number, a sign or a letter that the other lacks
+    missing_detail: float = 0.05  # only one has
+    missing_code: float = 0.15  # they share no model number, though the query has one
+    opposite: float = 0.15
+
+    def letters_share(self, query: Name) -> float:
+        return self.code_spelling if query.codes else self.spelling
+
+    def details(self, query: Name, names: Sequence[Name], antonyms: Mapping[str, frozenset[str]]) -> Array:
+        """What each name's score is multiplied by."""
+        said, factors = with_prefixes(query.forms), []
+        opposed = [(word, antonyms[word] - said) for word in said if word in antonyms]
+        for name in names:
+            lacks, adds = query.details - name.details, name.details - query.details
+            factor = 1 - (self.other_detail if lacks and adds else self.missing_detail if lacks or adds else 0)
+            if query.codes:
+                factor = 1.0 if _shares_code(query, name) and not _signs(lacks | adds) else factor - self.missing_code
+                factor -= 0.01 * bool(lacks or adds)
+            if opposed and (own := with_prefixes(name.forms)):
+                factor *= 1 - self.opposite * any(word not in own and others & own for word, others in opposed)
+            factors.append(factor)
+        return np.array(factors)
+
+
+def _signs(details: frozenset[str]) -> bool:
+    return not all(detail[0].isalnum() for detail in details)
+
+
+def _shares_code(query: Name, name: Name) -> bool:
+    """However it is hyphenated or spaced. One may go on where the other ends, as with a letter for the colour."""
+    code, written = max(query.codes, key=len), "".join(name.forms)
+    return code in written or any(
+        code in other or (other in code and len(other) + 3 > len(code)) for other in name.codes
+    )
+
+
+def word_by_word(query: Name, names: Sequence[Name], vocabularies: Sequence[Words]) -> Array:
+    """How near each word of one side is to its nearest on the other, on a weighted average. NaN without words."""
+    sizes = np.array([len(name.words) for name in names])
+    scores, starts = np.full(len(names), np.nan), (sizes.cumsum() - sizes)[sizes > 0]
+    if query.words and len(starts):
+        vectors, weights = looked_up([*query.words, *(word for name in names for word in name.words)], vocabularies)
+        size, weights = len(query.words), weights + 1e-6
+        cosines = vectors[:size] @ vectors[size:].T
+        covered = weights[:size] @ np.maximum.reduceat(cosines, starts, axis=1) / weights[:size].sum()
+        used = np.add.reduceat(weights[size:] * cosines.max(axis=0), starts) / np.add.reduceat(weights[size:], starts)
+        scores[sizes > 0] = (covered + used) / 2
+    return scores
