@@ -12,8 +12,9 @@ from thinc.api import Model, glorot_uniform_init
 from thinc.types import Floats2d, Ragged
 
 from spacy_oov.errors import OOVError
-from spacy_oov.pipeline.context import annotate
-from spacy_oov.pipeline.overlay import is_annotated, overrides
+from spacy_oov.pipeline import overlay
+from spacy_oov.pipeline.annotation import annotate
+from spacy_oov.pipeline.assisted_layers import meant_array
 from spacy_oov.pipeline.vectors import ExpandedVectors
 
 _NAME = "oov_static_vectors"
@@ -97,14 +98,19 @@ def _forward(model: Model[list[Doc], Ragged], docs: list[Doc], is_train: bool) -
     if not any(len(doc) for doc in docs):
         return Ragged(ops.alloc2f(0, model.get_dim("nO")), lengths), lambda _: []
     table = docs[0].vocab.vectors
-    distinct, inverse = np.unique(np.concatenate([doc.to_array(table.attr) for doc in docs]), return_inverse=True)
+    distinct, inverse = np.unique(
+        np.concatenate([meant_array(doc, [table.attr])[:, 0] for doc in docs]), return_inverse=True
+    )
     vectors = token_vectors(model, table, distinct.tolist(), is_train)
     if model.attrs.get("in_context"):
         # Training hands a layer docs that no component has seen.
-        annotate([doc for doc in docs if not is_annotated(doc)], weighted=True)
+        annotate([doc for doc in docs if not overlay.header(doc)], weighted=True)
         starts = np.cumsum([0, *map(len, docs)]).tolist()
         own = {
-            start + i: vector for doc, start in zip(docs, starts, strict=False) for i, vector in overrides(doc).items()
+            start + i: entry["vector"]
+            for doc, start in zip(docs, starts, strict=False)
+            for i, entry in overlay.entries(doc).items()
+            if "vector" in entry
         }
         inverse[list(own)] = len(distinct) + np.arange(len(own))
         vectors = ops.xp.concatenate([vectors, ops.asarray2f(np.reshape(list(own.values()), (-1, vectors.shape[1])))])

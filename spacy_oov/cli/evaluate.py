@@ -6,10 +6,12 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from spacy_oov.analysis.assistance import Comparison, compare
 from spacy_oov.analysis.evaluation import Measure, lookup, score_pairs, score_recovery, words_to_hide
 from spacy_oov.analysis.pairs import read_pairs
 from spacy_oov.cli.shared import (
     AsJson,
+    Columns,
     Corpus,
     Donors,
     Knowledge,
@@ -20,6 +22,7 @@ from spacy_oov.cli.shared import (
     Revise,
     ReviseOnly,
     WordNet,
+    named,
     print_json,
     print_table,
     revisions,
@@ -39,6 +42,11 @@ def evaluate(
     hidden_words: Annotated[
         int, Option(min=0, max=50_000, help="Table words to hide and recover; 0 skips that.")
     ] = 2_000,
+    texts: Annotated[
+        Path | None,
+        Option("--assist", help="Show instead what `assist` changes in these texts. A .spacy file also gives scores."),
+    ] = None,
+    top: Annotated[int, Option(min=0, max=10_000, help="With --assist: how many changes to list.")] = 30,
     knowledge: Knowledge = None,
     corpus: Corpus = None,
     donors: Donors = None,
@@ -47,6 +55,7 @@ def evaluate(
     restore_pruned: RestorePruned = None,
     revise: Revise = None,
     revise_only: ReviseOnly = None,
+    columns: Columns = None,
     lang: Lang = "en",
     seed: Annotated[int, Option(min=0, help="Picks the hidden words.")] = 0,
     as_json: AsJson = False,
@@ -55,10 +64,22 @@ def evaluate(
 
     Hiding words takes a fresh fit, which has own data only if --knowledge, --corpus and --donor name it.
     """
+    if texts is not None:
+        if files or hide or knowledge or corpus or donors:
+            raise InputError("--assist takes MODEL as it is. Leave out the other files, or `fit` with them first.")
+        _print_comparison(compare(load_pipeline(model, lang), texts, named(columns), top), as_json=as_json)
+        return
     sets = {str(path): read_pairs(path) for path in files or []}
     if not sets and (hide or not hidden_words):
         raise InputError("--hide and --hidden-words 0 need word-pair files. Name some after MODEL.")
-    inputs = {"knowledge": knowledge, "corpus": corpus, "donors": donors, "wordnet": wordnet, "recent": recent}
+    inputs: dict[str, object] = {
+        "knowledge": knowledge,
+        "corpus": corpus,
+        "donors": donors,
+        "wordnet": wordnet,
+        "recent": recent,
+    }
+    inputs["columns"] = named(columns)
     settings = {"restore_pruned": restore_pruned, "revise": revisions(revise, revise_only)}
     nlp = load_pipeline(model, lang, trained=False)
     table = table_of(nlp)
@@ -92,6 +113,20 @@ def evaluate(
             [name, when, *map(_cell, row.values())] for name, result in scores.items() for when, row in result.items()
         ]
         print_table(["file", "", "Pearson", "Spearman", "coverage"], rows)
+
+
+def _print_comparison(found: Comparison, *, as_json: bool) -> None:
+    if as_json:
+        print_json(asdict(found))
+        return
+    say(
+        f"In {found.texts:,} texts of {found.tokens:,} tokens, {found.changed_tags:,} tags and "
+        f"{found.changed_entities:,} entities change."
+    )
+    if rows := [(item.kind, item.text[:80], item.before, item.after, str(item.count)) for item in found.commonest]:
+        print_table(["", "text", "before", "after", "count"], rows)
+    if scores := [(name, f"{pair['before']:.4f}", f"{pair['after']:.4f}") for name, pair in found.scores.items()]:
+        print_table(["score", "before", "after"], scores)
 
 
 def _plain(measures: dict[str, Measure]) -> dict[str, dict[str, float]]:
