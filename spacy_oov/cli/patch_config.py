@@ -24,7 +24,9 @@ from spacy_oov.util.files import read_lines, write_whole
 def patch_config(
     config: Annotated[Path, Argument(metavar="IN", help="A spaCy training config.")],
     out: Annotated[Path, Argument(help="The config to write. Comments are not kept.")],
-    vectors: Annotated[str | None, Option(help="The pipeline whose table to use, such as en_core_web_lg.")] = None,
+    vectors: Annotated[
+        str | None, Option(help="The pipeline whose table to use, such as en_core_web_lg. By default, the builtin one.")
+    ] = None,
     revise: Revise = None,
     revise_only: ReviseOnly = None,
     context: Annotated[bool, Option("--context", help="Also add oov_context, and train on its vectors.")] = False,

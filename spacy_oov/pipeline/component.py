@@ -1,7 +1,7 @@
 """The `oov_vectors` pipeline component."""
 
 import weakref
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,10 +9,9 @@ from typing import Any, Self
 
 import numpy as np
 from spacy.language import Language
-from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.util import minibatch
+from spacy.util import logger
 from spacy.vocab import Vocab
 
 from spacy_oov.embedder import Embedder
@@ -20,14 +19,14 @@ from spacy_oov.fit_source import FitSource, Paths, fit_options, read_fit
 from spacy_oov.induction.settings import Settings
 from spacy_oov.induction.stored import FIT_FILE, FORMAT, StoredFit
 from spacy_oov.pipeline.attributes import ATTRIBUTES
+from spacy_oov.pipeline.batches import BatchPipe
 from spacy_oov.pipeline.training_config import warn_if_unread
 from spacy_oov.pipeline.vectors import ExpandedVectors
 from spacy_oov.search.search import Match
+from spacy_oov.table import builtin
 from spacy_oov.table.spacy_tables import check_filled, check_kind, identify, plain_copy
 from spacy_oov.util.arrays import Array
 from spacy_oov.util.files import write_whole
-
-MOST_DOCS = 1_000  # in a batch, all of whose words are kept in memory
 
 
 @Language.factory(
@@ -41,6 +40,7 @@ MOST_DOCS = 1_000  # in a batch, all of whose words are kept in memory
         "seed": 0,
         "revise": False,
         "memory_map": False,
+        "protect": None,
     },
 )
 def make_oov_vectors(
@@ -53,6 +53,7 @@ def make_oov_vectors(
     seed: int,
     revise: bool | list[str],
     memory_map: bool,
+    protect: list[str] | None = None,
 ) -> "OOVVectors":
     component = OOVVectors(
         nlp.vocab,
@@ -64,13 +65,14 @@ def make_oov_vectors(
         seed=seed,
         revise=revise,
         memory_map=memory_map,
+        protect=protect,
     )
     # spaCy never calls `initialize` in pretraining or on a frozen component, so we read its block ourselves.
     component._source.configured = partial(_configured, weakref.ref(nlp), name)
     return component
 
 
-class OOVVectors(Pipe):
+class OOVVectors(BatchPipe):
     """Gives a vector to each word that the vocab's table lacks.
 
     It takes effect through `vocab.vectors` as soon as it is made, and fits when first needed: while
@@ -89,11 +91,12 @@ class OOVVectors(Pipe):
         seed: int = 0,
         revise: bool | Sequence[str] = False,
         memory_map: bool = False,
+        protect: Sequence[str] | None = None,
     ) -> None:
         self.vocab = vocab
         self.name = name
         chosen = None if sources is None else list(sources)
-        self._settings = Settings(chosen, min_confidence, restore_pruned, revise, cache_size, memory_map)
+        self._settings = Settings(chosen, min_confidence, restore_pruned, revise, cache_size, memory_map, protect)
         self._source = FitSource(vocab.lang, seed)
         self._table: ExpandedVectors | None = None
         self._guests = weakref.WeakSet[Embedder]()  # of the other vocabs that it serves
@@ -103,21 +106,9 @@ class OOVVectors(Pipe):
     @property
     def embedder(self) -> Embedder:
         """The plain object behind the component, with `lookup` and `explain`."""
-        return (self._expanded() if self._detached else self._attach()).embedder
-
-    def __call__(self, doc: Doc) -> Doc:
-        self._prepare([doc])
-        return doc
-
-    def pipe(self, stream: Iterable[Doc], *, batch_size: int = MOST_DOCS) -> Iterator[Doc]:
-        """Induce the missing words of each batch together, which is far faster than one by one."""
-        for docs in minibatch(stream, min(batch_size, MOST_DOCS)):
-            try:
-                self._prepare(docs)
-            except Exception as error:
-                self.get_error_handler()(self.name, self, docs, error)
-            else:
-                yield from docs
+        table = self._expanded() if self._detached else self._attach()
+        table.fill()
+        return table.embedder
 
     def embed(self, words: Iterable[Any]) -> Array:
         """One row per string, token or span: the table's, an induced one, or zeros. The vocab gains no strings."""
@@ -139,10 +130,13 @@ class OOVVectors(Pipe):
         wordnet: bool = True,
         donors: Paths = None,
         recent: bool = True,
+        columns: Mapping[str, str] | None = None,
+        add: bool = False,
     ) -> None:
         """Fit now, on the table and any own `knowledge` files, `corpus` and `donors`, and on the shipped packs.
 
-        With none of these options, a fit that suits the table is kept.
+        With none of these options, a fit that suits the table is kept. With `add`, the old fit's inputs are used
+        too. `columns` names spreadsheets' columns: {"term": "Title"}.
         """
         if nlp is not None:
             self.vocab = nlp.vocab
@@ -153,12 +147,21 @@ class OOVVectors(Pipe):
             present.embedder.settle()
             if source.stored is None and present.embedder.source.loaded:
                 source.stored = present.embedder.source.stored  # `[initialize] vectors` named a pipeline with a fit
-        self._detached, embedder = False, self._attach().embedder
+        self._detached = False
+        embedder = self.embedder
+        if get_examples is not None and embedder.vectors.name == builtin.NAME:
+            logger.warning("No vectors are named in [initialize], so oov_vectors uses its builtin English table.")
         before = source.options, source.stored, source.loaded
         try:
             source.loaded = False
             if options := fit_options(
-                knowledge=knowledge, corpus=corpus, wordnet=wordnet, donors=donors, recent=recent
+                knowledge=knowledge,
+                corpus=corpus,
+                wordnet=wordnet,
+                donors=donors,
+                recent=recent,
+                columns=columns,
+                add=add,
             ):
                 check_filled(embedder.vectors)
                 source.options = options
@@ -211,11 +214,12 @@ class OOVVectors(Pipe):
         if embedder.vectors.size:
             _ = embedder.inducer  # so that a fit for another table fails now
 
-    def _prepare(self, docs: Sequence[Doc]) -> None:
+    def process(self, docs: Sequence[Doc]) -> None:
         if self._detached:
             return
         for vocab in {id(doc.vocab): doc.vocab for doc in docs}.values():
             if (table := self._attach() if vocab is self.vocab else self._serve(vocab)) is not None:
+                table.fill()
                 table.embedder.prepare(np.concatenate([doc.to_array(table.attr) for doc in docs if doc.vocab is vocab]))
 
     def _attach(self) -> ExpandedVectors:
@@ -246,13 +250,15 @@ class OOVVectors(Pipe):
         table = vocab.vectors
         if isinstance(table, ExpandedVectors):
             return table
-        if not getattr(table, "size", 0):
+        own = plain_copy(self.vocab.vectors)
+        if not getattr(table, "size", 0) and (vocab.lang != "en" or (own.size and own.name != builtin.NAME)):
             return None
-        if not self.vocab.vectors.size:
+        if not own.size:
             self.vocab = vocab
             return self._attach()
         check_kind(table)
         guest = ExpandedVectors(table, vocab.strings, replace(self._source), self._settings)
+        guest.fill()
         _ = guest.embedder.inducer  # a saved fit refuses another table
         vocab.vectors = guest
         self._guests.add(guest.embedder)

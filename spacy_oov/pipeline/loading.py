@@ -8,7 +8,8 @@ from spacy.language import Language
 
 from spacy_oov.embedder import OPTIONS, Embedder
 from spacy_oov.pipeline.component import OOVVectors
-from spacy_oov.table.spacy_tables import blank_pipeline, check_lang, pipeline_folder
+from spacy_oov.table import builtin
+from spacy_oov.table.spacy_tables import blank_pipeline, builtin_vectors, check_lang, pipeline_folder
 from spacy_oov.table.vector_files import read_vectors
 
 
@@ -17,9 +18,16 @@ def load_pipeline(model: str, lang: str = "en", *, trained: bool = True) -> Lang
     if Path(model).is_file():
         check_lang(lang)
         return blank_pipeline(read_vectors(Path(model)), lang)
+    if builtin.is_builtin(model):
+        nlp = spacy.blank("en")
+        nlp.vocab.vectors = builtin_vectors(nlp.vocab.strings)
+        return nlp
     components = spacy.util.load_config(pipeline_folder(model) / "config.cfg")["components"]
     others = [name for name, block in components.items() if block.get("factory") not in ("oov_vectors", "oov_context")]
-    return spacy.load(model, exclude=[] if trained else others)
+    nlp = spacy.load(model, exclude=[] if trained else others)
+    if nlp.lang == "en" and not nlp.vocab.vectors.size:
+        nlp.vocab.vectors = builtin_vectors(nlp.vocab.strings)
+    return nlp
 
 
 def expand(nlp: Language, **settings: Any) -> Embedder:
@@ -47,3 +55,12 @@ def expand(nlp: Language, **settings: Any) -> Embedder:
     component.initialize(**options)
     embedder: Embedder = component.embedder
     return embedder
+
+
+def add_context(nlp: Language, weighted: bool | None = None) -> None:
+    """Give `nlp` an `oov_context`. One that it has is kept, with its setting unless `weighted` is given."""
+    name = next((name for name in nlp.component_names if nlp.get_pipe_meta(name).factory == "oov_context"), None)
+    if name is None:
+        nlp.add_pipe("oov_context", config={"weighted": weighted is None or weighted})
+    elif weighted is not None:
+        nlp.replace_pipe(name, "oov_context", config={"weighted": weighted})

@@ -9,6 +9,7 @@ from spacy.language import Language
 from thinc.api import Config, Model
 
 from spacy_oov.errors import InputError
+from spacy_oov.table.builtin import is_builtin
 
 _OURS = "spacy_oov.MultiHashEmbed.v1"
 _WITH_CONTEXT = "spacy_oov.MultiHashEmbed.v2"
@@ -16,6 +17,8 @@ _BAG_OF_WORDS = "spacy.TextCatBOW."
 _STOCK = "spacy.MultiHashEmbed.v2"
 # Whole tok2vec models, whose embedding layer is not in the config. See `_spell_out`.
 _BUNDLED = "spacy.HashEmbedCNN.v2"
+_BUILTIN = "No vectors are named, so the builtin English table is used. For another, train with --paths.vectors"
+_NO_VECTORS = "No vectors are named: train with --paths.vectors and a pipeline that has a table"
 
 
 def advice(config: Mapping[str, Any], components: Collection[str]) -> str:
@@ -86,13 +89,15 @@ def _is_ours(name: str, block: Mapping[str, Any]) -> bool:
 
 def _name_vectors(config: Config, vectors: str | None) -> list[str]:
     paths, initialize = config.setdefault("paths", {}), config.setdefault("initialize", {})
+    if vectors is not None and is_builtin(vectors):
+        paths["vectors"] = initialize["vectors"] = vectors = None
     named = initialize.get("vectors")
     if vectors is None and (paths.get("vectors") if named in (None, "${paths.vectors}") else named):
         initialize["vectors"] = named or "${paths.vectors}"
         return []
     paths["vectors"], initialize["vectors"] = vectors, "${paths.vectors}"
     if vectors is None:
-        return ["No vectors are named: train with --paths.vectors en_core_web_lg, or another pipeline that has a table"]
+        return [_BUILTIN if config["nlp"].get("lang") == "en" else _NO_VECTORS]
     return [f"[paths] vectors is {vectors}"]
 
 

@@ -4,6 +4,7 @@ It shares `data` and `key2row` with the table that it replaces. spaCy's own embe
 two directly, so pretrained components see what they were trained on.
 """
 
+import math
 import threading
 from collections.abc import Iterable
 from typing import Any, Self
@@ -11,14 +12,16 @@ from typing import Any, Self
 import numpy as np
 from spacy.strings import StringStore, get_string_id
 from spacy.vectors import Vectors
-from thinc.api import get_array_module
+from thinc.api import get_array_module, get_current_ops
 
 from spacy_oov.embedder import Embedder
 from spacy_oov.fit_source import FitSource
 from spacy_oov.induction.settings import Settings
 from spacy_oov.pipeline.edits import WatchedEmbedder
 from spacy_oov.pipeline.merged_tokens import MergedTokens
-from spacy_oov.table.spacy_tables import plain_copy
+from spacy_oov.table.builtin import builtin_size, builtin_table
+from spacy_oov.table.index import MIN_WORDS
+from spacy_oov.table.spacy_tables import builtin_vectors, plain_copy
 from spacy_oov.util.arrays import Array
 
 _NO_WORD = 2**64 - 1
@@ -34,15 +37,51 @@ class ExpandedVectors(Vectors):
         self._lock = threading.RLock()
         self._merged = MergedTokens()
         self._retired: list[int] = []  # rows that the fit still reads, of words that were given new ones
+        # The builtin table is only promised until a vector is needed, since another may still arrive.
+        self.awaits_table = source.lang == "en" and not table.size
+
+    def fill(self) -> None:
+        """If no table has arrived, take the builtin one. A few vectors that the user has set go on top of it."""
+        if not self.awaits_table:
+            return
+        with self._lock:
+            if self.awaits_table:
+                own, table = self.embedder.vectors, builtin_vectors(self.embedder.strings)
+                if own.key2row:
+                    rows = len(table.data) + np.fromiter(own.key2row.values(), np.int64)
+                    table.key2row |= zip(own.key2row, rows.tolist(), strict=True)
+                    table.data = np.concatenate([table.data, own.data])
+                super().clear()
+                Vectors.data.__set__(self, get_current_ops().asarray(table.data))
+                self.key2row, self.name = table.key2row, table.name
+                self._replaced()
+                self.awaits_table = False
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return builtin_size()[1:] if self.awaits_table else Vectors.shape.__get__(self)
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def n_keys(self) -> int:
+        return builtin_size()[0] if self.awaits_table else len(self.key2row)
+
+    def __len__(self) -> int:
+        return self.shape[0]
 
     def __contains__(self, key: int | str) -> bool:
+        self.fill()
         return key in self.key2row or self.embedder.answer(key).source is not None
 
     def __getitem__(self, key: int | str) -> Any:
-        vector, _, _, _, phrase = self.embedder.answer(key)
-        if vector is None:
+        self.fill()
+        answer = self.embedder.answer(key)
+        if (vector := answer.vector) is None:
             return Vectors.__getitem__(self, key)
-        if phrase:
+        if phrase := answer.phrase:
             self._merged.note(get_string_id(key), phrase)
         # A copy, because callers such as `most_similar` normalise their argument in place.
         data = self.embedder.vectors.data
@@ -50,19 +89,23 @@ class ExpandedVectors(Vectors):
 
     def get_batch(self, keys: Iterable[int | str]) -> Any:
         """(n, d), with zeros for a key that has no vector."""
+        self.fill()
         batch = self.embedder.batch(keys.tolist() if hasattr(keys, "tolist") else list(keys))
         return get_array_module(self.embedder.vectors.data).asarray(batch)
 
     @property
     def data(self) -> Any:
+        self.fill()
         return self._merged.view(Vectors.data.__get__(self))
 
     @data.setter
     def data(self, data: Any) -> None:
+        self.awaits_table = False
         Vectors.data.__set__(self, data)
         self.embedder.forget(plain_copy(self))
 
     def find(self, *, keys: Iterable[int | str] | None = None, **others: Any) -> Any:
+        self.fill()
         rows = super().find(keys=keys, **others)
         if isinstance(keys, np.ndarray):  # as spaCy's layers give them
             self._merged.add_rows(keys, rows, self.embedder.vectors, self.embedder.source.lang)
@@ -75,6 +118,7 @@ class ExpandedVectors(Vectors):
 
     def add(self, key: int | str, *, vector: Array | None = None, row: int | None = None) -> int:
         with self._lock:
+            awaited, self.awaits_table = self.awaits_table, False
             self.embedder.before_edit()
             identifier = get_string_id(key)
             old = self.key2row.get(identifier)
@@ -87,10 +131,12 @@ class ExpandedVectors(Vectors):
                 self.resize((height + max(100, height // 10), width or len(vector if vector is not None else ())))
             added: int = super().add(key, vector=vector, row=row)
             self.embedder.after_edit(plain_copy(self), identifier if old is None and row is None else None)
+            self.awaits_table = awaited and len(self.key2row) < MIN_WORDS and self.shape[1] == builtin_size()[2]
             return added
 
     def resize(self, shape: tuple[int, int], inplace: bool = False) -> list[tuple[int, int]]:
         with self._lock:
+            self.awaits_table = False
             self.embedder.before_edit()
             only_grows = shape[0] >= self.shape[0] and shape[1] == self.shape[1]
             removed: list[tuple[int, int]] = super().resize(shape, inplace)
@@ -109,10 +155,34 @@ class ExpandedVectors(Vectors):
 
     def from_disk(self, path: Any, **options: Any) -> Self:
         super().from_disk(path, **options)
-        return self._replaced()
+        return self._arrived()
 
     def from_bytes(self, data: bytes, **options: Any) -> Self:
         super().from_bytes(data, **options)
+        return self._arrived()
+
+    def to_disk(self, path: Any, **options: Any) -> None:
+        self.fill()
+        super().to_disk(path, **options)
+
+    def to_bytes(self, **options: Any) -> Any:
+        self.fill()
+        return super().to_bytes(**options)
+
+    def keys(self) -> Any:
+        self.fill()
+        return super().keys()
+
+    def most_similar(self, queries: Any, **options: Any) -> Any:
+        self.fill()
+        return super().most_similar(queries, **options)
+
+    def _arrived(self) -> Self:
+        self.awaits_table = self.awaits_table and not self.key2row
+        if self.key2row and next(reversed(self.key2row)) not in self.embedder.strings:
+            # `Vocab.to_bytes` writes its strings before it asks for the vectors, and so before `fill`.
+            for word in (word for word in builtin_table().words if get_string_id(word) in self.key2row):
+                self.embedder.strings.add(word)
         return self._replaced()
 
     def __reduce__(self) -> tuple[Any, ...]:

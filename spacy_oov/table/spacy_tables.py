@@ -13,6 +13,7 @@ from spacy.vectors import BaseVectors, Vectors
 from thinc.api import NumpyOps
 
 from spacy_oov.errors import InputError, TableError
+from spacy_oov.table import builtin
 from spacy_oov.table.table import Table
 from spacy_oov.util.arrays import Array
 
@@ -34,8 +35,9 @@ def check_filled(vectors: Vectors) -> None:
     check_kind(vectors)
     if not vectors.size or not vectors.key2row:
         raise TableError(
-            "This pipeline has no vector table for oov_vectors to expand (the _sm and _trf pipelines have none). "
-            "Load one that has, such as en_core_web_lg, or set [initialize] vectors in a training config."
+            "This pipeline has no vector table, and the one that ships with spacy-oov is English. Load a pipeline "
+            "that has one (its name ends in _md or _lg), or make one from fastText's vectors for its language with "
+            "`spacy init vectors`. In a training config, set [initialize] vectors."
         )
 
 
@@ -56,6 +58,9 @@ def identify(vectors: Vectors) -> str:
 
 def vectors_of(model: str) -> tuple[Vectors, StringStore, str]:
     """The table, strings and language of a spaCy package or folder, of any spaCy 3. No component is loaded."""
+    if builtin.is_builtin(model):
+        strings = StringStore()
+        return builtin_vectors(strings), strings, "en"
     folder = pipeline_folder(model)
     strings = StringStore().from_disk(folder / "vocab" / "strings.json")
     vectors = Vectors(strings=strings).from_disk(folder / "vocab", exclude=["strings"])
@@ -100,9 +105,14 @@ def table_of(nlp: Language) -> Table:
     return read_table(nlp.vocab.vectors, nlp.vocab.strings)
 
 
+def builtin_vectors(strings: StringStore) -> Vectors:
+    return spacy_vectors(builtin.builtin_table(), strings, builtin.NAME)
+
+
 def spacy_vectors(table: Table, strings: StringStore, name: str | None) -> Vectors:
     vectors = Vectors(strings=strings, data=table.data, name=name)
-    vectors.key2row = dict(zip(map(strings.add, table.words), table.rows.tolist(), strict=True))
+    keys = (strings.add(word, allow_transient=False) for word in table.words)  # type: ignore[call-arg]
+    vectors.key2row = dict(zip(keys, table.rows.tolist(), strict=True))
     return vectors
 
 

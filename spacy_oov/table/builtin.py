@@ -1,0 +1,71 @@
+"""The small English table that ships with the package, for pipelines that have none."""
+
+import gzip
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from spacy_oov.table.table import Table
+from spacy_oov.util.arrays import Array, Strings, lengths_of, unit
+from spacy_oov.util.storage import Format
+
+MODEL = "builtin"  # what commands and `load` call it
+NAME = "spacy_oov_builtin"  # its name in a pipeline's meta.json
+FILE = Path(__file__).parents[1] / "data" / "builtin.table"
+
+_HALF = [0.1284, 0.3881, 0.6568, 0.9424, 1.2562, 1.6181, 2.0690, 2.7326]
+_LEVELS = np.array([-level for level in reversed(_HALF)] + _HALF, dtype=np.float32)  # Lloyd-Max, for a standard normal
+_PAIRS = _LEVELS[np.stack(np.divmod(np.arange(256), 16), axis=1)]
+
+
+@dataclass(frozen=True)
+class PackedTable:
+    """A table at four bits a number. A row is `(levels * scales + mean) * length`."""
+
+    words: Strings  # the commonest first
+    rows: Array
+    codes: Array  # (rows, d / 2)
+    scales: Array  # (d,)
+    mean: Array  # (d,), of the unit vectors
+    lengths: Array
+
+    @classmethod
+    def of(cls, table: Table) -> Self:
+        units = unit(table.data)
+        mean, scales = units.mean(axis=0), units.std(axis=0)
+        steps = ((_LEVELS[1:] + _LEVELS[:-1]) / 2).searchsorted((units - mean) / scales).astype(np.uint8)
+        codes, lengths = steps[:, 0::2] * 16 + steps[:, 1::2], lengths_of(table.data).astype(np.float16)
+        return cls(Strings.of(table.words), table.rows.astype(np.int32), codes, scales, mean, lengths)
+
+    def unpacked(self) -> Table:
+        data = _PAIRS[self.codes].reshape(len(self.codes), -1)
+        data *= self.scales
+        data += self.mean
+        data *= self.lengths.astype(np.float32)[:, None]
+        return Table(self.words.tolist(), self.rows.astype(np.int64), data)
+
+
+FORMAT = Format("packed table", PackedTable, "Reinstall spacy-oov.")
+
+
+def is_builtin(model: str | Path) -> bool:
+    """A file or folder of that name comes first."""
+    return model == MODEL and not Path(model).exists()
+
+
+def builtin_table() -> Table:
+    return _packed().unpacked()
+
+
+@cache
+def builtin_size() -> tuple[int, int, int]:
+    """Its keys, rows and width."""
+    packed = _packed()
+    return len(packed.words), len(packed.codes), len(packed.mean)
+
+
+def _packed() -> PackedTable:
+    return FORMAT.loads(gzip.decompress(FILE.read_bytes()), FILE)
