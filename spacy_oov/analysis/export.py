@@ -1,5 +1,6 @@
 """A plain table with rows added for induced words."""
 
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from spacy.language import Language
 from spacy_oov.embedder import Embedder
 from spacy_oov.errors import InputError
 from spacy_oov.knowledge.pack import wordnet_lemmas
+from spacy_oov.pipeline.assist import OOVAssist, OOVLemmas
 from spacy_oov.pipeline.component import OOVVectors
 from spacy_oov.pipeline.context import OOVContext
 from spacy_oov.table.spacy_tables import read_table, spacy_vectors
@@ -21,11 +23,24 @@ _CHUNK = 5_000
 
 
 def default_words(embedder: Embedder) -> list[str]:
-    """WordNet's lemmas, with underscores in phrases; and with `revise`, the table's words and the user's own too."""
-    words, own = [lemma.replace(" ", "_") for lemma in wordnet_lemmas()], embedder.inducer.fit.own_terms
-    if embedder.settings.revise:
-        words += [*read_table(embedder.vectors, embedder.strings).words, *(own.terms.tolist() if own else [])]
-    return words
+    """WordNet's lemmas, with underscores in phrases; and with `revise`, the table's words too."""
+    words = [lemma.replace(" ", "_") for lemma in wordnet_lemmas()]
+    return [*words, *read_table(embedder.vectors, embedder.strings).words] if embedder.settings.revise else words
+
+
+def own_words(table: Table, embedder: Embedder) -> list[str]:
+    """The user's terms, and the table's spellings of them. Warns if rows will hide what the user says they mean."""
+    if (own := embedder.inducer.fit.own_terms) is None:
+        return []
+    terms, fit = own.terms.tolist(), embedder.inducer.fit
+    listed = [word for word in table.words if own.find(word, range(own.sources.max() + 1), fit.plural)]
+    if listed and "own" not in embedder.settings.revisions:
+        warnings.warn(
+            f"The table has rows for some of your terms, such as {', '.join(listed[:3])}, and they keep the table's "
+            f"meaning. To export yours, pass --revise-only own.",
+            stacklevel=2,
+        )
+    return [*terms, *listed]
 
 
 def read_word_list(path: Path) -> list[str]:
@@ -59,6 +74,6 @@ def make_standalone(nlp: Language, table: Table) -> None:
             "Export its vectors alone, with --format word2vec."
         )
     for name, pipe in nlp.components:
-        if isinstance(pipe, OOVVectors | OOVContext):
+        if isinstance(pipe, OOVVectors | OOVContext | OOVAssist | OOVLemmas):
             nlp.remove_pipe(name)
     nlp.vocab.vectors = spacy_vectors(table, nlp.vocab.strings, nlp.vocab.vectors.name)

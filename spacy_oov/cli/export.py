@@ -6,9 +6,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from spacy_oov.analysis.export import default_words, make_standalone, read_word_list, with_rows
+from spacy_oov.analysis.export import default_words, make_standalone, own_words, read_word_list, with_rows
 from spacy_oov.cli.outputs import check_output, write_pipeline
 from spacy_oov.cli.shared import (
+    Columns,
     Force,
     Lang,
     MinConfidence,
@@ -16,6 +17,7 @@ from spacy_oov.cli.shared import (
     RestorePruned,
     Revise,
     ReviseOnly,
+    named,
     revisions,
     say,
 )
@@ -42,6 +44,7 @@ def export(
     revise: Revise = None,
     revise_only: ReviseOnly = None,
     min_confidence: MinConfidence = None,
+    columns: Columns = None,
     lang: Lang = "en",
     force: Force = False,
 ) -> None:
@@ -50,7 +53,7 @@ def export(
     check_output(out, [model, words, corpus], force=force, folder=not as_file)
     wanted = dict.fromkeys(read_word_list(words) if words else [])
     nlp = load_pipeline(model, lang)
-    for tokens in read_corpus(corpus, nlp.vocab.lang, nlp.tokenizer) if corpus else ():
+    for tokens in read_corpus(corpus, nlp.vocab.lang, nlp.tokenizer, named(columns)) if corpus else ():
         wanted |= dict.fromkeys(tokens)
     if not wanted and nlp.vocab.lang != "en":
         raise InputError(
@@ -59,7 +62,7 @@ def export(
     revised = revisions(revise, revise_only)
     embedder = expand(nlp, restore_pruned=restore_pruned, revise=revised, min_confidence=min_confidence)
     original = table_of(nlp)
-    table = with_rows(original, embedder, wanted or default_words(embedder))
+    table = with_rows(original, embedder, [*(wanted or default_words(embedder)), *own_words(original, embedder)])
     if as_file:
         write_vectors(table, out)
     else:

@@ -24,13 +24,11 @@ def check_output(out: Path, inputs: Iterable[Path | str | None], *, force: bool,
     """No output replaces an input, by any name or link. Even with `force`, only a pipeline's folder is replaced."""
     if not out.exists() or (folder and out.is_dir() and not any(out.iterdir())):
         return
+    replaced = _pipeline_files(out) if out.is_dir() else [out]
     for given in filter(None, inputs):
-        path = (
-            spacy.util.get_package_path(str(given))
-            if str(given).isidentifier() and spacy.util.is_package(str(given))
-            else Path(given)
-        )
-        if out.is_file() and path.exists() and any(map(out.samefile, corpus_files(path))):
+        is_package = str(given).isidentifier() and spacy.util.is_package(str(given))
+        path = spacy.util.get_package_path(str(given)) if is_package else Path(given)
+        if path.exists() and any(file.samefile(read) for read in corpus_files(path) for file in replaced):
             raise InputError(f"{out} is one of this command's inputs. Choose another name for the output.")
     if out.is_dir() and not (folder and (out / "config.cfg").is_file() and (out / "meta.json").is_file()):
         raise InputError(f"{out} is a folder with other things in it. Choose another name.")
@@ -40,14 +38,29 @@ def check_output(out: Path, inputs: Iterable[Path | str | None], *, force: bool,
 
 def write_pipeline(nlp: Language, out: Path) -> None:
     """Of a folder that is there already, only the old pipeline's own files go."""
-    with written_aside(out, _foreign_files(out)) as draft:
+    old = set(_pipeline_files(out))
+    kept = [path.relative_to(out) for path in _files(out) if path not in old] if old else []
+    with written_aside(out, kept) as draft:
         nlp.to_disk(draft)
+        # A component may write files that we do not know by name.
+        kept[:] = [
+            path
+            for path in kept
+            if not (path.parts[0].split(".")[0] in nlp.component_names and (draft / path).exists())
+        ]
 
 
-def _foreign_files(folder: Path) -> list[Path]:
+def _files(folder: Path) -> list[Path]:
+    return [path for path in folder.rglob("*") if path.is_symlink() or not path.is_dir()]
+
+
+def _pipeline_files(folder: Path) -> list[Path]:
     if not (folder / "config.cfg").is_file():
         return []
     components = spacy.util.load_config(folder / "config.cfg").get("components", {})
     ours = _TOP | {f"vocab/{name}" for name in _VOCAB} | {f"{c}/{name}" for c in components for name in _COMPONENT}
-    files = [path.relative_to(folder) for path in folder.rglob("*") if path.is_symlink() or not path.is_dir()]
-    return [path for path in files if path.as_posix() not in ours and path.parts[0] != "tokenizer"]
+    ours |= {f"{component}.json" for component in components}
+    inside = ((path, path.relative_to(folder)) for path in _files(folder))
+    return [
+        path for path, name in inside if (name.as_posix() in ours or name.parts[0] == "tokenizer") and path.exists()
+    ]
