@@ -15,8 +15,8 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
           cache: pip
@@ -24,5 +24,5 @@ jobs:
       - name: Install the graph extra where it can be
         run: python -m pip install --editable ".[graph]"
         continue-on-error: true
-      - run: python scripts/install_models.py en_core_web_lg en_core_web_md
-      - run: python -m pytest
+      - run: python scripts/install_models.py en_core_web_lg en_core_web_md en_core_web_sm
+      - run: python -m pytest --numprocesses 2 --dist worksteal

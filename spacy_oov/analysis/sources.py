@@ -28,6 +28,20 @@ def describe_sources(embedder: Embedder) -> Iterator[str]:
         )
 
 
+def describe_own_terms(embedder: Embedder, count: int = 5) -> Iterator[str]:
+    """A few of the user's terms, with their nearest table words without this package and with it."""
+    if (own := embedder.inducer.fit.own_terms) is None:
+        return
+    terms = list(dict.fromkeys(own.terms.take(np.unique(own.concepts, return_index=True)[1])))
+    terms = terms[:: -(-len(terms) // count)]
+    rows = np.array([embedder.vectors.find(key=term) for term in terms])
+    vectors = embedder.inducer.space.data[rows] * (rows >= 0)[:, None], embedder.embed(terms)
+    yield "Some of your terms, and their nearest words:"
+    for term, *nearest in zip(terms, *(embedder.nearest.words(part, 6) for part in vectors), strict=True):
+        before, after = (", ".join([w for w, _ in near if w.lower() != term.lower()][:3]) for near in nearest)
+        yield f"  {term[:60]}: before, {before or 'no vector'}; after, {after or 'no vector'}"
+
+
 def pruned_note(embedder: Embedder) -> str | None:
     index = embedder.inducer.fit.table_index
     share = float(np.mean(index.shared[index.rows]))

@@ -5,11 +5,13 @@ import warnings
 
 import typer
 
+from spacy_oov.cli.correct import correct
 from spacy_oov.cli.coverage import coverage
 from spacy_oov.cli.evaluate import evaluate
 from spacy_oov.cli.explain import explain
 from spacy_oov.cli.export import export
 from spacy_oov.cli.fit import fit
+from spacy_oov.cli.index import index
 from spacy_oov.cli.pack import pack
 from spacy_oov.cli.patch_config import patch_config
 from spacy_oov.cli.shared import printable, tolerate_any_text
@@ -23,7 +25,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for _command in (explain, coverage, evaluate, fit, export, patch_config, wordnet, pack, similar):
+for _command in (explain, coverage, evaluate, fit, export, patch_config, wordnet, pack, similar, index, correct):
     app.command()(_command)
 
 

@@ -4,19 +4,23 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from spacy_oov.analysis.coverage import measure_coverage
 from spacy_oov.analysis.coverage_page import render_page
 from spacy_oov.cli.outputs import check_output
 from spacy_oov.cli.shared import (
     AsJson,
+    Columns,
     Lang,
     Model,
     Revise,
     ReviseOnly,
+    Texts,
+    named,
     print_json,
     print_table,
+    printable,
     revisions,
     say,
 )
@@ -27,11 +31,12 @@ from spacy_oov.util.files import write_whole
 
 def coverage(
     model: Model,
-    texts: Annotated[Path, Argument(help="A document a line, JSON Lines, .spacy, or a folder of those.")],
+    texts: Texts,
     top: Annotated[int, Option(min=0, max=10_000, help="How many of the commonest missing words to list.")] = 20,
     html: Annotated[Path | None, Option(dir_okay=False, help="Also write a self-contained web page.")] = None,
     revise: Revise = None,
     revise_only: ReviseOnly = None,
+    columns: Columns = None,
     lang: Lang = "en",
     as_json: AsJson = False,
 ) -> None:
@@ -41,9 +46,9 @@ def coverage(
         check_output(html, [model, texts], force=True)
     revised, nlp = revisions(revise, revise_only), load_pipeline(model, lang, trained=False)
     embedder = expand(nlp, revise=revised)
-    report = measure_coverage(read_corpus(texts, nlp.vocab.lang, nlp.tokenizer), embedder, top)
+    report = measure_coverage(read_corpus(texts, nlp.vocab.lang, nlp.tokenizer, named(columns)), embedder, top)
     if html:
-        write_whole(html, render_page(report, embedder.embed, Path(model).name, texts.name))
+        write_whole(html, render_page(report, embedder.embed, printable(Path(model).name), printable(texts.name)))
     if as_json:
         print_json(asdict(report))
         return

@@ -8,15 +8,18 @@ from typer import Argument, Option
 
 from spacy_oov.cli.outputs import check_output
 from spacy_oov.cli.shared import (
+    Columns,
     Force,
     Lang,
+    named,
     say,
 )
 from spacy_oov.errors import InputError
 from spacy_oov.knowledge.build.node2vec import with_nodes
+from spacy_oov.knowledge.donor_table import DonorTable
 from spacy_oov.knowledge.lexicon import Lexicon, Source
-from spacy_oov.knowledge.pack import write_pack
-from spacy_oov.knowledge.readers import READERS, read_knowledge
+from spacy_oov.knowledge.pack import read_source, write_pack
+from spacy_oov.knowledge.readers import READERS, check_name, read_knowledge
 from spacy_oov.knowledge.readers.donor import read_donor
 from spacy_oov.table.vector_files import looks_like_vectors
 from spacy_oov.util.files import suffix_of
@@ -28,6 +31,7 @@ def pack(
     name: Annotated[str | None, Option(help="Its `oov_source`. By default, SOURCE's name.")] = None,
     most_words: Annotated[int, Option(min=0, help="For a donor: keep this many of its words. 0 keeps all.")] = 0,
     dimensions: Annotated[int, Option(min=3, help="For a donor: keep at most this many dimensions.")] = 300,
+    columns: Columns = None,
     lang: Lang = "en",
     force: Force = False,
 ) -> None:
@@ -35,10 +39,14 @@ def pack(
     check_output(out, [source], force=force)
     if out.suffix.lower() != ".pack":
         raise InputError(f"{out} does not end in .pack, by which `fit` knows a pack. Rename it.")
+    if name is not None:
+        check_name(name)
     path = Path(source)
+    is_donor = suffix_of(path) == ".pack" and path.is_file() and isinstance(read_source(path), DonorTable)
+    is_donor = is_donor or (suffix_of(path) == ".txt" and path.is_file() and looks_like_vectors(path))
     packed: Source
-    if path.is_file() and suffix_of(path) in READERS and not (suffix_of(path) == ".txt" and looks_like_vectors(path)):
-        packed = with_nodes(read_knowledge(path, lang))
+    if path.is_file() and suffix_of(path) in READERS and not is_donor:
+        packed = with_nodes(read_knowledge(path, lang, named(columns)))
     else:
         packed = read_donor(source, lang, name, most_words=most_words, dimensions=dimensions)
     write_pack(replace(packed, name=name or packed.name), out)

@@ -13,17 +13,22 @@ from rich.table import Table
 from rich.text import Text
 from typer import Argument, Option
 
+from spacy_oov.fit_source import checked_columns
 from spacy_oov.induction.settings import Settings
 
-Model = Annotated[str, Argument(help="A spaCy package or folder, or a word2vec, GloVe or fastText .vec file.")]
+Model = Annotated[str, Argument(help="builtin, a spaCy package or folder, or a word2vec, GloVe or fastText file.")]
+Texts = Annotated[Path, Argument(help="A document a line, JSON Lines, CSV, .spacy, or a folder of those.")]
+Columns = Annotated[
+    list[str] | None, Option("--column", help="Name a spreadsheet's column, as in term=Title or text=Body. Repeatable.")
+]
 Lang = Annotated[str, Option(help="The language of a vector file.")]
 Knowledge = Annotated[
     list[Path] | None,
-    Option(
-        help="An .obo ontology, .csv or .tsv glossary, WN-LMF .xml, Wiktionary .jsonl, OMW .tab or .pack. Repeatable."
-    ),
+    Option(help="A .csv or .tsv glossary, .obo, SKOS, WN-LMF .xml, Wiktionary .jsonl, OMW .tab or .pack. Repeatable."),
 ]
-Corpus = Annotated[Path | None, Option(help="Own text: a document a line, JSON Lines, .spacy, or a folder of those.")]
+Corpus = Annotated[
+    Path | None, Option(help="Own text: a document a line, JSON Lines, CSV, .spacy, or a folder of those.")
+]
 WordNet = Annotated[bool, Option(help="Use WordNet, on English pipelines.")]
 Donors = Annotated[
     list[str] | None, Option("--donor", help="Another table to align and learn from: a MODEL or a .pack. Repeatable.")
@@ -43,6 +48,12 @@ def revisions(revise: bool | None, only: list[str] | None) -> bool | list[str] |
         return revise
     chosen = list(dict.fromkeys(name.strip().lower() for names in only for name in names.split(",")))
     return list(Settings(revise=chosen).revise)  # type: ignore[arg-type]
+
+
+def named(columns: list[str] | None) -> dict[str, str]:
+    """The `columns` option from its flag."""
+    pairs = [column.partition("=") for column in columns or ()]
+    return checked_columns({name: heading for name, _, heading in pairs})
 
 
 def tolerate_any_text() -> None:
