@@ -6,6 +6,8 @@ lexicon and the donor too.
 """
 
 import random
+import re
+import string
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -29,6 +31,7 @@ from spacy_oov.knowledge.graph import Graph
 from spacy_oov.knowledge.pack import RECENT_PACK, WORDNET_PACK, read_pack, wordnet_lemmas
 from spacy_oov.knowledge.readers.donor import read_donor
 from spacy_oov.knowledge.senses import SenseIndex
+from spacy_oov.spelling.edit_model import EditModel
 from spacy_oov.spelling.scans import misreadings
 from spacy_oov.spelling.speller import Options
 from spacy_oov.table.index import TableIndex
@@ -52,7 +55,8 @@ class Group:
 
 
 class Setup:
-    def __init__(self, model: str) -> None:
+    def __init__(self, model: str, real: Sequence[tuple[str, str]]) -> None:
+        """`real` holds misspellings and their words."""
         table = read_table(*vectors_of(model)[:2])
         self.index, spellings, self.forms = TableIndex.read(table, "en")
         self.space, self.recent = Space(self.index, table.data), read_donor(str(RECENT_PACK), "en")
@@ -63,7 +67,11 @@ class Setup:
         training = TrainingData(self.space, "en", spellings, self.forms, entries, graph, self.senses, None, rng)
         self.donor = Donor.aligned(self.recent, training)
         self.by_form = [kind for kind in (Form.fit(training), Lemma.fit(training)) if kind]
-        self.speller = fit_speller(training, judge_rows(training), [self.recent])
+        speller, draws = fit_speller(training, judge_rows(training), [self.recent]), random.Random(0)
+        # Learners err by ear. Slips of the finger are made up, in equal number.
+        slips = [(synthetic.typo(word, draws), word) for word in speller.known.forms[200 : 200 + 5 * len(real)]]
+        edit_model = EditModel.fit([(wrong.lower(), right.lower()) for wrong, right in real] * 5 + slips)
+        self.speller = replace(speller, edit_model=edit_model)
 
     def options(self, words: list[str], group: Group, *, lexicon: bool, donor: bool) -> Options:
         """With no gates, since other languages have none."""
@@ -110,6 +118,7 @@ def groups(setup: Setup, data: Path, real: list[tuple[str, str]]) -> list[Group]
     scores = setup.speller.probe(setup.space.vectors(setup.hidden))
     rare = [setup.forms[entry] for entry in setup.hidden[scores < 0.25].tolist()]
     terms = [word for word in wordnet_lemmas() if word.isalpha() and word.islower()]
+    coined = [_coined(word, rng) for word in common[300:30_000:2] if word.isalpha()]
     return [
         Group("real typos", missing(cased(real, 0.05)), 3.5),
         Group("typos like those", missing(cased(like_real(meant * 2, real, rng), 0.06)), 8.0),
@@ -123,6 +132,7 @@ def groups(setup: Setup, data: Path, real: list[tuple[str, str]]) -> list[Group]
         Group("unheard-of words", cased(right([word for word in rare if len(word) > 5]), 0.1), 3.0, unheard_of=True),
         Group("unheard-of terms", missing(right([*terms, *abstracts])), 3.0, unheard_of=True),
         Group("unheard-of names", missing(cased(right(names[1:90_000:3]), 0.75)), 2.0, unheard_of=True),
+        Group("coined names", missing(cased(right(coined), 0.4)), 2.0, unheard_of=True),
         Group("mash", right([synthetic.mash(rng) for _ in range(3_000)]), 0.7),
         Group("real listed typos", listed(cased(real, 0.05)), 6.0, listed=True),
         Group("synthetic listed typos", _long_slips(listed(slips)), 1.5, listed=True),
@@ -151,6 +161,21 @@ def _phrases(data: Path, everyday: list[str], rng: random.Random) -> list[str]:
     phrases = [gap.join(map(case, words)) for words in runs for gap, case in [rng.choice(joins)]]
     phrases = [synthetic.recased(phrase, rng) if rng.random() < 0.12 else phrase for phrase in phrases]
     return [phrase + rng.choice([""] * 15 + [str(rng.randrange(2030))]) for phrase in phrases]
+
+
+def _coined(word: str, rng: random.Random) -> str:
+    """A name for a product or a program, made of an ordinary word as such names are."""
+    at, letter = rng.randrange(min(len(word), 4)), rng.choice(string.ascii_lowercase)
+    return rng.choice(
+        [
+            rng.choice([letter, "i", "e", "py"]) + word,
+            word + rng.choice([letter, "a", "o", "io", "ix", "js", "db"]),
+            word[:at] + letter + word[at + 1 :],
+            word[:at] + rng.choice("jkqvxyz") + word[at + 1 :],
+            re.sub("[aeiou]", "y", word, count=1),
+            word[:-1] + rng.choice("aiorxz"),
+        ]
+    )
 
 
 def _long_slips(typos: Items, size: int = 7) -> Items:

@@ -3,7 +3,7 @@
 import json
 import random
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -137,9 +137,11 @@ def confidence_curve(setup: Setup, networks: dict[str, Any], data: Path) -> list
 
 def tune_speller(data: Path, out: Path = NETWORKS, model: str = "en_core_web_lg") -> None:
     """Train, calibrate and write OUT."""
-    setup, (seen, real) = Setup(model), real_typos(data)
+    seen, real = real_typos(data)
+    setup = Setup(model, seen)
     names = cue_names(setup, chosen := groups(setup, data, seen))
     networks = train([(examples(setup, group, names), group.weight) for group in chosen], names)
+    networks["edits"] = asdict(setup.speller.edit_model)  # type: ignore[arg-type]
     for name, gates in {"with": {}, "without": {"donor_gate": None, "row_gate": None}}.items():
         found = best_corrections(setup, networks, [wrong for wrong, _ in real], **gates)
         share = np.mean([meant == right and p > 0.5 for (meant, p), (_, right) in zip(found, real, strict=True)])

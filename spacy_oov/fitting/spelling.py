@@ -19,6 +19,7 @@ from spacy_oov.knowledge.pack import DATA
 from spacy_oov.knowledge.senses import OBSOLETE
 from spacy_oov.spelling.candidates import SIZES, Candidates
 from spacy_oov.spelling.chat import Chat
+from spacy_oov.spelling.edit_model import EditModel
 from spacy_oov.spelling.known_words import KnownWords
 from spacy_oov.spelling.language import Language, language_of
 from spacy_oov.spelling.letter_model import LetterModel
@@ -184,7 +185,7 @@ def _foreign(training: TrainingData) -> Array:
 
 def read_networks(stored: dict[str, Any]) -> dict[str, Any]:
     """The content of speller.json, as fields of a `Speller`."""
-    fields = {}
+    fields: dict[str, Any] = {"edit_model": EditModel(**stored["edits"])}
     for name in ("typo", "split"):
         matrices, biases = ([np.array(part) for part in stored[name][key]] for key in ("matrices", "biases"))
         centres, scales = (np.array(stored[name][key], np.float32) for key in ("centres", "scales"))

@@ -150,7 +150,8 @@ class Reader:
         assert self._fit.speller is not None
         known, total = self._fit.speller.known, sum(chance for _, chance in found)
         is_settled = reading.typo or reading.is_right or fold(reading.text) in self._protected
-        if is_settled or total < min(least, _LEAST_OPTION):
+        # Only its document can tell what an ambiguous chat form is.
+        if is_settled or (self._chat and self._chat.ambiguous(reading.text)) or total < min(least, _LEAST_OPTION):
             return
         found = sorted(found, key=lambda option: -option[1])
         reading.options = tuple((known.spelt(place), chance) for place, chance in found if chance > _LEAST_OPTION / 20)

@@ -7,6 +7,7 @@ from outside a span, and merging leaves entries behind, so the key holds the tok
 
 from typing import Any, TypedDict
 
+from spacy.attrs import IDX, ORTH
 from spacy.tokens import Doc, Span, Token
 
 from spacy_oov.errors import FormatError
@@ -54,7 +55,7 @@ def entries(text: Span | Doc) -> dict[int, Entry]:
         return {}
     if version == 1:
         return {i: entry for i, token in enumerate(text) if (entry := entry_of(token))}
-    columns: Array = text.to_array(["ORTH", "IDX"])  # type: ignore[union-attr]  # Span's stub lacks it
+    columns: Array = text.to_array([ORTH, IDX])  # type: ignore[union-attr]  # Span's stub lacks it
     keys = (("._.", _ENTRY + strings[orth], offset, None) for orth, offset in columns.reshape(-1, 2).tolist())
     return {i: data[key] for i, key in enumerate(keys) if key in data}
 

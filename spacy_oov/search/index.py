@@ -18,7 +18,7 @@ from spacy_oov.search.catalogue import MOST_NAMES, Terms, read_catalogue
 from spacy_oov.search.encoder import Encoder
 from spacy_oov.search.names import Name, read_name
 from spacy_oov.search.opposites import antonyms
-from spacy_oov.search.scoring import Scoring, word_by_word
+from spacy_oov.search.scoring import LEARNED, Scoring
 from spacy_oov.search.segment import Segment, Words, name_means
 from spacy_oov.search.top import top
 from spacy_oov.util.arrays import Array, Strings
@@ -28,7 +28,7 @@ from spacy_oov.util.inputs import items_of, text_of
 from spacy_oov.util.storage import Format
 from spacy_oov.util.text import fold
 
-_SHORTLIST = 25  # names that are compared in detail, at least
+_SHORTLIST = 15  # names that are compared in detail, at least
 _QUERIES = 2_000  # read at once
 _EXACT, _SAME_BUT_CASE, _INEXACT = 1.0, 0.999, 0.998  # scores; the last is the most that any other name gets
 _ADDING = threading.Lock()
@@ -93,7 +93,8 @@ class TermIndex:
         numbers: dict[Hashable, int] = {}
         concepts = np.array([numbers.setdefault(key, len(numbers)) for key, _ in pairs], dtype=np.int32)
         segment, rarity, encoder = build_segment([name for _, name in pairs], concepts, embedder.inducer, seed)
-        return cls(embedder, Model(embedder.describe(), seed, Scoring(), rarity, encoder), [segment], list(numbers))
+        scoring = LEARNED if len(encoder.columns) else Scoring()
+        return cls(embedder, Model(embedder.describe(), seed, scoring, rarity, encoder), [segment], list(numbers))
 
     @classmethod
     def load(cls, path: str | Path, embedder: Vectoriser) -> Self:
@@ -159,14 +160,14 @@ class TermIndex:
         (segments, ids), inducer, model = self._content, self._inducer(), self._model
         names, vocabularies = list(map(read_name, texts)), [segment.words for segment in segments]
         words = dict.fromkeys(word for name in names for word in name.words)
-        if fresh := [word for word in words if not any(word in known.places for known in vocabularies)]:
+        if fresh := [word for word in words if not any(known.find(word) >= 0 for known in vocabularies)]:
             vocabularies.append(Words.of(fresh, inducer, model.rarity))
         found = letters.weigh(letters.features(names), model.rarity)
         vectors = model.encoder(name_means(texts, names, vocabularies, inducer), found)
         senses = inducer.fit.senses
         opposed = antonyms() if senses is not None and senses.english else {}
         for i, (text, name) in enumerate(zip(texts, names, strict=True)):
-            query = _Query(text, name, vectors[i], found if len(texts) == 1 else found[[i]], vocabularies, opposed)
+            query = _Query(text, name, vectors[i], found if len(texts) == 1 else found[[i]], opposed)
             best: dict[int, tuple[str, float]] = {}
             count, total = max(_SHORTLIST, 2 * n), max(len(segment.names) for segment in segments)
             while True:  # a concept with many names may fill the shortlist
@@ -196,7 +197,6 @@ class _Query:
     name: Name
     vector: Array
     letters: sparse.csr_array
-    vocabularies: list[Words]
     antonyms: Mapping[str, frozenset[str]]
 
     def scored(self, segment: Segment, count: int, scoring: Scoring) -> Iterable[tuple[int, str, float]]:
@@ -209,11 +209,9 @@ class _Query:
         places, meaning, spelling = segment.candidates(self.vector, self.letters, count)
         share = scoring.letters_share(self.name)
         (kept,), _ = top([((1 - share) * meaning + share * spelling)[None]], count)
-        terms, meaning = segment.names.take(places[kept]), meaning[kept]
+        terms = segment.names.take(places[kept])
         names = list(map(read_name, terms))
-        paired = word_by_word(self.name, names, self.vocabularies)
-        meaning = np.where(np.isnan(paired), meaning, meaning + scoring.word_by_word * (paired - meaning))
-        scores = (1 - share) * meaning + share * spelling[kept]
+        scores = (1 - share) * meaning[kept] + share * spelling[kept]
         scores -= np.abs(scores) * (1 - scoring.details(self.name, names, self.antonyms))
         yield from zip(
             segment.concepts[places[kept]].tolist(), terms, (scores * _INEXACT).clip(max=_INEXACT).tolist(), strict=True

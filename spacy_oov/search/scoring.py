@@ -7,7 +7,6 @@ import numpy as np
 
 from spacy_oov.search.names import Name
 from spacy_oov.search.opposites import with_prefixes
-from spacy_oov.search.segment import Words, looked_up
 from spacy_oov.util.arrays import Array
 
 
@@ -17,7 +16,6 @@ class Scoring:
 
     spelling: float = 0.3  # the letters' share of the score, against the meaning's
     code_spelling: float = 0.75  # the same, for a query with a model number
-    word_by_word: float = 0.2  # the share of the meaning that goes to pairing off the words
     # The score is multiplied by 1 less each of these that applies.
     other_detail: float = 0.15  # each has a number, a sign or a letter that the other lacks
     missing_detail: float = 0.05  # only one has
@@ -55,15 +53,5 @@ def _shares_code(query: Name, name: Name) -> bool:
     )
 
 
-def word_by_word(query: Name, names: Sequence[Name], vocabularies: Sequence[Words]) -> Array:
-    """How near each word of one side is to its nearest on the other, on a weighted average. NaN without words."""
-    sizes = np.array([len(name.words) for name in names])
-    scores, starts = np.full(len(names), np.nan), (sizes.cumsum() - sizes)[sizes > 0]
-    if query.words and len(starts):
-        vectors, weights = looked_up([*query.words, *(word for name in names for word in name.words)], vocabularies)
-        size, weights = len(query.words), weights + 1e-6
-        cosines = vectors[:size] @ vectors[size:].T
-        covered = weights[:size] @ np.maximum.reduceat(cosines, starts, axis=1) / weights[:size].sum()
-        used = np.add.reduceat(weights[size:] * cosines.max(axis=0), starts) / np.add.reduceat(weights[size:], starts)
-        scores[sizes > 0] = (covered + used) / 2
-    return scores
+# Once an encoder has learned from synonyms, its vectors hold much of the spelling too.
+LEARNED = Scoring(spelling=0.2, code_spelling=0.35, missing_code=0.05)

@@ -18,7 +18,7 @@ from spacy_oov.util.arrays import Array, Quantised, Ragged, Strings, unit
 from spacy_oov.util.hashing import HashIndex
 from spacy_oov.util.text import MAX_LENGTH, fold
 
-COMPARED = 2_000  # a query's vector is compared with at least this many names: those of the nearest clusters
+COMPARED = 1_500  # a query's vector is compared with at least this many names: those of the nearest clusters
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,12 @@ class Words:
             )
         return cls(Strings.of(words), joined(vectors), np.concatenate(weights).astype(np.float32))
 
+    def find(self, word: str) -> int:
+        """Its place, or -1. A lower-case word is found capitalised too, as catalogues often have it."""
+        return self._places.get(word, self._places.get(word.capitalize(), -1) if word.islower() else -1)
+
     @cached_property
-    def places(self) -> Mapping[str, int]:
+    def _places(self) -> Mapping[str, int]:
         return {word: i for i, word in enumerate(self.spellings.tolist())}
 
 
@@ -86,7 +90,7 @@ def name_means(texts: Sequence[str], names: Sequence[Name], vocabularies: Sequen
     """Unit vectors: of each name's words, and of the name itself if a source knows it whole."""
     numbers: dict[str, int] = {}
     picks = np.array([numbers.setdefault(word, len(numbers)) for name in names for word in name.words], dtype=np.int64)
-    vectors, weights = looked_up(list(numbers), vocabularies)
+    vectors, weights = _looked_up(list(numbers), vocabularies)
     means = unit(weighted_means([len(name.words) for name in names], picks, weights[picks], vectors))
     if phrases := [i for i, text in enumerate(texts) if not text.isalpha() and 0 < len(text) <= MAX_LENGTH]:
         batch = inducer.guesser.batch([texts[i] for i in phrases])
@@ -96,12 +100,12 @@ def name_means(texts: Sequence[str], names: Sequence[Name], vocabularies: Sequen
     return means
 
 
-def looked_up(words: Sequence[str], vocabularies: Sequence[Words]) -> tuple[Array, Array]:
+def _looked_up(words: Sequence[str], vocabularies: Sequence[Words]) -> tuple[Array, Array]:
     """The words' vectors and weights. Each is in one of `vocabularies`."""
     vectors = np.zeros((len(words), vocabularies[0].vectors.codes.shape[1]), dtype=np.float32)
     weights = np.zeros(len(words), dtype=np.float32)
     for vocabulary in vocabularies:
-        places = np.array([vocabulary.places.get(word, -1) for word in words], dtype=np.int64)
+        places = np.array([vocabulary.find(word) for word in words], dtype=np.int64)
         vectors[places >= 0] = vocabulary.vectors.take(places[places >= 0])
         weights[places >= 0] = vocabulary.weights[places[places >= 0]]
     return vectors, weights

@@ -19,6 +19,7 @@ from spacy_oov.spelling.candidates import SIZES, Candidates
 from spacy_oov.spelling.chat import Chat
 from spacy_oov.spelling.cues import Cues, Probe, WordCues, columns, error_cues, matrix, split_cues
 from spacy_oov.spelling.derivation import derivation, may_correct
+from spacy_oov.spelling.edit_model import EditModel
 from spacy_oov.spelling.known_words import KnownWords
 from spacy_oov.spelling.language import Language
 from spacy_oov.spelling.letter_model import LetterModel
@@ -83,6 +84,7 @@ class Speller:
     row_gate: float | None = None
     misread: HashIndex | None = None  # what a scan makes of a known word -> its place
     chat: Chat | None = None
+    edit_model: EditModel | None = None
 
     def read(self, batch: Batch, evidence: Sequence[Evidence], entries: Array | None = None) -> Chances:
         """With `entries`, the words are those table entries', and their rows are evidence too."""
@@ -163,6 +165,7 @@ class Speller:
                         "after a prefix": min(len(parts.after_prefix), 8),
                         "before an ending": min(len(parts.before_ending), 8),
                     }
+                    cues[word, place] |= self.edit_model.cues(typed, meant) if self.edit_model else {}
         return cues
 
     def _typo_cues(self, batch: Batch, about: WordCues, owners: Array, places: Array, entries: Array | None) -> Cues:
