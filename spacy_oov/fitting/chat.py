@@ -15,11 +15,18 @@ _LEAST_LIKENESS = 0.35  # of a clipped form's row with its word's; "Irvin" is no
 
 
 def listed_forms() -> Iterator[ChatForm]:
-    lines = (line.split() for line in _LIST.read_text("utf8").splitlines() if not line.startswith("#"))
-    for meant, *forms in lines:
+    for meant, *forms in (line for line in _lines() if line[0] != "="):
         for form, _, doubt in (entry.partition(":") for entry in forms):
             log_odds, _, literal = doubt.partition("/")
-            yield ChatForm(form, meant, float(log_odds) if doubt else None, literal or None)
+            yield ChatForm(form, meant.replace("_", " "), float(log_odds) if doubt else None, literal or None)
+
+
+def kept_forms() -> list[str]:
+    return [form for meant, *forms in _lines() if meant == "=" for form in forms]
+
+
+def _lines() -> list[list[str]]:
+    return [line.split() for line in _LIST.read_text("utf8").splitlines() if not line.startswith("#")]
 
 
 def clipped_forms(words: list[str], lexicon: set[str], space: Space) -> list[ChatForm]:

@@ -22,7 +22,7 @@ from spacy_oov.fitting.own_terms import own_terms
 from spacy_oov.fitting.spelling import cautious, correction_confidence, fit_speller, word_pairs
 from spacy_oov.induction.estimates import slots_of
 from spacy_oov.induction.fit import Fit
-from spacy_oov.induction.tuning import Tuning
+from spacy_oov.induction.tuning import OTHER_LANGUAGES, Tuning
 from spacy_oov.knowledge.donor_table import DonorTable
 from spacy_oov.knowledge.graph import Graph
 from spacy_oov.knowledge.lexicon import Lexicon, Role
@@ -46,7 +46,7 @@ def learn(
     seed: int = 0,
 ) -> Fit:
     """One of `donors` that does not align with the table is an error. `recent` is then merely left out."""
-    rng, tuning = np.random.default_rng(seed), Tuning()
+    rng, tuning = np.random.default_rng(seed), Tuning() if lang == "en" else OTHER_LANGUAGES
     with (
         # BLAS rounds by how it splits the work, and training would turn that into a different fit.
         threadpool_limits(1, "blas"),

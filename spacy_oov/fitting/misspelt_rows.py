@@ -14,6 +14,7 @@ from spacy_oov.util.text import is_wordlike
 _JUDGED = 160_000
 _SUSPECT = 0.5  # the probe's score from which a row near a commoner word is not trusted
 _FEW_MISSPELLINGS = 100
+_COMMON = 30_000
 
 
 class JudgedRows(NamedTuple):
@@ -74,7 +75,9 @@ def _probe(
     likeness = float(np.median(dots(unit(positives), unit(space.vectors(entries[meant[clear][first]])))))
     probe = Probe(direction / np.float32(high - low), -low / (high - low), likeness)
     suspect = np.zeros(len(words), dtype=bool)
-    for chosen in np.array_split(unknown[unknown > 1_000], 8):
+    # Without a lexicon the probe also learns what rare inflected forms look like, so it is heard only about rare words.
+    doubted = unknown[unknown > 1_000] if listed.any() else np.flatnonzero(near & (np.arange(len(words)) > _COMMON))
+    for chosen in np.array_split(doubted, 8):
         suspect[chosen] = probe(space.vectors(entries[chosen])) > _SUSPECT * np.where(near[chosen], 1, 1.6)
     return probe, suspect
 

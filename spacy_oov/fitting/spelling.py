@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from spacy_oov.evidence.base import Batch, Evidence, TrainingData
-from spacy_oov.fitting.chat import clipped_forms, listed_forms
+from spacy_oov.fitting.chat import clipped_forms, kept_forms, listed_forms
 from spacy_oov.fitting.misspelt_rows import JudgedRows
 from spacy_oov.induction.fit import Curve
 from spacy_oov.knowledge.donor_table import DonorTable
@@ -42,7 +42,12 @@ _LANGUAGES = frozenset("cs da de en es fi fr hu id it nb nl pl pt ro sv tr".spli
 _FOREIGN_WORDS = 12_000  # of each
 _SCANNED_WORDS = 30_000
 _EVERYDAY = math.log(_TABLE_WORDS)
-_GATES: dict[str, Any] = {"donor_gate": 0.15, "row_gate": 0.1}  # `experiments.tune_speller` prints what they cost
+_GATES: dict[str, Any] = {
+    "inflected_gate": 0.5,
+    "donor_gate": 0.15,
+    "row_gate": 0.1,
+}  # `experiments.tune_speller` prints what they cost
+_COMPOUND_CAUTION, _INNER_BONUS = 2.0, 2.0  # log odds, for other languages than English
 _SAMPLE = 1_500
 # The share of a table's own fairly common words that may be taken for typos, for misspelt rows, or for phrases.
 _MOST_TYPOS, _MOST_ROWS, _MOST_SPLITS = 0.08, 0.02, 0.06
@@ -67,7 +72,8 @@ def fit_speller(training: TrainingData, rows: JudgedRows, donors: Sequence[Donor
     own = {form for form, *_ in _own_words(training)}
     if training.lang == "en":
         clipped = clipped_forms(ordered, {form for form in ordered if found[form][3]}, training.space)
-        chat = Chat([item for item in (*clipped, *listed_forms()) if item.meant in found and item.form not in own])
+        usable = (item for item in (*clipped, *listed_forms()) if found.keys() >= set(item.meant.split()))
+        chat = Chat([item for item in usable if item.form not in own], kept_forms())
         ordered = [form for form in ordered if not chat.sure(form)]
     ranks = np.array([found[form][0] for form in ordered], dtype=np.float32)
     limits = np.array([*_SHORT_RANKS, np.inf])[[min(len(form), 4) for form in ordered]]
@@ -117,12 +123,17 @@ def cautious(speller: Speller, training: TrainingData, evidence: Sequence[Eviden
         chance = min(max(float(np.quantile(chances, 1 - most)), 0.5), 0.999)
         return float(np.log(chance / (1 - chance)))
 
-    return replace(
+    speller = replace(
         speller,
         typo_caution=excess(missing.of_typo(len(entries)), _MOST_TYPOS),
         row_caution=excess(listed.of_typo(len(entries)), _MOST_ROWS),
         split_caution=excess(np.array([missing.splits.get(i, 0) for i in range(len(entries))]), _MOST_SPLITS),
     )
+    if training.lang == "en":
+        return speller
+    # Here compounds are words, and the combiner has learned how far their parts tell their meaning.
+    caution = max(speller.split_caution, _COMPOUND_CAUTION)
+    return replace(speller, split_bonus=0.0, unrelated_bonus=0.0, split_caution=caution, inner_bonus=_INNER_BONUS)
 
 
 def _more_words(

@@ -17,7 +17,7 @@ from spacy_oov.util.text import MAX_LENGTH, can_have_vector, fold
 _JOINED = re.compile(r"^[#@]\w|\w[\s_]+\S|\S[\s_]+\w")  # a tag, a handle, or words with gaps: never a single word
 _LEAST_SHARE = 0.1  # of a word's corrections, those less likely than this are left out of the mix
 _LEAST_OPTION = 0.05  # a word with a lower chance of being a typo is none in any context
-_CHAT_CHANCE = 0.97
+_CHAT_CHANCE = 0.98
 
 
 @dataclass
@@ -70,6 +70,9 @@ class Reader:
         form = fold(text)
         return form in self._protected or (self._fit.speller is not None and form in self._fit.speller.known.own_forms)
 
+    def _is_settled(self, reading: Reading) -> bool:
+        return bool(reading.typo) or reading.is_right or fold(reading.text) in self._protected
+
     def _read_round(self, readings: list[Reading], plan: Plan) -> None:
         for reading in readings:
             if len(reading.text) > MAX_LENGTH and reading.row < 0 and len(words := reading.text.split()) > 1:
@@ -94,10 +97,12 @@ class Reader:
 
     def _read_chat(self, reading: Reading, plan: Plan) -> bool:
         """Does this settle it? A chat form without a row goes on to get evidence of its own, like any missing word."""
-        assert self._chat is not None and self._fit.speller is not None
+        assert self._chat is not None
         may_change = self.corrects_rows if reading.row >= 0 else "features" in self._guesser.sources
-        if may_change and reading.role in (Role.ASKED, Role.PART) and (chat := self._chat.sure(reading.text)):
-            self._correct(reading, [(self._fit.speller.known.places[chat.meant], _CHAT_CHANCE)], 0, plan)
+        chat = self._chat.sure(reading.text) if may_change and reading.role in (Role.ASKED, Role.PART) else None
+        if chat and not self._is_settled(reading):
+            reading.typo, reading.options = _CHAT_CHANCE, ((chat.meant, _CHAT_CHANCE),)
+            reading.meant = [(plan.need(chat.meant, Role.PART if " " in chat.meant else Role.PLAIN), 1.0)]
         return bool(reading.typo) and reading.row >= 0
 
     def _find_variants(self, readings: list[Reading], batch: Batch, plan: Plan) -> bool:
@@ -149,9 +154,7 @@ class Reader:
     def _correct(self, reading: Reading, found: list[tuple[int, float]], least: float, plan: Plan) -> None:
         assert self._fit.speller is not None
         known, total = self._fit.speller.known, sum(chance for _, chance in found)
-        is_settled = reading.typo or reading.is_right or fold(reading.text) in self._protected
-        # Only its document can tell what an ambiguous chat form is.
-        if is_settled or (self._chat and self._chat.ambiguous(reading.text)) or total < min(least, _LEAST_OPTION):
+        if self._is_settled(reading) or reading.text in (self._chat or ()) or total < min(least, _LEAST_OPTION):
             return
         found = sorted(found, key=lambda option: -option[1])
         reading.options = tuple((known.spelt(place), chance) for place, chance in found if chance > _LEAST_OPTION / 20)

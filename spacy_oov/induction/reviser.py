@@ -21,6 +21,7 @@ class Reviser:
     def __init__(self, guesser: Guesser, settings: Settings) -> None:
         self._guesser, self._fit, self._data = guesser, guesser.fit, guesser.space.data
         self._revisions, self._restoring = settings.revisions, settings.restore_pruned
+        self._chat = (self._fit.speller and self._fit.speller.chat) or ()
 
     def may_change(self, row: int) -> bool:
         return row < len(self._fit.table_index.shared) and (bool(self._revisions) or self._is_restored(row))
@@ -32,7 +33,7 @@ class Reviser:
             for reading in (r for r in readings if r.row >= 0 and not r.concepts and not r.typo):
                 if not reading.is_variant and self._is_restored(reading.row):
                     needed.setdefault(Purpose.RESTORING, []).append(reading)
-                elif "weak" in self._revisions and is_wordlike(form := fold(reading.text)) and not self._is_chat(form):
+                elif "weak" in self._revisions and is_wordlike(form := fold(reading.text)) and form not in self._chat:
                     needed.setdefault(Purpose.REVISING, []).append(reading)
         return needed
 
@@ -40,11 +41,6 @@ class Reviser:
         guesses, rows = readings[0].guesses, self._data[[reading.row for reading in readings]]
         assert guesses is not None
         (self._restore if purpose == Purpose.RESTORING else self._blend)(readings, rows, guesses)
-
-    def _is_chat(self, form: str) -> bool:
-        """Its row knows better than any evidence what it means."""
-        chat = self._fit.speller.chat if self._fit.speller else None
-        return chat is not None and bool(chat.sure(form) or chat.ambiguous(form))
 
     def _is_restored(self, row: int) -> bool:
         """Do different words have this row's vector, as in a pruned table, and is that to be undone?"""

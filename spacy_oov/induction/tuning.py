@@ -34,7 +34,7 @@ class Tuning:
     least_chance: float = 0.2  # a reading that is less likely than this is ignored
     kept_spelling: float = 1.15  # how much of its own evidence a corrected word keeps, at a confidence of 1
     doubtful_correction: float = 0.5  # the likely cosine of a word with a correction that it may not need
-    least_correction: float = 0.45  # the likeliest correction is named only from this chance on
+    least_correction: float = 0.6  # the likeliest correction is named only from this chance on
     row_chance: float = 0.5  # a row gives way if it is this likely to be a misspelling
     handle_mark: float = 0.8  # the weight of "@" against a handle's words: "@paul" is used unlike "Paul"
     phrase_confidence: float = 0.75  # in the mean of a phrase's words
@@ -61,3 +61,7 @@ class Tuning:
     context_below: float = 0.5  # a word with less confidence than this leans on its contexts
     context_weight: float = 0.3  # their worth when there are many, on the scale of confidence
     context_words: float = 6.0  # with this many rare neighbours they are worth half of that
+
+
+# With no WordNet or donor to vouch for ordinary words, far more of them would be taken for doubtful names.
+OTHER_LANGUAGES = Tuning(doubt_stretch=0.3, doubt_sharpening=0.0)

@@ -71,7 +71,7 @@ def _mark_spelling(texts: Sequence[_Text], answers: dict[int, Answer], embedder:
     corrected: list[tuple[_Text, int, Entry]] = []
     kept: list[tuple[_Text, int]] = []
     for text in texts:
-        for first, end, word in cut_words(text.words, text.spaced, inducer.fit.speller.known):
+        for first, end, word in cut_words(text.words, text.spaced, inducer.fit.speller.known, inducer.fit.word_pairs):
             if not any(map(inducer.reader.is_protected, (text.words[first], text.words[end - 1]))):
                 text.settled.update(range(first, end))
                 for i, joins in ((first, text.end_of(end - 1) - text.starts[first]), (end - 1, 0)):

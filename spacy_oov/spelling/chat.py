@@ -16,11 +16,17 @@ class ChatForm:
 class _ByForm(NamedTuple):
     sure: dict[str, ChatForm]
     ambiguous: dict[str, ChatForm]
+    every: frozenset[str]
 
 
 @dataclass(frozen=True)
 class Chat:
     forms: list[ChatForm]
+    kept: list[str]  # words in their own right: "pic", "bday"
+
+    def __contains__(self, word: str) -> bool:
+        """Such a word is never a typo, and its row knows better than any evidence what it means."""
+        return word in self._by_form.every
 
     def sure(self, word: str) -> ChatForm | None:
         """In capitals it may be an abbreviation: "PLS"."""
@@ -31,4 +37,7 @@ class Chat:
 
     @cached_property
     def _by_form(self) -> _ByForm:
-        return _ByForm(*({f.form: f for f in self.forms if (f.log_odds is None) == sure} for sure in (True, False)))
+        sure, ambiguous = (
+            {f.form: f for f in self.forms if (f.log_odds is None) == is_sure} for is_sure in (True, False)
+        )
+        return _ByForm(sure, ambiguous, frozenset([*sure, *ambiguous, *self.kept]))

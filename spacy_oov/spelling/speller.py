@@ -78,10 +78,13 @@ class Speller:
     # Added again if the word has no relatives in the table either, but against the word as written only.
     unrelated_bonus: float = 1.5
     foreign_caution: float = 4.0  # "siehe" is seldom meant as "siege"
+    # Added for an edit inside the word. Where words inflect much, the caution is needed for their ends alone.
+    inner_bonus: float = 0.0
     own_bonus: float = 3.0  # added to the log odds of a correction into one of the user's own terms
     # A word is not checked at all if its vector in a donor, or its row, scores below this on the probe.
     donor_gate: float | None = None
     row_gate: float | None = None
+    inflected_gate: float = 0.0  # takes the place of `row_gate` for an inflected form of a lexicon's word
     misread: HashIndex | None = None  # what a scan makes of a known word -> its place
     chat: Chat | None = None
     edit_model: EditModel | None = None
@@ -131,7 +134,8 @@ class Speller:
         """The words that no lexicon, donor or row plainly knows."""
         known = batch.listed.copy()
         if entries is not None and self.row_gate is not None:
-            known |= self.probe(batch.space.vectors(entries)) < self.row_gate
+            gates = np.where(batch.in_lexicon, self.inflected_gate, self.row_gate)
+            known |= self.probe(batch.space.vectors(entries)) < gates
         elif self.donor_gate is not None:
             for owners, vectors, _ in batch.main_estimates(evidence, "donor"):
                 known[owners] |= self.probe(vectors) < self.donor_gate
@@ -194,6 +198,8 @@ class Speller:
         if len(owners := options.owners):
             caution = self.row_caution if has_rows else self.typo_caution + self._foreign(batch, owners)
             logs = self.typo_network(matrix(options.typo_cues, self.typo_cues, len(owners)))[:, 0] - caution
+            if self.inner_bonus and not has_rows:
+                logs += self.inner_bonus * (options.typo_cues["same end"] > 1) * (options.typo_cues["same start"] > 1)
             if len(self.known.own):
                 is_slip = options.typo_cues["edits"] <= 1 + (batch.letters.lengths.take(owners) > _LONG_WORD)
                 logs += self.own_bonus * is_slip * [place in self.known.own_places for place in options.places.tolist()]

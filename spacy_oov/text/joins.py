@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from spacy_oov.spelling.known_words import KnownWords
+from spacy_oov.spelling.word_pairs import WordPairs
 
 _UNKNOWN = -19.0  # the log probability of a piece that is no known word
 _SCRAP = -9.5  # and the most that a piece has if it is known only as a scrap
@@ -19,7 +20,9 @@ class Join(NamedTuple):
     word: str
 
 
-def cut_words(words: Sequence[str], spaced: Sequence[bool], known: KnownWords) -> Iterator[Join]:
+def cut_words(
+    words: Sequence[str], spaced: Sequence[bool], known: KnownWords, pairs: WordPairs | None
+) -> Iterator[Join]:
     """`spaced` says which tokens have a space after them."""
     places, reached = known.places, 0
     for i, (word, following) in enumerate(pairwise(words)):
@@ -28,21 +31,28 @@ def cut_words(words: Sequence[str], spaced: Sequence[bool], known: KnownWords) -
             word, following, end = word.removesuffix("-"), words[after], after + 1
         elif not spaced[i]:
             continue
-        if (
-            (place := places.get((word + following).lower())) is None
-            or i < reached
-            or len(word + following) < _SHORTEST
-        ):
+        if (place := places.get((word + following).lower())) is None or i < reached:
             continue
-        if word.isalpha() and following.isalpha() and following.islower() and (word.islower() or word.istitle()):
-            pieces = [places.get(piece) for piece in (word.lower(), following)]
-            logs = [_UNKNOWN if piece is None else known.log_probs.item(piece) for piece in pieces]
-            is_scrap = [
-                p is None or (log < _SCRAP and not known.in_lexicon[p]) for p, log in zip(pieces, logs, strict=True)
-            ]
-            needed = _AT_HYPHEN if end > i + 2 else _WITH_SCRAP if any(is_scrap) else _OF_WORDS
-            if known.log_probs.item(place) - sum(logs) > needed and _is_free(words, spaced, i, end):
-                yield Join(i, reached := end, known.spelt(place))
+        if not (word.isalpha() and following.isalpha() and following.islower() and (word.islower() or word.istitle())):
+            continue
+        pieces = word.lower(), following
+        logs = [known.log_probs.item(places[piece]) if piece in places else _UNKNOWN for piece in pieces]
+        margin = known.log_probs.item(place) - sum(logs)
+        if end > i + 2:
+            is_cut = margin > _AT_HYPHEN
+        else:
+            is_cut = _is_cut_by_a_space(pieces, margin, known) and not (pairs and pairs.scores([pieces], known)[0] > 1)
+        if is_cut and _is_free(words, spaced, i, end):
+            yield Join(i, reached := end, known.spelt(place))
+
+
+def _is_cut_by_a_space(pieces: tuple[str, str], margin: float, known: KnownWords) -> bool:
+    """A short last piece may be a clitic that the tokenizer has cut off: "friend s", "gon na"."""
+    places, size = [known.places.get(piece) for piece in pieces], len("".join(pieces))
+    is_scrap = [place is None or (known.log_probs[place] < _SCRAP and not known.in_lexicon[place]) for place in places]
+    if size < _SHORTEST or pieces[1] == "s" or (len(pieces[1]) <= 2 and not (is_scrap[0] and size > _SHORTEST)):
+        return False
+    return margin > (_WITH_SCRAP if any(is_scrap) else _OF_WORDS)
 
 
 def _after_hyphen(words: Sequence[str], i: int) -> int:
