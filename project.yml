@@ -58,6 +58,7 @@ directories: ["assets", "corpus", "training", "packages", "output"]
 workflows:
   wordnet: [build-wordnet]
   recent: [build-recent, score-recent]
+  few-labels: [learning-curves, feed-vectors]
   ner: [convert-ner, train-ner, evaluate-ner, package-ner]
   similarity: [compare-similarity, compare-corpus-rivals, ablate]
   textcat: [convert-textcat, train-textcat, evaluate-textcat, package-textcat]
@@ -76,6 +77,13 @@ workflows:
     - score-linker
     - jobs
     - unseen-typos
+    - corrections
+    - assisted
+    - intents
+    - linking
+    - word-similarity
+    - learning-curves
+    - feed-vectors
     - compare-ner
     - headline
     - compare-similarity
@@ -129,6 +137,24 @@ commands:
         python -m experiments.recent_cost '${vars.recent_model}' output/recent.json --pack output/recent.pack
     deps: ["experiments/recent_cost.py", "output/recent.pack"]
     outputs: ["output/recent.json"]
+
+  - name: build-builtin
+    help: "Revise and quantise the builtin table. To ship it, copy the file to spacy_oov/data"
+    script:
+      - >-
+        python -m experiments.builtin_table --out output/builtin.table
+    deps: ["experiments/builtin_table.py"]
+    outputs: ["output/builtin.table"]
+    no_skip: true
+
+  - name: build-word-pairs
+    help: "Count which words go together. To ship the file, copy it to spacy_oov/data"
+    script:
+      - >-
+        python -m experiments.word_pairs '${vars.data}' --out output/word_pairs.npz
+    deps: ["experiments/word_pairs.py"]
+    outputs: ["output/word_pairs.npz"]
+    no_skip: true
 
   - name: build-emoji
     help: "Gather the CLDR's emoji keywords. To ship the file, copy it to spacy_oov/data"
@@ -275,18 +301,80 @@ commands:
     script:
       - >-
         python -m experiments.jobs '${vars.data}' output/jobs.json --model '${vars.model}'
-        --wiktionary '${vars.wiktionary}'
     deps: ["experiments/jobs.py"]
     outputs: ["output/jobs.json"]
     no_skip: true
 
   - name: unseen-typos
-    help: "Train the speller on half of the TOEFL words, and score the others"
+    help: "Score typos of words that the speller has not trained on"
     script:
       - >-
         python -m experiments.unseen_typos '${vars.data}' output/unseen_typos.json
     deps: ["experiments/unseen_typos.py"]
     outputs: ["output/unseen_typos.json"]
+    no_skip: true
+
+  - name: corrections
+    help: "Score corrections in running text"
+    script:
+      - >-
+        python -m experiments.corrections '${vars.data}' output/corrections.json
+    deps: ["experiments/corrections.py"]
+    outputs: ["output/corrections.json"]
+    no_skip: true
+
+  - name: assisted
+    help: "Score pretrained pipelines with assist, and after SymSpell"
+    script:
+      - >-
+        python -m experiments.assisted '${vars.data}' output/assisted.json
+    deps: ["experiments/assisted.py"]
+    outputs: ["output/assisted.json"]
+    no_skip: true
+
+  - name: intents
+    help: "Score text vectors beside TF-IDF and two encoders"
+    script:
+      - >-
+        python -m experiments.intents '${vars.data}' output/intents.json
+    deps: ["experiments/intents.py"]
+    outputs: ["output/intents.json"]
+    no_skip: true
+
+  - name: linking
+    help: "Score the term index beside TF-IDF and two encoders"
+    script:
+      - >-
+        python -m experiments.linking '${vars.data}' output/linking.json
+    deps: ["experiments/linking.py"]
+    outputs: ["output/linking.json"]
+    no_skip: true
+
+  - name: word-similarity
+    help: "Score word similarity beside post-processing and two encoders"
+    script:
+      - >-
+        python -m experiments.word_similarity '${vars.data}' output/word_similarity.json --wiktionary '${vars.wiktionary}'
+    deps: ["experiments/word_similarity.py"]
+    outputs: ["output/word_similarity.json"]
+    no_skip: true
+
+  - name: learning-curves
+    help: "Train spaCy's components on few labels, with and without vectors"
+    script:
+      - >-
+        python -m experiments.few_labels '${vars.data}' output/few_labels.json --seeds ${vars.seeds}
+    deps: ["experiments/few_labels.py"]
+    outputs: ["output/few_labels.json"]
+    no_skip: true
+
+  - name: feed-vectors
+    help: "Compare ways to feed our vectors to a model, on dev splits"
+    script:
+      - >-
+        python -m experiments.few_labels '${vars.data}' output/feedings.json --feedings --seeds ${vars.seeds}
+    deps: ["experiments/few_labels.py"]
+    outputs: ["output/feedings.json"]
     no_skip: true
 
   - name: compare-ner
@@ -587,7 +675,44 @@ assets:
     url: https://raw.githubusercontent.com/mounicam/hashtag_master/f29293367df048e050b0e91821c4a9904dddb785/data/our_dataset/dev_corrected.tsv
     checksum: "63698e550a909912f08b59faa24b2fa4"
     extra: true
-  # These two are halves of public sets, and have no URL. docs/results.md says how to make them.
+  - dest: assets/tagging/tweebank-dev.conllu
+    description: "Tweebank v2 (Liu et al. 2018), CC BY-NC-SA 4.0; for scoring only"
+    url: https://raw.githubusercontent.com/Oneplus/Tweebank/2bdd029fb16321c715c00480b7df58df22901e18/en-ud-tweet-dev.conllu
+    checksum: "18b663096f7c016d040bb95aadb0f93a"
+    extra: true
+  # These are made from public sets, and have no URL. docs/results.md says how to make them.
+  - dest: assets/noise/lexnorm-dev.tsv
+    description: "Tweets with their standard spellings (Baldwin et al. 2015; van der Goot et al. 2021); for scoring only"
+    checksum: "6e9f556a77f5c52fb399095331f4ae01"
+    extra: true
+  - dest: assets/noise/german-typos.tsv
+    description: "Half of German Wikipedia's misspellings (the hroest/spellcheck-data project); for scoring only"
+    checksum: "66d8acfa1aec560ec4ea6851ae42ac08"
+    extra: true
+  - dest: assets/linking/diseases.tsv
+    description: "MEDIC (Davis et al. 2012); for scoring only"
+    checksum: "f48da590faf0c14de6277a39d2059f76"
+    extra: true
+  - dest: assets/linking/disease-mentions.tsv
+    description: "BC5CDR's dev mentions (Li et al. 2016)"
+    checksum: "afa4dbcbf4bef6c4866f2145479d74a4"
+    extra: true
+  - dest: assets/linking/occupations.tsv
+    description: "ESCO's occupations, from MELO (Retyk et al. 2024)"
+    checksum: "d66f8f6e3d69be281424184efdd16a85"
+    extra: true
+  - dest: assets/linking/occupation-mentions.tsv
+    description: "O*NET's titles, from MELO (Retyk et al. 2024)"
+    checksum: "2d40d59de60737e3c36882124b7b5f65"
+    extra: true
+  - dest: assets/linking/products.tsv
+    description: "Abt-Buy's Abt (Köpcke, Thor and Rahm 2010)"
+    checksum: "b0648f6e461981e56e2d3002b17deded"
+    extra: true
+  - dest: assets/linking/product-mentions.tsv
+    description: "Abt-Buy's Buy (Köpcke, Thor and Rahm 2010)"
+    checksum: "265364fb9247dae5bb441004bf264be4"
+    extra: true
   - dest: assets/noise/toefl-spell-even.txt
     description: "Half of TOEFL-Spell (Flor, Fried and Rozovskaya 2019; Educational Testing Service), CC BY-SA 4.0"
     checksum: "59e1efb16bd18bf58cd17361466a72ca"

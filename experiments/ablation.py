@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from experiments.assets import asset
 from experiments.command import run
 from experiments.results import Results, label
@@ -17,16 +19,19 @@ from spacy_oov.evidence.kinds import KINDS
 from spacy_oov.fitting.inputs import FitInputs
 from spacy_oov.induction.inducer import Inducer
 from spacy_oov.induction.settings import Settings
+from spacy_oov.knowledge.pack import wordnet_lemmas
 from spacy_oov.pipeline.loading import load_pipeline
 from spacy_oov.table.spacy_tables import table_of
 from spacy_oov.table.table import Table, without
+from spacy_oov.util.arrays import dots, unit
 
 _PACKS: dict[str, dict[str, Any]] = {
     "WordNet": {"wordnet": False},
     "recent": {"recent": False},
     "WordNet and recent": {"wordnet": False, "recent": False},
 }
-_UNMEASURED = ("context", "peers", "emoji")  # they need a corpus, or speak of no word here
+# They need a corpus, speak of no word here, or are left out of a large English table's fit anyway.
+_UNMEASURED = ("context", "peers", "emoji", "parts", "neighbours")
 
 
 class Trial:
@@ -53,6 +58,38 @@ class Trial:
         } | {name: row["spearman"] for name, row in scores.items()}
 
 
+def where_align_helps(table: Table) -> dict[str, Any]:
+    """Hidden WordNet words without the recent pack, by what else speaks of them: their count, and ALIGN's gain."""
+    lemmas = sorted(word for word in set(wordnet_lemmas()).intersection(table.words) if word.isalpha())
+    words = random.Random(0).sample(lemmas, min(4_000, len(lemmas) // 5))
+    rest, truth, inputs = without(table, words), unit(lookup(table)(words)), FitInputs("en", recent=False)
+    both = [
+        Inducer(inputs.learn(rest, [k for k in KINDS if k.name != name]), rest.data) for name in ("nothing", "align")
+    ]
+    gains = np.subtract(*(dots(unit(inducer.induce(words).vectors), truth) for inducer in both))
+    guesser, batch = both[0].guesser, both[0].guesser.batch(words)
+    has = {
+        name: np.isin(
+            np.arange(len(words)), [i for e in batch.main_estimates(guesser.evidence, name) for i in e.owners]
+        )
+        for name in ("lemma", "synonyms")
+    }
+    groups = {
+        "With a relative in the table": has["lemma"],
+        "With no relative, but a synonym": ~has["lemma"] & has["synonyms"],
+        "With neither": ~has["lemma"] & ~has["synonyms"],
+    }
+    return {
+        name: {
+            "words": kept.sum(),
+            "gain": gains[kept].mean(),
+            "best": [words[i] for i in np.argsort(-gains * kept)[:5]],
+        }
+        for name, kept in groups.items()
+        if kept.any()
+    }
+
+
 def ablation(
     data: Path,
     out: Path,
@@ -63,9 +100,10 @@ def ablation(
     """Fit once with everything, and once without each part."""
     results = Results(out, {"model": label(model), "tuning": label(tuning), "rare": label(rare)})
     sets = {"tuning": read_pairs(asset(data, tuning)), "rare": read_pairs(asset(data, rare))}
-    trial = Trial(table_of(load_pipeline(model, trained=False)), sets)
+    trial = Trial(table := table_of(load_pipeline(model, trained=False)), sets)
     for left_out in ("nothing", *_PACKS, *(kind.name for kind in KINDS if kind.name not in _UNMEASURED)):
         results.get(left_out, partial(trial.measure, left_out))
+    results.get("where ALIGN helps", partial(where_align_helps, table))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Build the shipped English table from en_core_web_lg's vectors, which are CC0."""
 
 import gzip
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,8 +13,10 @@ from spacy_oov.table import builtin
 from spacy_oov.table.spacy_tables import read_table
 from spacy_oov.table.table import Table
 from spacy_oov.util.files import write_whole
-from spacy_oov.util.text import STRETCH
+from spacy_oov.util.text import STRETCH, fold
 
+_REVISION = {"revision": 3.0, "revision_rank": 100.0}  # stronger than `revise`'s; chosen on MTurk-771
+_SURE = 0.75  # a chance
 _DOUBTED = 0.3  # a word that is this likely to be a typo is left out; the speller will judge it anew
 
 
@@ -34,15 +37,25 @@ def small_table(embedder: Embedder, size: int) -> Table:
     return Table(words, np.array([rows[word] for word in words]), embedder.batch([lead for _, lead in kept]))
 
 
+def misspelt_rows(embedder: Embedder) -> dict[str, str]:
+    words = sorted({fold(word) for word in read_table(embedder.vectors, embedder.strings).words if word.isalpha()})
+    found = zip(words, embedder.answers(words), strict=True)
+    return {word: fold(a.correction) for word, a in found if a.correction and a.options[0][1] > _SURE}
+
+
 def _is_stretched(word: str) -> bool:
     return len(word) > 4 and bool(STRETCH.search(word))
 
 
 def builtin_table(out: Path = builtin.FILE, model: str = "en_core_web_lg", size: int = 70_000) -> None:
     """Revise MODEL's rows, and write the SIZE commonest at four bits a number."""
-    packed = builtin.PackedTable.of(small_table(spacy_oov.load(model, revise=["typos", "weak"]), size))
+    embedder = spacy_oov.load(model, revise=["typos", "weak"])
+    stored = embedder.current_fit()
+    embedder.source.stored = replace(stored, fit=replace(stored.fit, tuning=replace(stored.fit.tuning, **_REVISION)))
+    embedder.forget()
+    packed = builtin.PackedTable.of(small_table(embedder, size), misspelt_rows(spacy_oov.load(model, revise=["typos"])))
     write_whole(out, gzip.compress(builtin.FORMAT.dumps(packed), mtime=0))
-    print(f"Wrote {out}: {len(packed.words):,} words in {len(packed.codes):,} rows, {out.stat().st_size / 1e6:.1f} MB")
+    print(f"Wrote {out}: {len(packed.words):,} words in {len(packed.codes):,} rows, and {len(packed.typos):,} typos")
 
 
 if __name__ == "__main__":

@@ -21,7 +21,6 @@ from spacy_oov.analysis.evaluation import lookup
 from spacy_oov.architectures.conv_lstm import ConvLSTMClassifier
 from spacy_oov.fitting.inputs import FitInputs
 from spacy_oov.induction.inducer import Inducer
-from spacy_oov.induction.settings import Settings
 from spacy_oov.pipeline.loading import load_pipeline
 from spacy_oov.table.spacy_tables import spacy_vectors, table_of
 from spacy_oov.table.table import Table, without
@@ -30,7 +29,7 @@ from spacy_oov.util.text import fold
 
 CAPS = {"length": 512, "train": 12_000, "dev": 600, "test": 8_000, "tokens": 5_000_000, "epochs": 8}
 DROPPED = (0, 20, 40)
-ROWS = ("table", "ALIGN", "ours")
+ROWS = ("table", "ALIGN", "ours", "with recent")  # the recent pack is a second table, with most of the dropped words
 DATA_SETS = ("ohsumed", "bbc", "sst2", "pl05", "pl04", "imdb", "20news")
 
 _BATCH = 24
@@ -104,37 +103,35 @@ def dropped_words(
     model: str = "en_core_web_lg",
     seeds: int = 3,
     shares: Annotated[list[int] | None, Option("--share", help="In percent. By default 0, 20 and 40.")] = None,
+    rows: Annotated[list[str] | None, Option("--row", help="By default, all four.")] = None,
 ) -> None:
     """Each data set has one random draw of dropped words per share, which all rows and seeds use."""
     results = Results(out, {"model": label(model), "caps": CAPS})
     nlp = load_pipeline(model, trained=False)
     full = table_of(nlp)
-    whole_fit = cache(lambda: FitInputs(nlp.vocab.lang).learn(full))
 
     @cache
     def task_of(name: str) -> Task:
         return Task.load(data, name, nlp.vocab.lang)
 
-    @lru_cache(maxsize=1)
-    def rows_of(name: str, share: int) -> dict[str, Array]:
-        words = task_of(name).words
-        forms = sorted({fold(word) for word in words})
+    @lru_cache(maxsize=2)
+    def inducer_of(name: str, share: int, recent: bool) -> tuple[Table, Inducer]:
+        forms = sorted({fold(word) for word in task_of(name).words}) if share else []
         table = without(full, random.Random(share).sample(forms, len(forms) * share // 100)) if share else full
-        inducer = Inducer(FitInputs(nlp.vocab.lang).learn(table) if share else whole_fit(), table.data)
-        rows = {row: lookup(table)(words) for row in ROWS}
-        missing = np.flatnonzero(~rows["table"].any(axis=1))
-        rows["ALIGN"][missing] = alone(inducer, "align")([words[i] for i in missing])
-        rows["ours"][missing] = inducer.induce([words[i] for i in missing]).vectors
-        if share == DROPPED[-1]:
-            rows["revise"] = Inducer(inducer.fit, table.data, Settings(revise=True)).vectors_of(words).vectors
-        return rows
+        return table, Inducer(FitInputs(nlp.vocab.lang, recent=recent).learn(table), table.data)
 
     def measure(name: str, share: int, row: str, seed: int) -> float:
-        return accuracy(task_of(name), rows_of(name, share)[row], seed)
+        words, (table, inducer) = task_of(name).words, inducer_of(name if share else "", share, row == "with recent")
+        vectors = lookup(table)(words)
+        missing = np.flatnonzero(~vectors.any(axis=1))
+        if row != "table":
+            fill = alone(inducer, "align") if row == "ALIGN" else lambda words: inducer.induce(words).vectors
+            vectors[missing] = fill([words[i] for i in missing])
+        return accuracy(task_of(name), vectors, seed)
 
-    for name in names or DATA_SETS:
-        for share in shares or DROPPED:
-            for row in (*ROWS, "revise") if share == DROPPED[-1] else ROWS:
+    for share in shares or DROPPED:
+        for name in names or DATA_SETS:
+            for row in rows or ROWS:
                 for seed in range(seeds):
                     results.get(f"{label(name)}/{share}/{row}/{seed}", partial(measure, name, share, row, seed))
 

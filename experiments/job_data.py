@@ -2,7 +2,6 @@
 
 import csv
 import json
-import re
 from pathlib import Path
 from typing import Any
 
@@ -28,16 +27,3 @@ def read_abstracts(path: Path) -> list[dict[str, Any]]:
 def read_intents(path: Path) -> list[tuple[str, str]]:
     _, *rows = csv.reader(line for _, line in read_lines(path))
     return [(text, intent) for text, intent in rows]
-
-
-def read_synonyms(path: Path) -> tuple[list[str], list[tuple[str, int]]]:
-    """An ontology's names, and each exact synonym that is no abbreviation with the place of its name."""
-    names: list[str] = []
-    synonyms = []
-    for stanza in path.read_text("utf8").split("[Term]")[1:]:
-        lines = stanza.splitlines()
-        if not any(line.startswith("is_obsolete") for line in lines):
-            exact = (re.match(r'synonym: "(.+?)" EXACT', line) for line in lines)
-            synonyms += [(match[1], len(names)) for match in exact if match and not match[1].isupper()]
-            names.append(next(line[6:] for line in lines if line.startswith("name: ")))
-    return names, synonyms

@@ -1,8 +1,6 @@
 """Users' jobs, each beside the plain table and the simple tool that a user would pick instead."""
 
-import random
-import re
-from collections import defaultdict
+import textwrap
 from collections.abc import Iterable, Sequence
 from functools import cache, partial
 from pathlib import Path
@@ -19,9 +17,7 @@ from experiments.command import run
 from experiments.entity_data import entities_of, read_entities, span_f1
 from experiments.results import Results, label
 from experiments.rivals import simple_tools
-from experiments.scoring import correlations
 from experiments.tagging_data import Sentence, read_tagged
-from spacy_oov.analysis.pairs import read_pairs
 from spacy_oov.pipeline.loading import expand, load_pipeline
 from spacy_oov.util.arrays import Array, dots, unit
 
@@ -32,12 +28,9 @@ ENTITIES = {
     "BC5CDR": ("entities/BC5CDR-train.tsv", "entities/BC5CDR-devel.tsv"),
     "WNUT-17": ("entities/wnut17train.conll", "entities/emerging.dev.conll"),
 }
-SIMILARITY = ("EN-RW-STANFORD", "Bio-SimLex", "MayoSRS", "EN-MEN-TR-3k", "EN-SIMLEX-999")
 SETUPS: dict[str, dict[str, Any]] = {
     "default": {},
     "typos": {"revise": ["typos"]},
-    "revise": {"revise": True},
-    "wiktionary": {"revise": True},
     "context": {"revise": True, "context": True},
 }
 # Words that are no misspellings, listed by a model for this check.
@@ -117,59 +110,6 @@ def abbreviations(plain: Language, ours: Language, abstracts: Sequence[dict[str,
     return {"table": accuracy(mentions, plain), "rival": accuracy(by_rule, plain), "ours": accuracy(our_mentions, ours)}
 
 
-def terms(plain: Language, ours: Language, names: list[str], synonyms: list[tuple[str, int]]) -> Figures:
-    """How often an exact synonym is nearest to its term's name."""
-    queries, truth = [query for query, _ in synonyms], np.array(names)[[place for _, place in synonyms]]
-    scores = {
-        who: text_vectors(nlp, queries) @ text_vectors(nlp, names).T for who, nlp in (("table", plain), ("ours", ours))
-    }
-    scores["rival"] = simple_tools.shared_trigrams(queries, names)
-    found = ours.vocab.vectors.embedder.most_similar(queries, 1, names)
-    picks = {who: np.array(names)[score.argmax(axis=1)] for who, score in scores.items()}
-    picks["search"] = np.array([matches[0].term for matches in found])
-    return {who: float(np.mean(picked == truth)) for who, picked in picks.items()}
-
-
-def intents(
-    plain: Language,
-    ours: Language,
-    train: list[tuple[str, str]],
-    test: list[tuple[str, str]],
-    slips: Sequence[tuple[str, str]],
-) -> Figures:
-    """Accuracy from five examples of each intent, over three draws; also with every word misspelt that can be."""
-    rng, misspelt, examples = random.Random(0), defaultdict(list), defaultdict(list)
-    for wrong, right in slips:
-        misspelt[right].append(wrong)
-    for text, intent in train:
-        examples[intent].append(text)
-    tests = {"clean": [text for text, _ in test]}
-    tests["noisy"] = [
-        re.sub("[a-z]{4,}", lambda m: rng.choice(misspelt.get(m[0], [m[0]])), text) for text in tests["clean"]
-    ]
-    draws = [[text for texts in examples.values() for text in rng.sample(texts, 5)] for _ in range(3)]
-
-    def after_spell_check(texts: Iterable[str]) -> Array:
-        return text_vectors(
-            plain, (" ".join(simple_tools.spell_checked(t.text) for t in plain.make_doc(x)) for x in texts)
-        )
-
-    figures = {}
-    for who, embed in (
-        ("table", partial(text_vectors, plain)),
-        ("rival", after_spell_check),
-        ("ours", partial(text_vectors, ours)),
-    ):
-        models = [
-            LogisticRegression(C=100, max_iter=300).fit(embed(draw), np.repeat(list(examples), 5)) for draw in draws
-        ]
-        for name, vectors in ((name, embed(texts)) for name, texts in tests.items()):
-            figures[f"{who} {name}"] = np.mean(
-                [model.score(vectors, [intent for _, intent in test]) for model in models]
-            )
-    return figures
-
-
 def linear_tagger(nlp: Language, train: Sequence[Sentence], test: Sequence[Sentence]) -> float:
     """Span F1 of logistic regression on the vectors of a word and its two neighbours, and its capitals."""
 
@@ -187,7 +127,7 @@ def linear_tagger(nlp: Language, train: Sequence[Sentence], test: Sequence[Sente
     )
 
 
-def jobs(data: Path, out: Path, model: str = "en_core_web_lg", wiktionary: str = "") -> None:
+def jobs(data: Path, out: Path, model: str = "en_core_web_lg") -> None:
     """Score each job with the settings that it calls for."""
     results, path = Results(out, {"model": label(model)}), partial(asset, data)
     plain = load_pipeline(model, trained=False)
@@ -195,7 +135,7 @@ def jobs(data: Path, out: Path, model: str = "en_core_web_lg", wiktionary: str =
     @cache
     def ours(setup: str) -> Language:
         nlp = load_pipeline(model, trained=False)
-        expand(nlp, revise=SETUPS[setup].get("revise"), knowledge=wiktionary if setup == "wiktionary" else None)
+        expand(nlp, revise=SETUPS[setup].get("revise"))
         if SETUPS[setup].get("context"):
             nlp.add_pipe("oov_context")
         return nlp
@@ -203,27 +143,19 @@ def jobs(data: Path, out: Path, model: str = "en_core_web_lg", wiktionary: str =
     def measure(key: str, job: Any, setup: str, *inputs: object) -> None:
         results.get(f"{key}/{setup}", lambda: job(plain, ours(setup), *inputs))
 
-    slips = {name: job_data.read_misspellings(path(file)) for name, file in TYPOS.items()}
     tagged = {name: [read_entities(path(file)) for file in files] for name, files in ENTITIES.items()}
-    for name, pairs in slips.items():
-        for setup in ("default", "typos"):
-            measure(f"typos/{name}", typos, setup, pairs)
     edited = tagged["BC5CDR"][1] + read_tagged(path("tagging/GENIA-pos/devel.tsv"))
     people = [word for s in tagged["WNUT-17"][0] for word, tag in s if tag != "O" and word.istitle()]
     spelt = {"edited text": [word for sentence in edited for word, _ in sentence], "names": people}
     for name, words in (spelt | {name: words.split() for name, words in RIGHTLY_SPELT.items()}).items():
         measure(f"harm/{name}", harm, "typos", words)
     measure("hashtags", hashtags, "default", job_data.read_hashtags(path("hashtags/dev_corrected.tsv")))
-    measure("abbreviations", abbreviations, "context", job_data.read_abstracts(path("abbreviations/ab3p-even.jsonl")))
-    measure("terms", terms, "context", *job_data.read_synonyms(path("ontology/DO_cancer_slim.obo")))
-    questions = [job_data.read_intents(path(f"intents/banking77-{part}.csv")) for part in ("train", "test")]
-    for setup in ("typos", "context"):
-        measure("intents", intents, setup, *questions, slips["TOEFL"])
-    sets = {name: read_pairs(path(f"similarity/{name}.txt")) for name in SIMILARITY}
-    results.get("similarity/table", lambda: correlations(sets, partial(word_vectors, plain)))
-    results.get("similarity/mean of words", lambda: correlations(sets, partial(text_vectors, plain)))
-    for setup in ("default", "revise", *["wiktionary"] * bool(wiktionary)):
-        measure("similarity", lambda _, nlp: correlations(sets, partial(word_vectors, nlp)), setup)
+    abstracts = job_data.read_abstracts(path("abbreviations/ab3p-even.jsonl"))
+    wrapped = [
+        abstract | {"text": textwrap.fill(abstract["text"], 72, break_on_hyphens=False)} for abstract in abstracts
+    ]
+    for name, texts in (("abbreviations", abstracts), ("wrapped abbreviations", wrapped)):
+        measure(name, abbreviations, "context", texts)
     for name, parts in tagged.items():
         results.get(f"entities/{name}/table", partial(linear_tagger, plain, *parts))
         for setup in ("default", "context"):

@@ -54,7 +54,11 @@ def _corpus_gain(table: Table, corpus: Path) -> dict[str, float]:
     return _gain(
         table,
         random.Random(0).sample(pool, 1_500),
-        {"without": FitInputs("en"), "with": FitInputs("en", corpus=corpus)},
+        {
+            "without": FitInputs("en", recent=False),
+            "with": FitInputs("en", recent=False, corpus=corpus),
+            "with both": FitInputs("en", corpus=corpus),
+        },
     )
 
 
@@ -64,7 +68,9 @@ def _knowledge_gain(table: Table, default: Inducer, files: tuple[Path, ...]) -> 
     words = sorted(named.intersection(table.words))
     senses = Batch(words, default.space, default.fit.senses).senses
     words = np.delete(words, senses.owners).tolist()
-    return _gain(table, words, {"without": FitInputs("en"), "with": FitInputs("en", knowledge=files)})
+    return _gain(
+        table, words, {"without": FitInputs("en", recent=False), "with": FitInputs("en", recent=False, knowledge=files)}
+    )
 
 
 def _language(lang: str) -> dict[str, float]:

@@ -1,31 +1,61 @@
 """A metrics file that is saved after every result, so that a long run resumes where it stopped."""
 
+import ast
 import hashlib
 import json
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
+import spacy_oov
 from spacy_oov.corpus.reading import corpus_files
+from spacy_oov.fitting.inputs import package_files
 from spacy_oov.util.files import write_whole
+
+ROOT = Path(__file__).parents[1]
 
 
 class Results:
-    """Results under another `setup` are discarded."""
+    """A result is kept only while the `setup` and the code that measured it stay the same."""
 
     def __init__(self, path: Path, setup: dict[str, Any]) -> None:
-        self._path, self._setup = path, json.loads(json.dumps(setup))
+        files = (Path(file) for module in list(sys.modules.values()) if (file := vars(module or sys).get("__file__")))
+        modules = sorted(
+            {file.relative_to(ROOT).as_posix() for file in files if file.is_relative_to(ROOT / "experiments")}
+        )
         saved = json.loads(path.read_text("utf8")) if path.exists() else {}
-        self._values: dict[str, Any] = saved["results"] if saved.get("setup") == self._setup else {}
+        self._path, self._stamp = path, f"{spacy_oov.__version__} {fingerprint(modules)}"
+        self._saved = {"setup": json.loads(json.dumps(setup)), "modules": modules, "results": {}, "code": {}}
+        if saved.get("setup") == self._saved["setup"]:
+            self._saved |= {"results": saved["results"], "code": saved.get("code", {})}
 
     def get(self, key: str, measure: Callable[[], Any]) -> Any:
-        if key not in self._values:
-            self._values[key] = json.loads(
-                json.dumps(measure(), default=float), parse_float=lambda x: round(float(x), 5)
-            )
-            write_whole(self._path, json.dumps({"setup": self._setup, "results": self._values}, indent=1) + "\n")
-            print(key, json.dumps(self._values[key])[:300], flush=True)
-        return self._values[key]
+        values, stamps = self._saved["results"], self._saved["code"]
+        if stamps.get(key) != self._stamp:
+            with threadpool_limits(1):  # BLAS rounds by how it splits the work, and training would magnify that
+                value = json.dumps(measure(), default=float)
+            values[key], stamps[key] = json.loads(value, parse_float=lambda x: round(float(x), 5)), self._stamp
+            write_whole(self._path, json.dumps(self._saved, indent=1) + "\n")
+            print(key, json.dumps(values[key])[:300], flush=True)
+        return values[key]
+
+
+def fingerprint(modules: Iterable[str]) -> str:
+    """Of an experiment's `modules`, the configs, and the package without its commands. Comments do not count."""
+    digest, package = hashlib.md5(), [path for path in package_files() if path.parent.name != "cli"]
+    for path in (*package, *sorted(ROOT.glob("configs/*.cfg")), *(ROOT / module for module in modules)):
+        content = path.read_bytes() if path.exists() else b""
+        digest.update(ast.unparse(ast.parse(content)).encode() if path.suffix == ".py" else content)
+    return digest.hexdigest()[:12]
+
+
+def stale_rows(saved: dict[str, Any]) -> list[str]:
+    """The keys of a metrics file whose results were not measured by the code as it is now."""
+    present = f"{spacy_oov.__version__} {fingerprint(saved.get('modules', []))}"
+    return [key for key in saved["results"] if saved.get("code", {}).get(key) != present]
 
 
 def label(name: str) -> str:

@@ -12,6 +12,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -41,6 +42,7 @@ from spacy_oov.table.spacy_tables import read_table, vectors_of
 SPLIT = " "  # in a correction's place: the string is several words
 WEB_TEXT = "tagging/ud-ewt/en_ewt-ud-train.conllu"
 ABSTRACTS = "entities/BC5CDR-train.tsv"  # every second sentence is left for calibration
+NO_GATES: dict[str, Any] = {"donor_gate": None, "row_gate": None, "gate": None}
 
 Items = Sequence[tuple[str, str | None]]  # each string with what was meant: a word, `SPLIT`, or None for itself
 
@@ -75,7 +77,7 @@ class Setup:
 
     def options(self, words: list[str], group: Group, *, lexicon: bool, donor: bool) -> Options:
         """With no gates, since other languages have none."""
-        speller, heard = replace(self.speller, donor_gate=None, row_gate=None), not group.unheard_of
+        speller, heard = replace(self.speller, **NO_GATES), not group.unheard_of
         batch = Batch(words, self.space, self.senses if lexicon and heard else None, None, speller.known)
         evidence = [*self.by_form, *[self.donor] * (donor and heard)]
         found = speller.options(batch, evidence, self.index.find(words) if group.listed else None)

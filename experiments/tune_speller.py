@@ -9,22 +9,24 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.isotonic import IsotonicRegression
+from sklearn.linear_model import LogisticRegression
 from thinc.api import Adam, Model
 
 from experiments.assets import asset
 from experiments.command import run
 from experiments.entity_data import read_entities
-from experiments.speller_data import ABSTRACTS, SPLIT, Group, Setup, groups, like_real, real_typos
+from experiments.speller_data import ABSTRACTS, NO_GATES, SPLIT, Group, Setup, groups, like_real, real_typos
 from spacy_oov.evidence.base import Batch
 from spacy_oov.fitting.network import exported, new_network
 from spacy_oov.fitting.spelling import NETWORKS, read_networks
 from spacy_oov.spelling.candidates import SHORTLIST
-from spacy_oov.spelling.cues import matrix
+from spacy_oov.spelling.cues import Gate, WordCues, matrix
 from spacy_oov.util.arrays import Array
 from spacy_oov.util.files import write_whole
 
 _SPLIT, _ALONE = SHORTLIST, SHORTLIST + 1  # the choices that follow the corrections
 _STEPS, _BATCH = 6_000, 384
+_GATED = 0.01  # the share of typos and phrases that the gate may pass over
 # Has a lexicon, has a donor, the view's share, and the step through a large group. Other languages have neither.
 _VIEWS = [(True, True, 0.7, 1), (True, False, 0.1, 3), (False, False, 0.2, 2)]
 
@@ -103,6 +105,24 @@ def train(weighted: Sequence[tuple[Examples, float]], names: tuple[list[str], li
     return json.loads(json.dumps(results, default=lambda array: array.astype(float).round(4).tolist()))
 
 
+def train_gate(setup: Setup, chosen: Sequence[Group]) -> Gate:
+    """Logistic regression between typos and phrases on one side and missing terms on the other."""
+
+    def cues(*names: str) -> tuple[list[str], Array]:
+        words = [word for group in chosen if group.name in names for word, _ in group.items[:6_000]]
+        batch = Batch(words, setup.space, setup.senses, None, setup.speller.known)
+        found = WordCues(batch, [*setup.by_form, setup.donor], setup.speller.probe, by_form=True).cues
+        return sorted(found), matrix(found, sorted(found), len(words))[~batch.listed]
+
+    names, wrong = cues("real typos", "synthetic typos", "scanned words", "phrases")
+    right = cues("missing terms")[1]
+    model = LogisticRegression(max_iter=1_000).fit(
+        np.vstack([wrong, right]), np.arange(len(wrong) + len(right)) < len(wrong)
+    )
+    weights = model.coef_[0].round(4)
+    return Gate(names, weights.tolist(), round(float(np.quantile(wrong @ weights, _GATED)), 4))
+
+
 def best_corrections(setup: Setup, networks: dict[str, Any], words: list[str], **gates: Any) -> list[tuple[str, float]]:
     """Each word's likeliest correction and its chance, by its row if it has one."""
     speller, entries = replace(setup.speller, **read_networks(networks), **gates), setup.index.find(words)
@@ -142,7 +162,9 @@ def tune_speller(data: Path, out: Path = NETWORKS, model: str = "en_core_web_lg"
     names = cue_names(setup, chosen := groups(setup, data, seen))
     networks = train([(examples(setup, group, names), group.weight) for group in chosen], names)
     networks["edits"] = asdict(setup.speller.edit_model)  # type: ignore[arg-type]
-    for name, gates in {"with": {}, "without": {"donor_gate": None, "row_gate": None}}.items():
+    networks["gate"] = asdict(gate := train_gate(setup, chosen))
+    setup.speller = replace(setup.speller, gate=gate)
+    for name, gates in {"with": {}, "without": NO_GATES}.items():
         found = best_corrections(setup, networks, [wrong for wrong, _ in real], **gates)
         share = np.mean([meant == right and p > 0.5 for (meant, p), (_, right) in zip(found, real, strict=True)])
         print(f"{share:.1%} of the unseen typos are corrected {name} the gates")

@@ -66,8 +66,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         }
 
     def fit(self, X: Iterable[str], y: object = None) -> Self:
-        vars(self).pop("model_", None)
-        self.model_: str | Path = self._model()
+        self.model_ = _default_model() if self.model is None else self.model
         nlp = self._pipeline()
         self.n_features_out_: int = nlp.vocab.vectors_length
         texts = [] if X is None else [_words(make_doc(nlp, text)) for text in islice(_texts(X), _MOST_LEARNED)]
@@ -104,18 +103,19 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         tags.transformer_tags.preserves_dtype = []
         return tags
 
-    def _model(self) -> str | Path:
-        default = vars(self).get("model_") or (_LARGE if spacy.util.is_package(_LARGE) else builtin.MODEL)
-        return default if self.model is None else self.model
-
     def _pipeline(self) -> Language:
-        given = self.get_params() | {"model": self._model(), "normalize": None}
+        model = self.model or vars(self).get("model_") or _default_model()
+        given: dict[str, Any] = self.get_params() | {"model": model, "normalize": None}
         parameters = json.dumps({key: value for key, value in given.items() if value is not None}, default=_plain)
         named = [
             given["model"],
             *(path for name in ("knowledge", "corpus", "donors") for path in np.ravel(given[name])),
         ]
         return _loaded(parameters, str(Path.cwd()), *(_stamp(Path(path)) for path in named if path))
+
+
+def _default_model() -> str:
+    return _LARGE if spacy.util.is_package(_LARGE) else builtin.MODEL
 
 
 def _plain(value: object) -> object:

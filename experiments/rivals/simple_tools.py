@@ -3,11 +3,8 @@
 from functools import cache
 from importlib.resources import files
 
-from sklearn.feature_extraction.text import TfidfVectorizer
 from spacy.tokens import Span, Token
 from symspellpy import SymSpell, Verbosity
-
-from spacy_oov.util.arrays import Array
 
 
 @cache
@@ -36,10 +33,3 @@ def words_before_bracket(mention: Token) -> Span | Token:
     doc, size = mention.doc, sum(char.isalpha() for char in mention.text)
     brackets = [token.i for token in doc[:-1] if token.text == "(" and token.nbor().text == mention.text]
     return doc[max(brackets[0] - size, 0) : brackets[0]] if brackets and brackets[0] and size else mention
-
-
-def shared_trigrams(queries: list[str], names: list[str]) -> Array:
-    vectorizer = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 3))
-    listed = vectorizer.fit_transform(names)
-    scores: Array = (vectorizer.transform(queries) @ listed.T).toarray()
-    return scores

@@ -25,8 +25,6 @@ from spacy_oov.cli.shared import (
 from spacy_oov.corpus.reading import read_texts
 from spacy_oov.embedder import load
 from spacy_oov.errors import InputError
-from spacy_oov.search.index import Hit
-from spacy_oov.search.search import Match
 from spacy_oov.util.spreadsheet import write_rows
 
 
@@ -60,12 +58,12 @@ def similar(
     if not asked:
         raise InputError("There is nothing to search for. Name some words after MODEL, or pass --queries FILE.")
     embedder = load(model, lang=lang, restore_pruned=restore_pruned, revise=revisions(revise, revise_only))
-    found: Sequence[Sequence[Hit | Match]]
+    found: list[Any]
     if among:
         found = embedder.index(among, columns=named(columns)).search(asked, n, spelling=spelling)
     else:
         found = embedder.most_similar(asked, n, spelling=spelling)
-    results = [
+    results: list[tuple[str, list[dict[str, Any]]]] = [
         (query, [match._asdict() for match in matches if min_score is None or match.score >= min_score])
         for query, matches in zip(asked, found, strict=True)
     ]
@@ -82,7 +80,7 @@ def similar(
             print_table([*headings, "score"], [(*(str(m[h]) for h in headings), f"{m['score']:.2f}") for m in matches])
 
 
-def _rows(results: list[tuple[str, list[dict[str, Any]]]]) -> Iterator[list[object]]:
+def _rows(results: list[tuple[str, list[dict[str, Any]]]]) -> Iterator[Sequence[object]]:
     """A query without a match has a row too."""
     for query, matches in results:
         yield from [[query, "", "", "", ""]] * (not matches)

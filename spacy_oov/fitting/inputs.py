@@ -70,7 +70,7 @@ class FitInputs:
         """`own` holds the lexicons of the user's own terms."""
         held = {lexicon.name for lexicon in own}
         others = [str(path) for path in self.knowledge if _name_of(path) not in held]
-        corpus, column = self.corpus and str(self.corpus), dict(self.columns).get("text")
+        corpus, column = str(self.corpus) if self.corpus else None, dict(self.columns).get("text")
         return MadeFrom(own, others, list(self.donors), corpus, column, self.wordnet, self.recent)
 
     def files(self) -> list[Path]:

@@ -19,6 +19,7 @@ from spacy_oov.knowledge.pack import DATA
 from spacy_oov.knowledge.senses import OBSOLETE
 from spacy_oov.spelling.candidates import SIZES, Candidates
 from spacy_oov.spelling.chat import Chat
+from spacy_oov.spelling.cues import Gate
 from spacy_oov.spelling.edit_model import EditModel
 from spacy_oov.spelling.known_words import KnownWords
 from spacy_oov.spelling.language import Language, language_of
@@ -26,6 +27,7 @@ from spacy_oov.spelling.letter_model import LetterModel
 from spacy_oov.spelling.scans import misreadings
 from spacy_oov.spelling.speller import Speller, log_prob
 from spacy_oov.spelling.word_pairs import WordPairs
+from spacy_oov.table.builtin import builtin_typos
 from spacy_oov.util.arrays import Array, Network, Strings
 from spacy_oov.util.hashing import HashIndex, hashes, short_hashes
 from spacy_oov.util.text import STRETCH, fold
@@ -63,7 +65,9 @@ def fit_speller(training: TrainingData, rows: JudgedRows, donors: Sequence[Donor
         for i in np.flatnonzero(trusted).tolist()
         if in_lexicon.item(i) or not STRETCH.search(words[i])
     }
-    more = _more_words(training, donors, found)
+    # A table without misspelt rows has not taught the probe, so a donor's misspellings would pass for words.
+    typos = builtin_typos() if training.is_rich_english and not probe.direction.any() else {}
+    more = [item for item in _more_words(training, donors, found) if item[3] or item[0] not in typos]
     for (form, spelling, rank, listed), entry in zip(
         more, index.forms.find(hashes([m[0] for m in more])).tolist(), strict=True
     ):
@@ -87,7 +91,10 @@ def fit_speller(training: TrainingData, rows: JudgedRows, donors: Sequence[Donor
         in_lexicon=listed_words,
         own=np.flatnonzero([form in own for form in ordered]).astype(np.int32),
     )
-    language, networks = language_of(training.lang), read_networks(json.loads(NETWORKS.read_text("utf8")))
+    stored = json.loads(NETWORKS.read_text("utf8"))
+    language, networks = language_of(training.lang), read_networks(stored)
+    # The gates were measured with all of these.
+    is_usual = training.lang == "en" and probe.direction.any() and training.senses is not None and bool(donors)
     letter_model = LetterModel.fit(ordered[:_TABLE_WORDS:2] if len(ordered) > 20_000 else ordered)
     return Speller(
         known,
@@ -98,8 +105,10 @@ def fit_speller(training: TrainingData, rows: JudgedRows, donors: Sequence[Donor
         _listed(training, known),
         _foreign(training),
         **networks,
-        **(_GATES if probe.direction.any() and training.lang == "en" else {}),
+        **(_GATES if is_usual else {}),
+        gate=Gate(**stored["gate"]) if is_usual and not own else None,
         misread=_misread(known, language),
+        common_typos=_index([(a, known.places[b]) for a, b in typos.items() if b in known.places and a not in found]),
         chat=chat,
     )
 

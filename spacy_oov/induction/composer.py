@@ -2,6 +2,7 @@
 
 import math
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +10,10 @@ import numpy as np
 from spacy_oov.induction.answers import NOTHING, Answer
 from spacy_oov.induction.guesser import Guesser
 from spacy_oov.induction.readings import AS_WRITTEN, Ingredient, Reading
+from spacy_oov.spelling.derivation import derivation
 from spacy_oov.util.arrays import Array
 
 _SURE_SPLIT = 0.9
-_EVERYDAY_RANK, _FUNCTION_RANK = 10_000, 200
 
 
 class _Meant(NamedTuple):
@@ -105,13 +106,13 @@ class Composer:
         return Answer(vector, source, min(max(confidence, 0), 1), correction, parts=parts, split=split)
 
     def _is_run_together(self, reading: Reading) -> bool:
-        """Common words and nothing else. Capitals inside mark a name, and a few long parts a compound."""
-        word, index = reading.text, self._fit.table_index
-        if not (word.islower() or word.istitle()) or word.lower() != "".join(part.text for part in reading.parts):
+        """Words that are known to go together, and nothing else. Capitals inside mark a name."""
+        word, speller, pairs = reading.text, self._fit.speller, self._fit.word_pairs
+        parts = [part.text for part in reading.parts]
+        if not speller or not pairs or not word.isalpha() or not word[1:].islower() or word.lower() != "".join(parts):
             return False
-        entries = index.find([part.text for part in reading.parts])
-        ranks = np.where(entries >= 0, np.exp(index.log_ranks[entries].astype(np.float32)), np.inf)
-        return bool(ranks.max() < _EVERYDAY_RANK and (ranks.min() < _FUNCTION_RANK or len(ranks) > 2))
+        is_derived = derivation(word.lower(), speller.known.places, speller.language).after_prefix
+        return not is_derived and min(pairs.scores(list(pairwise(parts)), speller.known)) > 0
 
     def _mix_parts(self, reading: Reading) -> tuple[Array, float]:
         """The unit mean of its words' vectors, as spaCy averages a span; and the confidence in it."""

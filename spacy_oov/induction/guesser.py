@@ -76,7 +76,8 @@ class Guesser:
         self._floors = np.array([fit.tuning.own_floor * (role == Role.OWN) for role in roles])
 
     def batch(self, words: Sequence[str]) -> Batch:
-        return Batch(words, self.space, self.fit.senses, self.lexicons, self.fit.speller and self.fit.speller.known)
+        splitter = self.fit.speller.known if self.fit.speller else None
+        return Batch(words, self.space, self.fit.senses, self.lexicons, splitter)
 
     def guess(self, batch: Batch, purpose: Purpose = Purpose.PLAIN) -> Guesses:
         tuning, combiner, priors = self.fit.tuning, self.fit.combiner, self._priors(batch, purpose)

@@ -18,8 +18,10 @@ from spacy_oov.text.abbreviations import definitions
 from spacy_oov.text.choosing import Choice, choose
 from spacy_oov.text.contexts import is_doubtful, lean_on_contexts, neighbours
 from spacy_oov.text.joins import cut_words
+from spacy_oov.text.means import weighted_means
 from spacy_oov.text.mentions import mentions
 from spacy_oov.text.phrases import known_phrases
+from spacy_oov.text.respacing import is_odd, respacings
 from spacy_oov.text.weights import word_weights
 from spacy_oov.util.arrays import unit
 from spacy_oov.util.text import fold
@@ -58,6 +60,7 @@ def annotate(docs: Sequence[Doc], *, weighted: bool) -> None:
     keys = list({key for text in texts for key in text.keys})
     answers = dict(zip(keys, embedder.answers(keys), strict=True))
     if embedder.inducer.fit.correction_confidence and "features" in embedder.inducer.guesser.sources:
+        _mark_spaces(texts, answers, embedder)
         _mark_spelling(texts, answers, embedder)
     _mark_phrases(texts, embedder)
     _lean_on_contexts(texts, answers, embedder)
@@ -65,17 +68,48 @@ def annotate(docs: Sequence[Doc], *, weighted: bool) -> None:
         _mark_abbreviations(text, table)
 
 
+def _mark_spaces(texts: Sequence[_Text], answers: dict[int, Answer], embedder: Embedder) -> None:
+    """Words that were cut or run together. The first token takes the weight of them all."""
+    inducer, fit, found = embedder.inducer, embedder.inducer.fit, []
+    assert fit.speller is not None
+    known, spelt = (
+        fit.speller.known,
+        {key: word for text in texts for key, word in zip(text.keys, text.words, strict=True)},
+    )
+    odd = {key for key, word in spelt.items() if word.islower() and is_odd(word, answers[key], inducer)}
+    for text in texts:
+        joined = [
+            (first, end, [word]) for first, end, word in cut_words(text.words, text.spaced, known, fit.word_pairs)
+        ]
+        taken = {i for first, end, _ in joined for i in range(first, end)}
+        if fit.word_pairs and (places := {i for i, key in enumerate(text.keys) if key in odd} - taken):
+            others = respacings(text.words, text.spaced, places, known, fit.word_pairs)
+            joined += [item for item in others if taken.isdisjoint((item.first, item.end - 1))]
+        for first, end, words in joined:
+            if not any(map(inducer.reader.is_protected, text.words[first:end])):
+                text.settled.update(range(first, end))
+                found.append((text, first, end, words))
+    if not found:
+        return
+    meant = [word for *_, words in found for word in words]
+    sizes, weights = [len(words) for *_, words in found], embedder.weights(meant)
+    vectors = (
+        unit(weighted_means(sizes, np.arange(len(meant)), weights, embedder.batch(meant))) * fit.table_index.length
+    )
+    totals = np.add.reduceat(weights, np.cumsum(sizes) - sizes).tolist()
+    for (text, first, end, words), vector, weight in zip(found, vectors, totals, strict=True):
+        entry = Entry(correction=words[0] if len(words) == 1 else None, confidence=_JOIN_CONFIDENCE, vector=vector)
+        text.put(end - 1, entry | {"weight": 0.0, "respaced": (0, "")})
+        text.put(
+            first, entry | {"weight": weight, "respaced": (text.end_of(end - 1) - text.starts[first], " ".join(words))}
+        )
+
+
 def _mark_spelling(texts: Sequence[_Text], answers: dict[int, Answer], embedder: Embedder) -> None:
     inducer, doubted = embedder.inducer, {key for key, answer in answers.items() if answer.options}
-    assert inducer.fit.speller is not None
     corrected: list[tuple[_Text, int, Entry]] = []
     kept: list[tuple[_Text, int]] = []
     for text in texts:
-        for first, end, word in cut_words(text.words, text.spaced, inducer.fit.speller.known, inducer.fit.word_pairs):
-            if not any(map(inducer.reader.is_protected, (text.words[first], text.words[end - 1]))):
-                text.settled.update(range(first, end))
-                for i, joins in ((first, text.end_of(end - 1) - text.starts[first]), (end - 1, 0)):
-                    corrected.append((text, i, {"correction": word, "confidence": _JOIN_CONFIDENCE, "joins": joins}))
         open_ones = {i: answers[key] for i, key in enumerate(text.keys) if key in doubted and i not in text.settled}
         for i, choice in choose(text.words, open_ones, inducer).items():
             answer = answers[text.keys[i]]
@@ -92,7 +126,7 @@ def _mark_spelling(texts: Sequence[_Text], answers: dict[int, Answer], embedder:
         for (text, i, entry), vector, weight in zip(
             corrected, embedder.batch(meant), embedder.weights(meant), strict=True
         ):
-            text.put(i, entry | {"vector": vector, "weight": float(weight) * (entry.get("joins") != 0)})
+            text.put(i, entry | {"vector": vector, "weight": float(weight)})
     if kept:
         found = inducer.as_written([text.words[i] for text, i in kept])
         weights = word_weights([text.words[i] for text, i in kept], found.confidences, inducer.guesser).tolist()

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from spacy.language import Language
 from spacy.pipeline import AttributeRuler
@@ -45,7 +46,7 @@ class OOVAssist(BatchPipe):
     def process(self, docs: Sequence[Doc]) -> None:
         self._swap_layers()
         embedder, strings = self._embedder(docs[0]), docs[0].vocab.strings
-        columns = [doc.to_array([embedder.vectors.attr, "ORTH"]).reshape(-1, 2).T.tolist() for doc in docs]
+        columns: Any = [doc.to_array([embedder.vectors.attr, "ORTH"]).reshape(-1, 2).T.tolist() for doc in docs]
         keys = list({key for doc_keys, _ in columns for key in doc_keys})
         answers = {key: a for key, a in zip(keys, embedder.answers(keys), strict=True) if a.options or a.correction}
         for doc, (doc_keys, orths) in zip(docs, columns, strict=True):
@@ -119,7 +120,7 @@ def _words_alone(doc: Doc, meant: dict[int, str]) -> Doc:
     copy, places = Doc(doc.vocab, words=list(meant.values())), list(meant)
     for word, token in zip(copy, (doc[i] for i in places), strict=True):
         word.tag, word.pos, word.dep = token.tag, token.pos, token.dep
-        word.set_morph(token.morph)
+        word.set_morph(token.morph)  # type: ignore[attr-defined]  # Token's stub lacks it
     if len(doc.tensor) == len(doc):
         copy.tensor = doc.tensor[places]
     return copy

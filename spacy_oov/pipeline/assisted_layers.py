@@ -98,7 +98,8 @@ def _vectors(model: Model[Any, Any], docs: list[Doc], is_train: bool) -> Pass:
         vectors, rows = found.embedder.batch(keys), table.find(keys=keys).tolist()
         listed = [i for i, row in enumerate(rows) if row >= 0]  # as the model was trained on them: unrevised
         vectors[listed] = found.embedder.inducer.space.data[[rows[i] for i in listed]]
-        output.data[places] = model.ops.gemm(model.ops.asarray2f(vectors), model.get_param("W"), trans2=True)
+        ops: Any = model.ops
+        output.data[places] = ops.gemm(ops.asarray2f(vectors), model.get_param("W"), trans2=True)
     return output, backprop
 
 

@@ -34,4 +34,6 @@ for _name, _getter in (_GETTERS | {"oov_long_form": _long_form}).items():
     Token.set_extension(_name, getter=_getter, force=True)
 for _kind in (Token, Span, Doc):
     _kind.set_extension("oov_corrected", getter=corrected, force=True)
-    _kind.set_extension("oov_vector", getter=token_vector if _kind is Token else mean_vector, force=True)
+Token.set_extension("oov_vector", getter=token_vector, force=True)
+Span.set_extension("oov_vector", getter=mean_vector, force=True)
+Doc.set_extension("oov_vector", getter=mean_vector, force=True)

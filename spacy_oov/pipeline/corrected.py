@@ -37,18 +37,14 @@ def answer_of(token: Token) -> Answer:
 
 def changes(text: Span | Doc) -> Iterator[Change]:
     """In order. A cut word is joined only if `text` holds all of it."""
-    reached = 0
     for token in text:
-        answer, joins = answer_of(token), overlay.entry_of(token).get("joins")
-        if token.idx < reached or joins == 0 or not (answer.correction or answer.parts) or _is_tag(token):
+        answer, (size, words) = answer_of(token), overlay.entry_of(token).get("respaced", (len(token), None))
+        meant, end = words or answer.correction or " ".join(answer.parts), token.idx + size
+        if not meant or not size or _is_tag(token) or end > text[-1].idx + len(text[-1]):
             continue
-        end = token.idx + (joins or len(token))
-        if end <= text[-1].idx + len(text[-1]) and (written := token.doc.char_span(token.idx, end)) is not None:
-            if answer.correction:
-                yield Change(token.idx, end, written.text, cased_like(answer.correction, token.text), answer.confidence)
-            else:
-                yield Change(token.idx, end, token.text, _spaced(token.text, answer), answer.split)
-            reached = end
+        if (written := token.doc.char_span(token.idx, end)) is not None:
+            confidence = answer.split if answer.parts else answer.confidence
+            yield Change(token.idx, end, written.text, cased_like(meant, token.text), confidence)
 
 
 def corrected(text: Token | Span | Doc) -> str:
@@ -68,8 +64,3 @@ def with_changes(text: Span | Doc, made: Iterable[Change]) -> str:
 def _is_tag(token: Token) -> bool:
     """The tokenizer cuts "#" off a hashtag."""
     return token.i > 0 and token.nbor(-1).text in ("#", "@") and not token.nbor(-1).whitespace_
-
-
-def _spaced(word: str, answer: Answer) -> str:
-    letters = iter(word)
-    return " ".join("".join(next(letters) for _ in part) for part in answer.parts)

@@ -60,7 +60,7 @@ def mean_vectors(texts: Sequence[Span | Doc], table: ExpandedVectors, scales: Ar
     """(texts, d), for texts of one pipeline. `scales` multiplies the weights of their tokens, taken in a row."""
     table.fill()
     embedder, sizes, numbers = table.embedder, [len(text) for text in texts], dict[int, int]()
-    columns = (text.to_array([table.attr]).ravel().tolist() for text in texts)  # type: ignore[union-attr]
+    columns: Any = (text.to_array([table.attr]).ravel().tolist() for text in texts)  # type: ignore[union-attr]
     picks = np.array([numbers.setdefault(key, len(numbers)) for keys in columns for key in keys], dtype=np.int64)
     headers = (overlay.header(text if isinstance(text, Doc) else text.doc) for text in texts)
     weighted, fit = any(header and header[1] for header in headers), embedder.inducer.fit

@@ -24,7 +24,7 @@ class Entry(TypedDict, total=False):
     weight: float  # in a mean, in place of the word's own
     correction: str | None
     confidence: float
-    joins: int  # on the first piece of a cut word, the characters of all its pieces; on the others, 0
+    respaced: tuple[int, str]  # these many characters from here on are meant as this; (0, "") on a later token
     long_form: tuple[int, int, str | None]  # its start and end in characters from the token's start, and its text
     phrase: tuple[int, str | None, Array]  # of one that starts here: its characters, its last token, its vector
 

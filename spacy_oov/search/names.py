@@ -39,7 +39,7 @@ def read_name(text: str) -> Name:
     text = _LINE_BREAK.sub("", text[:LONGEST]) if "\n" in text or "\xad" in text else text[:LONGEST]
     if not text.isascii():
         text = _GREEK.sub(_spelt_out, unicodedata.normalize("NFKC", text))
-    words, forms, details = [], [], []
+    words, forms, details = list[str](), list[str](), list[str]()
     for word, number, sign in _TOKEN.findall(text):
         form = word.lower() if word.isascii() else unaccented(fold(word))
         if not word:

@@ -72,7 +72,7 @@ class Segment:
             spans = list(zip(starts, ends, letters.data[known].tolist(), strict=True))
             names = np.concatenate([self.postings.values[start:end] for start, end, _ in spans])
             shared = np.concatenate([self.posting_weights[start:end] * weight for start, end, weight in spans])
-            spelling = np.bincount(names, shared, len(self.names))
+            spelling = np.asarray(np.bincount(names, shared, len(self.names)), dtype=np.float64)
         nearest = (-(self.clusters.centres @ vector)).argsort(kind="stable")
         enough = self.members.sizes[nearest].cumsum().searchsorted(max(COMPARED, count)) + 1
         (alike,) = (spelling > spelling.max() / 4).nonzero()

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from operator import mul
 
 import numpy as np
 from rapidfuzz.distance import OSA, Indel, Levenshtein, Postfix, Prefix
@@ -30,6 +31,18 @@ class Probe:
 
     def __call__(self, vectors: Array) -> Array:
         return np.einsum("nd,d->n", vectors, self.direction) + self.offset
+
+
+@dataclass(frozen=True)
+class Gate:
+    """A linear test, on cues that cost nothing more, of whether a word is worth a search for corrections and splits."""
+
+    cues: list[str]
+    weights: list[float]
+    least: float
+
+    def passes(self, cues: Cues, size: int) -> list[bool]:
+        return [sum(map(mul, row, self.weights)) >= self.least for row in matrix(cues, self.cues, size).tolist()]
 
 
 def columns(records: Sequence[Mapping[str, float]]) -> Cues:

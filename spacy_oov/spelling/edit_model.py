@@ -41,7 +41,7 @@ def _edits(typed: str, meant: str) -> list[str]:
     (['i>a'], ['undoubled'], ['swap'])
     """
     found = []
-    for kind, at, place in Levenshtein.editops(meant, typed).as_list():
+    for kind, at, place, *_ in Levenshtein.editops(meant, typed).as_list():
         if kind == "replace":
             found.append(f"{meant[at]}>{typed[place]}")
         elif kind == "insert":

@@ -1,5 +1,6 @@
 """The words that people mean: what typos are corrected to, and run-together words are split into."""
 
+import math
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from spacy_oov.util.hashing import Letters
 from spacy_oov.util.text import pieces
 
 _MOST_PIECES = 40
-_LONGEST_PART = 16
+_LONGEST_PART, _OPENING = 16, 4
 _CUT = range(4, 101)  # the sizes of a piece that is searched for words
 _LEAST_MEAN_SIZE = 2.4  # of the words in a marked piece; with shorter ones it is more likely a name
 _SKIPPED = -17.0  # the log probability of a letter that belongs to no word, such as German's linking s
@@ -59,7 +60,7 @@ class KnownWords:
 
     def split(self, word: str) -> Split:
         """The likeliest reading of a word as several. A word is never its own part."""
-        marked, parts, skipped = pieces(word)[:_MOST_PIECES], [], 0
+        marked, parts, skipped = pieces(word)[:_MOST_PIECES], list[str](), 0
         for piece in marked:
             alone = len(piece) == len(word)
             is_cut = (alone or piece not in self.places) and len(piece) in _CUT and piece.isalpha()
@@ -73,20 +74,29 @@ class KnownWords:
 
     def _cut(self, piece: str) -> list[str]:
         """Viterbi's search, by single words' frequencies. A letter that is no word of its own can be skipped."""
-        place_of, scores = self.places.get, self._part_scores
-        best, parts = [0.0], [""]  # per position: the best score up to it, and the word that ends there
-        for end in range(1, len(piece) + 1):
-            score, last = best[-1] + _SKIPPED, ""
-            for start in range(end - 1, max(end - _LONGEST_PART, end == len(piece), 0) - 1, -1):
-                if (place := place_of(part := piece[start:end])) is not None and best[start] + scores[place] > score:
-                    score, last = best[start] + scores[place], part
-            best.append(score)
-            parts.append(last)
+        place_of, scores, longest, size = self.places.get, self._part_scores, self._longest.get, len(piece)
+        best, parts = [0.0] + [-math.inf] * size, [""] * (size + 1)  # up to each position, and the word that ends there
+        for start in range(size):
+            before, reach = best[start], start + longest(piece[start : start + _OPENING], _OPENING - 1)
+            for end in range(start + 1, min(reach, size - (not start)) + 1):
+                if (place := place_of(part := piece[start:end])) is not None and before + scores[place] >= best[end]:
+                    best[end], parts[end] = before + scores[place], part
+            if before + _SKIPPED >= best[start + 1]:
+                best[start + 1], parts[start + 1] = before + _SKIPPED, ""
         found, end = [], len(piece)
         while end:
             found.append(parts[end])
             end -= len(parts[end]) or 1
         return [part for part in reversed(found) if part]
+
+    @cached_property
+    def _longest(self) -> dict[str, int]:
+        """A word's first letters -> the size of the longest part that opens so. Most runs of letters open none."""
+        return {
+            form[:_OPENING]: len(form)
+            for form in sorted(self.places, key=len)
+            if _OPENING <= len(form) <= _LONGEST_PART
+        }
 
     @cached_property
     def _part_scores(self) -> Sequence[float]:

@@ -7,7 +7,7 @@ Two small networks score each correction and the best split against leaving the 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import compress, groupby
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from spacy_oov.evidence.base import Batch, Evidence
 from spacy_oov.evidence.form.token_class import token_class
 from spacy_oov.spelling.candidates import SIZES, Candidates
 from spacy_oov.spelling.chat import Chat
-from spacy_oov.spelling.cues import Cues, Probe, WordCues, columns, error_cues, matrix, split_cues
+from spacy_oov.spelling.cues import Cues, Gate, Probe, WordCues, columns, error_cues, matrix, split_cues
 from spacy_oov.spelling.derivation import derivation, may_correct
 from spacy_oov.spelling.edit_model import EditModel
 from spacy_oov.spelling.known_words import KnownWords
@@ -31,8 +31,9 @@ from spacy_oov.util.text import STRETCH, is_wordlike
 _COMMONER = 0.7  # a row gives way only to a word whose log probability is higher by this much
 _SURE = 12.0  # log odds
 _LISTED_ODDS = 1e6
-_RESTORED_ODDS = 50.0
+_LIKELY_ODDS = 50.0
 _LONG_WORD = 8  # letters; it may have two slips
+_DIGIT, _WORD_OR_YEAR = re.compile(r"\d"), re.compile(r"[^\W\d_]{4}|[^\W\d_]{2}(19|20)\d\d")
 _NONE = np.zeros(0, dtype=np.int64)
 
 
@@ -85,7 +86,9 @@ class Speller:
     donor_gate: float | None = None
     row_gate: float | None = None
     inflected_gate: float = 0.0  # takes the place of `row_gate` for an inflected form of a lexicon's word
+    gate: Gate | None = None  # it passes over codes, and words whose own letters say that they are right
     misread: HashIndex | None = None  # what a scan makes of a known word -> its place
+    common_typos: HashIndex | None = None  # as `listed`, but judged by their rows in a larger table
     chat: Chat | None = None
     edit_model: EditModel | None = None
 
@@ -106,6 +109,13 @@ class Speller:
     def options(self, batch: Batch, evidence: Sequence[Evidence], entries: Array | None = None) -> Options:
         if not (unknown := self._in_doubt(batch, evidence, entries)):
             return Options(_NONE, _NONE, {}, _NONE, {})
+        about, derived = None, np.zeros(len(batch.words), dtype=bool)
+        if self.gate is not None and entries is None:
+            if not (unknown := [i for i in unknown if not _is_code(batch.forms[i])]):
+                return Options(_NONE, _NONE, {}, _NONE, {})
+            about = WordCues(batch, evidence, self.probe, by_form=True)
+            unknown = list(compress(unknown, self.gate.passes(about.of(np.array(unknown)), len(unknown))))
+            derived = about["lemma: stem"] > np.log(_LONG_WORD)  # it has a relative in the table, so it is one word
         forms = {i: STRETCH.sub(_twice, form) for i in unknown if is_wordlike(form := batch.forms[i])}
         own_log_probs = None if entries is None else log_prob(batch.space.table_index.log_ranks[entries])
         pairs = self._corrections(batch, forms, own_log_probs)
@@ -114,13 +124,14 @@ class Speller:
             i
             for i in (unknown if entries is None else ())
             if not batch.in_lexicon[i]
+            and not (derived[i] and batch.words[i].isalpha() and batch.words[i].islower())
             and (i in forms or not token_class(batch.forms[i]))
             and len(batch.split(i).parts) > 1
         ]
         options = Options(owners, places, {}, np.array(several, dtype=np.int64), {})
         if not pairs and not several:
             return options
-        about = WordCues(batch, evidence, self.probe, by_form=entries is None)
+        about = about or WordCues(batch, evidence, self.probe, by_form=entries is None)
         about.add_letters(np.array(sorted({*owners.tolist(), *several})), self.letter_model)
         if pairs:
             options.typo_cues.update(columns(list(pairs.values())))
@@ -206,16 +217,19 @@ class Speller:
             odds = np.exp(np.minimum(logs, _SURE), dtype=np.float64)
             for word, place, value in zip(owners.tolist(), options.places.tolist(), odds.tolist(), strict=True):
                 found.setdefault(word, []).append((place, value))
-        if len(self.listed.checks):
-            listed: dict[int, list[tuple[int, float]]] = {}
-            for word, place in zip(*(part.tolist() for part in self.listed.find_all(batch.keys)), strict=True):
-                if not batch.listed[word]:
-                    listed.setdefault(word, []).append((place, _LISTED_ODDS))
-            found |= listed
+        for index, value in ((self.common_typos, _LIKELY_ODDS), (self.listed, _LISTED_ODDS)):
+            if index is not None and len(index.checks):
+                listed: dict[int, list[tuple[int, float]]] = {}
+                for word, place in zip(*(part.tolist() for part in index.find_all(batch.keys)), strict=True):
+                    if not batch.listed[word] and (
+                        index is self.listed or batch.forms[word] not in self.known.own_forms
+                    ):
+                        listed.setdefault(word, []).append((place, value))
+                found |= listed
         for word in range(0 if has_rows else len(batch.words)):
             if (places := restored(batch.words[word], self.known, self.language)) and not batch.in_lexicon[word]:
                 shares = np.exp(self.known.log_probs[places], dtype=np.float64)
-                found[word] = list(zip(places, (_RESTORED_ODDS * shares / shares.sum()).tolist(), strict=True))
+                found[word] = list(zip(places, (_LIKELY_ODDS * shares / shares.sum()).tolist(), strict=True))
         return found
 
     def _split_odds(self, batch: Batch, options: Options) -> dict[int, tuple[float, float]]:
@@ -234,6 +248,11 @@ class Speller:
     def _foreign(self, batch: Batch, words: Array) -> Array:
         short = short_hashes(batch.keys.take(words))
         return self.foreign_caution * (self.foreign.searchsorted(short, "right") > self.foreign.searchsorted(short))
+
+
+def _is_code(form: str) -> bool:
+    """Has it digits, and neither a word nor a year to split off?"""
+    return not form.isalpha() and bool(_DIGIT.search(form)) and not _WORD_OR_YEAR.search(form)
 
 
 def _twice(stretch: re.Match[str]) -> str:

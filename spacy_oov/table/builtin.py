@@ -31,14 +31,17 @@ class PackedTable:
     scales: Array  # (d,)
     mean: Array  # (d,), of the unit vectors
     lengths: Array
+    typos: Strings  # rows that were left out
+    corrections: Strings
 
     @classmethod
-    def of(cls, table: Table) -> Self:
+    def of(cls, table: Table, typos: dict[str, str]) -> Self:
         units = unit(table.data)
         mean, scales = units.mean(axis=0), units.std(axis=0)
         steps = ((_LEVELS[1:] + _LEVELS[:-1]) / 2).searchsorted((units - mean) / scales).astype(np.uint8)
         codes, lengths = steps[:, 0::2] * 16 + steps[:, 1::2], lengths_of(table.data).astype(np.float16)
-        return cls(Strings.of(table.words), table.rows.astype(np.int32), codes, scales, mean, lengths)
+        spelt = Strings.of(typos), Strings.of(typos.values())
+        return cls(Strings.of(table.words), table.rows.astype(np.int32), codes, scales, mean, lengths, *spelt)
 
     def unpacked(self) -> Table:
         data = _PAIRS[self.codes].reshape(len(self.codes), -1)
@@ -58,6 +61,12 @@ def is_builtin(model: str | Path) -> bool:
 
 def builtin_table() -> Table:
     return _packed().unpacked()
+
+
+def builtin_typos() -> dict[str, str]:
+    """The misspellings that its source had rows for, each with the word that was meant. All are folded."""
+    packed = _packed()
+    return dict(zip(packed.typos.tolist(), packed.corrections.tolist(), strict=True))
 
 
 @cache

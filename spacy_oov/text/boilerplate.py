@@ -12,7 +12,6 @@ _CODE = "0"  # stands for any run of tokens with digits
 _LEAST_TEXTS, _LEAST_SHARE = 5, 0.02  # that have a segment, for it to be boilerplate
 _MOSTLY = 0.8
 _WEIGHT = 0.02  # of boilerplate. A text with nothing else keeps its vector
-_COMMON = 0.25  # a word that this share of the texts has counts half
 
 Segment = tuple[str, ...]
 
@@ -20,7 +19,6 @@ Segment = tuple[str, ...]
 @dataclass(frozen=True)
 class Boilerplate:
     segments: frozenset[Segment]
-    word_scales: dict[str, float]
 
     @classmethod
     def learn(cls, texts: Sequence[Sequence[str]]) -> Self:
@@ -32,13 +30,11 @@ class Boilerplate:
         )
         aside = Counter(s for text in cut if any(counts[s] < least and len(s) > 2 for s in text) for s in text)
         segments = frozenset(s for s, count in counts.items() if count >= least and aside[s] >= _MOSTLY * count)
-        uses = Counter(word for words in texts for word in set(map(str.lower, words)))
-        scales = {word: 1 / (1 + count / len(texts) / _COMMON) for word, count in uses.items() if count >= least}
-        return cls(segments, scales)
+        return cls(segments)
 
     def scales(self, words: Sequence[str]) -> list[float]:
         """What each token's weight is multiplied by."""
-        scales = [self.word_scales.get(word.lower(), 1.0) for word in words]
+        scales = [1.0] * len(words)
         for start, end, segment in _segments(words) if self.segments else ():
             if segment in self.segments:
                 scales[start:end] = [_WEIGHT] * (end - start)

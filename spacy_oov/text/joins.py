@@ -10,8 +10,9 @@ from spacy_oov.spelling.word_pairs import WordPairs
 _UNKNOWN = -19.0  # the log probability of a piece that is no known word
 _SCRAP = -9.5  # and the most that a piece has if it is known only as a scrap
 # How much likelier the whole must be than its pieces, as a logarithm: across a hyphen; if one piece is a scrap; else.
-_AT_HYPHEN, _WITH_SCRAP, _OF_WORDS = 4.0, 6.5, 10.5
+_AT_HYPHEN, _WITH_SCRAP, _OF_WORDS = 4.0, 6.5, 9.5
 _SHORTEST = 5
+_CLITICS = frozenset("s d m ll ve re nt na ta".split())  # the tokenizer cuts these off: "gon na"
 
 
 class Join(NamedTuple):
@@ -47,10 +48,9 @@ def cut_words(
 
 
 def _is_cut_by_a_space(pieces: tuple[str, str], margin: float, known: KnownWords) -> bool:
-    """A short last piece may be a clitic that the tokenizer has cut off: "friend s", "gon na"."""
-    places, size = [known.places.get(piece) for piece in pieces], len("".join(pieces))
+    places = [known.places.get(piece) for piece in pieces]
     is_scrap = [place is None or (known.log_probs[place] < _SCRAP and not known.in_lexicon[place]) for place in places]
-    if size < _SHORTEST or pieces[1] == "s" or (len(pieces[1]) <= 2 and not (is_scrap[0] and size > _SHORTEST)):
+    if len("".join(pieces)) < _SHORTEST or (pieces[1] in _CLITICS and places[0] is not None) or pieces[0] in ("a", "i"):
         return False
     return margin > (_WITH_SCRAP if any(is_scrap) else _OF_WORDS)
 

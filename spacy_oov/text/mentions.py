@@ -31,7 +31,7 @@ def mentions(
             written = text[starts[first] : starts[end - 1] + len(words[end - 1])]
             # The tokenizer leaves the full stop on a final "A.".
             options = written, written.removesuffix("."), _singular(written, fit.plural)
-            if short := next((option for option in options if option in meanings), None):
+            if short := next((option for option in options if option in meanings), ""):
                 latest = max(bisect_right(meanings[short], (starts[first], len(defined))) - 1, 0)
                 _, start, stop = defined[which := meanings[short][latest][1]]
                 if not start <= starts[first] < stop and not (short in everyday and _is_ordinary(words, first, end)):

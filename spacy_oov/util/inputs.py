@@ -12,7 +12,8 @@ def items_of(values: Iterable[Any], what: str) -> Iterator[Any]:
     """With None for a missing value. A table may have one column; looping over it would give its headings."""
     if isinstance(values, Mapping):
         raise InputError(f"This takes a list of {what}, and was given a mapping. Pass its .keys() or its .values().")
-    if len(shape := getattr(values, "shape", ())) > 1:
+    shape: tuple[int, ...] = getattr(values, "shape", ())
+    if len(shape) > 1:
         if shape[1:] != (1,):
             raise InputError(f"This takes a list of {what}, or one column of them, and was given {shape[1]} columns.")
         values = np.asarray(values, dtype=object)[:, 0]

@@ -1,12 +1,14 @@
 """The table words of the synsets that are linked to the word's own."""
 
+from typing import Self
+
 import numpy as np
 from scipy import sparse
 
-from spacy_oov.evidence.base import Slot
+from spacy_oov.evidence.base import Slot, TrainingData
 from spacy_oov.evidence.lexical.word_lists import ListedEvidence
 from spacy_oov.knowledge.graph import Graph
-from spacy_oov.knowledge.lexicon import Relation
+from spacy_oov.knowledge.lexicon import Relation, Role
 
 _EITHER_WAY = {
     Relation.DERIVED: 1.5,
@@ -22,6 +24,14 @@ class Neighbours(ListedEvidence):
     name = "neighbours"
     slots = (Slot("neighbours", ("spoke", "support"), prior=0.8, bonus=0.3, in_glossaries=0.5),)
     most = 9
+
+    @classmethod
+    def fit(cls, training: TrainingData) -> Self | None:
+        """Beside a rich table, English WordNet's glosses say all that its links do."""
+        lexicons = training.graph.lexicons if training.graph else []
+        if training.is_rich_english and all(lexicon.role == Role.WORDNET for lexicon in lexicons):
+            return None
+        return super().fit(training)
 
     @staticmethod
     def relate(graph: Graph) -> sparse.csr_array:

@@ -1,0 +1,138 @@
+"""Learning curves for spaCy's own text classifier, tagger and entity recogniser, with and without vectors."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache, partial
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Any
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import fix_random_seed, minibatch
+from thinc.api import Adam
+from typer import Option
+
+from experiments.assets import asset
+from experiments.command import run
+from experiments.entity_data import entity_docs
+from experiments.job_data import read_intents
+from experiments.results import Results
+from experiments.rivals.feeding import FEEDINGS, feed
+from experiments.tagging_data import read_tagged
+from experiments.training import CONFIGS
+from spacy_oov.pipeline.loading import load_pipeline
+
+SIZES = {"100": 100, "1000": 1_000, "all": None}
+SETUPS = ("no vectors", "en_core_web_lg", "en_core_web_lg with spacy-oov", "builtin")
+_STEPS = {"100": 150, "1000": 350, "all": 700}
+_MOST_SCORED = 1_500
+
+
+@dataclass(frozen=True)
+class Task:
+    score: str
+    batch: int  # texts
+    train: str
+    test: str
+
+
+TASKS = {
+    "textcat": Task("cats_micro_f", 48, "intents/banking77-train.csv", "intents/banking77-test.csv"),
+    "tagger": Task("tag_acc", 24, "tagging/ud-ewt/en_ewt-ud-train.conllu", "tagging/ud-ewt/en_ewt-ud-test.conllu"),
+    "ner": Task("ents_f", 12, "entities/BC5CDR-train.tsv", "entities/BC5CDR-devel.tsv"),
+}
+
+
+def _gold(task: str, path: Path, nlp: Language) -> list[Doc]:
+    """In one fixed random order."""
+    if task == "ner":
+        docs = entity_docs(path, nlp.vocab)
+    elif task == "tagger":
+        docs = [Doc(nlp.vocab, words=[w for w, _ in s], tags=[tag for _, tag in s]) for s in read_tagged(path)]
+    else:
+        questions = read_intents(path)
+        docs, intents = [nlp.make_doc(text) for text, _ in questions], sorted({intent for _, intent in questions})
+        for doc, (_, own) in zip(docs, questions, strict=True):
+            doc.cats = {intent: float(intent == own) for intent in intents}
+    return random.Random(0).sample(docs, len(docs))
+
+
+def _example(gold: Doc) -> Example:
+    return Example(Doc(gold.vocab, [token.text for token in gold], [bool(t.whitespace_) for t in gold]), gold)
+
+
+@lru_cache(maxsize=1)
+def _base(setup: str) -> Language:
+    """Its vocab serves all the models of a setup."""
+    nlp = spacy.blank("en") if setup == "no vectors" else load_pipeline(setup.split()[0], trained=False)
+    if setup in SETUPS[2:]:
+        nlp.add_pipe("oov_vectors", config={"revise": setup != "builtin"})
+    return nlp
+
+
+def _trained_score(
+    task: str, setup: str, train: list[Doc], test: list[Doc], steps: int, seed: int, feeding: str
+) -> float:
+    overrides: dict[str, Any] = {"vars.static_vectors": setup != "no vectors"}
+    config = spacy.util.load_config(CONFIGS / f"{task}.cfg", overrides, interpolate=True)["components"][task]
+    if setup not in SETUPS[2:]:
+        config["model"]["tok2vec"]["embed"]["@architectures"] = "spacy.MultiHashEmbed.v2"
+    fix_random_seed(seed)
+    nlp, examples, rng = spacy.blank("en", vocab=_base(setup).vocab), list(map(_example, train)), random.Random(seed)
+    component: Any = nlp.add_pipe(config.pop("factory"), config=config)
+    if feeding:
+        feed(component.model, feeding)
+    component.initialize(lambda: examples, nlp=nlp)
+
+    def endless() -> Iterator[Example]:
+        while True:
+            yield from rng.sample(examples, len(examples))
+
+    optimizer = Adam(0.002, use_averages=True)
+    for batch in islice(minibatch(endless(), TASKS[task].batch), steps):
+        nlp.update(batch, drop=0.1, sgd=optimizer)
+    with nlp.use_params(optimizer.averages):
+        scored = list(map(_example, test))
+        for example, doc in zip(scored, component.pipe(example.predicted for example in scored), strict=True):
+            example.predicted = doc
+    return float(component.score(scored)[TASKS[task].score])
+
+
+def few_labels(
+    data: Path,
+    out: Path,
+    seeds: int = 3,
+    tasks: Annotated[list[str] | None, Option("--task", help="By default textcat, tagger and ner.")] = None,
+    feedings: Annotated[
+        bool, Option(help="Compare instead, on dev splits, ways to feed our vectors to a model.")
+    ] = False,
+) -> None:
+    """The last examples of each training file are its dev split, and are never trained on."""
+    results = Results(out, {"steps": _STEPS})
+    docs = cache(lambda setup, task, name: _gold(task, asset(data, name), _base(setup)))
+
+    def measure(task: str, setup: str, size: str, seed: int, feeding: str = "") -> float:
+        pool = docs(setup, task, TASKS[task].train)
+        pool, dev = pool[: -len(pool) // 10], pool[-len(pool) // 10 :]
+        train = random.Random(seed).sample(pool, min(SIZES[size] or len(pool), len(pool)))
+        test = dev if feedings else docs(setup, task, TASKS[task].test)[:_MOST_SCORED]
+        return _trained_score(task, setup, train, test, _STEPS[size], seed, feeding)
+
+    for setup in SETUPS[-1:] if feedings else SETUPS:
+        docs.cache_clear()
+        for task in tasks or TASKS:
+            for seed in range(seeds):
+                for feeding in ("", *FEEDINGS) if feedings else ():
+                    results.get(
+                        f"{task}/{feeding or 'as it is'}/{seed}", partial(measure, task, setup, "100", seed, feeding)
+                    )
+                for size in () if feedings else SIZES:
+                    results.get(f"{task}/{setup}/{size}/{seed}", partial(measure, task, setup, size, seed))
+
+
+if __name__ == "__main__":
+    run(few_labels)
