@@ -5,7 +5,6 @@ BIN := $(VENV)/bin
 .PHONY: demo test lint
 
 demo: $(VENV)/.package
-	$(BIN)/python scripts/install_models.py en_core_web_lg
 	$(BIN)/python examples/demo.py
 
 test: $(VENV)/.dev

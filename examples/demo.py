@@ -1,10 +1,8 @@
-"""Before and after `nlp.add_pipe("oov_vectors")`, on en_core_web_lg."""
-
-import warnings
+"""What `nlp.add_pipe("oov_vectors")` gives a blank English pipeline, with nothing to download."""
 
 import spacy
 
-# A sentence, a word of it that the table lacks, and a word to compare that with.
+# A sentence, a word of it that spaCy's tables lack, and a word to compare that with.
 CASES = [
     ("The numbat startled a reflexologist.", "numbat", "marsupial"),
     ("The numbat startled a reflexologist.", "reflexologist", "therapist"),
@@ -16,19 +14,14 @@ CASES = [
 
 
 def main() -> None:
-    nlp = spacy.load("en_core_web_lg")
-
-    def measure(sentence: str, word: str, other: str) -> tuple[float, str]:
-        token = next(token for token in nlp(sentence) if token.text == word)
-        return token.similarity(nlp.vocab[other]), token._.oov_source
-
-    with warnings.catch_warnings(action="ignore"):  # spaCy warns of each empty vector
-        before = [measure(*case)[0] for case in CASES]
+    nlp = spacy.blank("en")
     nlp.add_pipe("oov_vectors")
-    print(f"{'before':>6} {'after':>6}  {'source':9} similarity of")
-    for (sentence, word, other), old in zip(CASES, before, strict=True):
-        new, source = measure(sentence, word, other)
-        print(f'{old:6.2f} {new:6.2f}  {source:9} {word} and {other}, in "{sentence}"')
+    nlp.add_pipe("oov_context")
+    print(f"{'':5} {'source':9} similarity of")
+    for sentence, word, other in CASES:
+        token = next(token for token in nlp(sentence) if token.text == word)
+        print(f'{token.similarity(nlp.vocab[other]):5.2f} {token._.oov_source:9} {word} and {other}, in "{sentence}"')
+    print(nlp("Teh paymnet to my acount was de clined.")._.oov_corrected)
 
 
 if __name__ == "__main__":
