@@ -7,8 +7,11 @@ from dataclasses import dataclass
 from spacy_oov.analysis.sources import pruned_note
 from spacy_oov.embedder import Embedder
 from spacy_oov.errors import InputError
+from spacy_oov.evidence.form.token_class import token_class
+from spacy_oov.induction.answers import Answer
 
 _CHUNK = 5_000
+_SURE, _WELL_GUESSED = 0.9, 0.6  # confidences
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,8 @@ class Coverage:
     commonest: list[MissingWord]
     revised: Share  # the table's words that `revise` changes
     commonest_revised: list[MissingWord]  # of those, the misspellings and the user's own terms
+    glossary_candidates: list[MissingWord]  # words that no source knows; no URLs, numbers or marks
+    doubtful_corrections: list[MissingWord]
 
 
 def measure_coverage(documents: Iterable[Sequence[str]], embedder: Embedder, top: int) -> Coverage:
@@ -66,10 +71,14 @@ def measure_coverage(documents: Iterable[Sequence[str]], embedder: Embedder, top
 
     words = [word for word, _ in counts.most_common()]
     missing, revised, replaced = [], [], []
+    unknown: list[str] = []
+    doubtful: list[str] = []
     by_source: dict[str, list[str]] = {}
     for start in range(0, len(words), _CHUNK):
         chunk = words[start : start + _CHUNK]
         for word, answer in zip(chunk, embedder.answers(chunk), strict=True):
+            doubtful += [word] * (bool(answer.correction) and answer.confidence < _SURE)
+            unknown += [word] * (answer.source in ("features", None) and _may_be_term(word, answer))
             if embedder.vectors.find(key=word) < 0:
                 missing.append(word)
                 by_source.setdefault(answer.source or "none", []).append(word)
@@ -85,4 +94,11 @@ def measure_coverage(documents: Iterable[Sequence[str]], embedder: Embedder, top
         commonest=described(missing[:top]),
         revised=share(revised),
         commonest_revised=described(replaced[:top]),
+        glossary_candidates=described(unknown[:top]),
+        doubtful_corrections=described(doubtful[:top]),
     )
+
+
+def _may_be_term(word: str, answer: Answer) -> bool:
+    is_word = word[0].isalnum() and sum(map(str.isalpha, word)) > 1 and not token_class(word.lower())
+    return is_word and not answer.correction and not answer.parts and answer.confidence < _WELL_GUESSED

@@ -48,7 +48,7 @@ def coverage(
     embedder = expand(nlp, revise=revised)
     report = measure_coverage(read_corpus(texts, nlp.vocab.lang, nlp.tokenizer, named(columns)), embedder, top)
     if html:
-        write_whole(html, render_page(report, embedder.embed, printable(Path(model).name), printable(texts.name)))
+        write_whole(html, render_page(report, printable(Path(model).name), printable(texts.name)))
     if as_json:
         print_json(asdict(report))
         return
