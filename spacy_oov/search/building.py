@@ -12,7 +12,7 @@ from spacy_oov.search.clusters import Clusters
 from spacy_oov.search.encoder import Encoder
 from spacy_oov.search.names import read_name
 from spacy_oov.search.segment import COMPARED, Segment, Words, joined, name_means
-from spacy_oov.util.arrays import Array, Quantised, Ragged, Strings
+from spacy_oov.util.arrays import Array, Quantised, Ragged, Strings, runs, unit, weighted_sums
 from spacy_oov.util.hashing import HashIndex, hashes
 from spacy_oov.util.progress import progress
 from spacy_oov.util.text import fold
@@ -20,6 +20,7 @@ from spacy_oov.util.text import fold
 _CHUNK = 20_000  # names
 _MOST_LEARNED = 200_000  # names; beyond that, a sample of the concepts is learned from
 _CLUSTER_SIZE = 150
+_CONCEPT_SHARE = 0.4  # of a name's vector, for the mean of its concept's names
 
 
 def build_segment(
@@ -43,6 +44,7 @@ def build_segment(
     with threadpool_limits(1, "blas"):  # BLAS rounds by how it splits the work, and training would magnify that
         encoder = model[1] if model else _learned(means, found, concepts, rng)
         vectors = joined([Quantised.of(encoder(means.take(part), found[part])) for part in parts])
+        _draw_to_concepts(vectors, concepts)
         count = len(texts) // _CLUSTER_SIZE if len(texts) > COMPARED else 1
         clusters = Clusters.of(vectors.take(rng.permutation(len(texts))[:_CHUNK]), count, rng)
         owners = np.concatenate([clusters.assign(vectors.take(part)) for part in parts])
@@ -61,6 +63,18 @@ def build_segment(
         posting_weights=postings.data,
     )
     return segment, rarity, encoder
+
+
+def _draw_to_concepts(vectors: Quantised, concepts: Array) -> None:
+    """In place. A name's synonyms tell what it means."""
+    order = concepts.argsort(kind="stable")
+    order = order[np.bincount(concepts)[concepts[order]] > 1]
+    ends = concepts[order].searchsorted(concepts[order[_CHUNK::_CHUNK]])
+    for names in (part for part in np.split(order, ends) if len(part)):
+        own, (distinct, owners) = vectors.take(names), runs(concepts[names])
+        centres = unit(weighted_sums(owners, np.arange(len(names)), np.ones(len(names)), own, len(distinct)))
+        drawn = Quantised.of(own + _CONCEPT_SHARE * (centres[owners] - own))
+        vectors.codes[names], vectors.scales[names] = drawn.codes, drawn.scales
 
 
 def _learned(means: Quantised, found: sparse.csr_array, concepts: Array, rng: np.random.Generator) -> Encoder:

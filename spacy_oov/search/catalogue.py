@@ -10,7 +10,7 @@ from spacy_oov.errors import InputError
 from spacy_oov.knowledge.readers import READERS, read_knowledge
 from spacy_oov.knowledge.readers.glossary import read_glossary
 from spacy_oov.util.files import read_lines, suffix_of
-from spacy_oov.util.inputs import is_missing, items_of, text_of
+from spacy_oov.util.inputs import is_counts, is_missing, items_of, text_of
 
 MOST_NAMES = 2_000_000
 
@@ -28,7 +28,7 @@ def read_catalogue(terms: Terms, lang: str, columns: Mapping[str, str] | None = 
 
 
 def _from_values(terms: Any) -> Iterator[tuple[Hashable, str]]:
-    if not isinstance(terms, Mapping):
+    if not isinstance(terms, Mapping) or is_counts(terms):
         if len(getattr(terms, "shape", ())) > 1 and terms.shape[1] > 1:
             raise InputError(
                 f"The catalogue is a table of {terms.shape[1]} columns. Give one column, or a mapping from ids to "

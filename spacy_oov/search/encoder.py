@@ -19,9 +19,9 @@ _WHITENING = 0.4  # 0.5 would even out all directions
 _FEW_TERMS = 300  # fewer say too little of what they have in common
 _FEW_CONCEPTS = 100  # with several names; fewer teach nothing
 _MOST_FEATURES = 60_000
-_BATCH, _MOST_STEPS, _PASSES = 512, 500, 8
+_BATCH, _MOST_STEPS, _PASSES = 512, 750, 10
 _SHARPNESS = 14.0  # multiplies the cosines in the softmax
-_FEATURE_RATE, _MAP_RATE = 0.03, 0.003
+_FEATURE_RATE, _MAP_RATE = 0.05, 0.006
 _DROPOUT = 0.1
 
 

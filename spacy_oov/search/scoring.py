@@ -54,4 +54,4 @@ def _shares_code(query: Name, name: Name) -> bool:
 
 
 # Once an encoder has learned from synonyms, its vectors hold much of the spelling too.
-LEARNED = Scoring(spelling=0.2, code_spelling=0.35, missing_code=0.05)
+LEARNED = Scoring(spelling=0.15, code_spelling=0.35, missing_code=0.05)
