@@ -46,7 +46,7 @@ _SCANNED_WORDS = 30_000
 _EVERYDAY = math.log(_TABLE_WORDS)
 _GATES: dict[str, Any] = {
     "inflected_gate": 0.5,
-    "donor_gate": 0.15,
+    "donor_gate": 0.1,
     "row_gate": 0.1,
 }  # `experiments.tune_speller` prints what they cost
 _COMPOUND_CAUTION, _INNER_BONUS = 2.0, 2.0  # log odds, for other languages than English

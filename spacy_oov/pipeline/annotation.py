@@ -62,6 +62,7 @@ def annotate(docs: Sequence[Doc], *, weighted: bool) -> None:
     if embedder.inducer.fit.correction_confidence and "features" in embedder.inducer.guesser.sources:
         _mark_spaces(texts, answers, embedder)
         _mark_spelling(texts, answers, embedder)
+        _mark_gender_forms(texts, embedder)
     _mark_phrases(texts, embedder)
     _lean_on_contexts(texts, answers, embedder)
     for text in texts:
@@ -134,6 +135,15 @@ def _mark_spelling(texts: Sequence[_Text], answers: dict[int, Answer], embedder:
             kept, found.vectors, found.confidences.tolist(), weights, strict=True
         ):
             text.put(i, {"correction": None, "confidence": sure, "vector": vector, "weight": weight})
+
+
+def _mark_gender_forms(texts: Sequence[_Text], embedder: Embedder) -> None:
+    """The tokenizer cuts "Maler:innen" in three, and the last piece is a word of its own."""
+    speller = embedder.inducer.fit.speller
+    for text in texts if speller and speller.language.gender_form else ():
+        for i in (i for i, word in enumerate(text.words[2:], 2) if word in ("in", "innen")):
+            if speller and speller.language.gender_words(form := text.text[text.starts[i - 2] : text.end_of(i)]):
+                text.put(i, {"vector": embedder.batch([form])[0], "weight": 0.0})
 
 
 def _chosen(choice: Choice) -> Entry:

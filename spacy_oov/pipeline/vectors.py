@@ -7,6 +7,7 @@ two directly, so pretrained components see what they were trained on.
 import math
 import threading
 from collections.abc import Iterable
+from itertools import islice
 from typing import Any, Self
 
 import numpy as np
@@ -179,7 +180,7 @@ class ExpandedVectors(Vectors):
 
     def _arrived(self) -> Self:
         self.awaits_table = self.awaits_table and not self.key2row
-        if self.key2row and next(reversed(self.key2row)) not in self.embedder.strings:
+        if any(key not in self.embedder.strings for key in islice(self.key2row, 0, None, 1_000)):
             # `Vocab.to_bytes` writes its strings before it asks for the vectors, and so before `fill`.
             for word in (word for word in builtin_table().words if get_string_id(word) in self.key2row):
                 self.embedder.strings.add(word)

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -10,6 +10,7 @@ from typing import Self
 from rapidfuzz.distance import OSA, Levenshtein
 
 _SWAP, _DOUBLED, _UNDOUBLED = "swap", "doubled", "undoubled"
+_USUAL, _RAREST = 15, 0.15  # a usual letter is one in so many; the rarest count as this much of that
 _OTHER_LETTER = 6.0  # the cost of an edit with a letter that English lacks
 
 
@@ -19,11 +20,17 @@ class EditModel:
     costs: list[float]  # negative log probabilities
 
     @classmethod
-    def fit(cls, pairs: Iterable[tuple[str, str]]) -> Self:
+    def fit(cls, pairs: Sequence[tuple[str, str]]) -> Self:
         """From pairs of a typo and its word."""
         counts = Counter(edit for typed, meant in pairs for edit in _edits(typed, meant) if edit.isascii())
-        counts[""] = 0
-        return cls(list(counts), [round(-math.log((count + 1) / counts.total()), 2) for count in counts.values()])
+        letters = Counter(letter for _, meant in pairs for letter in meant)
+
+        def cost(edit: str) -> float:
+            """A letter can be replaced or dropped only where it stands."""
+            share = (letters[edit[0]] + 1) / letters.total() * _USUAL if edit[1:2] == ">" else 1.0
+            return round(-math.log((counts[edit] + 1) / counts.total() / max(share, _RAREST)), 2)
+
+        return cls([*counts, ""], [cost(edit) for edit in (*counts, "")])
 
     def cues(self, typed: str, meant: str) -> dict[str, float]:
         known = self._costs

@@ -34,7 +34,7 @@ def restored(word: str, known: KnownWords, language: Language) -> list[int]:
     letters = "".join(filter(str.isalpha, word))
     faults = len(word) - len(letters)
     is_cased = letters.islower() or letters.istitle() or (letters.isupper() and len(word) > _SHORTEST_WITH_DIGIT + 1)
-    if faults > _MOST_FAULTS or len(letters) < 1.5 * faults or not is_cased:
+    if faults > _MOST_FAULTS or len(letters) <= faults or not is_cased:
         return []
     if word.isascii() and (len(word) < _SHORTEST_WITH_DIGIT or _is_numbered(word.lower(), known)):
         return []

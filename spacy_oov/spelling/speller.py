@@ -33,7 +33,7 @@ _SURE = 12.0  # log odds
 _LISTED_ODDS = 1e6
 _LIKELY_ODDS = 50.0
 _LONG_WORD = 8  # letters; it may have two slips
-_DIGIT, _WORD_OR_YEAR = re.compile(r"\d"), re.compile(r"[^\W\d_]{4}|[^\W\d_]{2}(19|20)\d\d")
+_DIGIT, _WORD_OR_YEAR = re.compile(r"\d"), re.compile(r"[^\W\d_]{4}|[^\W\d_]{2}\d\d")
 _NONE = np.zeros(0, dtype=np.int64)
 
 
@@ -75,9 +75,9 @@ class Speller:
     split_caution: float = 0.0
     # Added to a split's log odds if no donor has the word: its parts are then the best guess even when in doubt.
     # It is divided by the number of cuts, since any long term can be cut into many scraps.
-    split_bonus: float = 2.8
+    split_bonus: float = 4.4
     # Added again if the word has no relatives in the table either, but against the word as written only.
-    unrelated_bonus: float = 1.5
+    unrelated_bonus: float = 3.0
     foreign_caution: float = 4.0  # "siehe" is seldom meant as "siege"
     # Added for an edit inside the word. Where words inflect much, the caution is needed for their ends alone.
     inner_bonus: float = 0.0
@@ -109,13 +109,12 @@ class Speller:
     def options(self, batch: Batch, evidence: Sequence[Evidence], entries: Array | None = None) -> Options:
         if not (unknown := self._in_doubt(batch, evidence, entries)):
             return Options(_NONE, _NONE, {}, _NONE, {})
-        about, derived = None, np.zeros(len(batch.words), dtype=bool)
+        about = None
         if self.gate is not None and entries is None:
             if not (unknown := [i for i in unknown if not _is_code(batch.forms[i])]):
                 return Options(_NONE, _NONE, {}, _NONE, {})
             about = WordCues(batch, evidence, self.probe, by_form=True)
             unknown = list(compress(unknown, self.gate.passes(about.of(np.array(unknown)), len(unknown))))
-            derived = about["lemma: stem"] > np.log(_LONG_WORD)  # it has a relative in the table, so it is one word
         forms = {i: STRETCH.sub(_twice, form) for i in unknown if is_wordlike(form := batch.forms[i])}
         own_log_probs = None if entries is None else log_prob(batch.space.table_index.log_ranks[entries])
         pairs = self._corrections(batch, forms, own_log_probs)
@@ -124,7 +123,6 @@ class Speller:
             i
             for i in (unknown if entries is None else ())
             if not batch.in_lexicon[i]
-            and not (derived[i] and batch.words[i].isalpha() and batch.words[i].islower())
             and (i in forms or not token_class(batch.forms[i]))
             and len(batch.split(i).parts) > 1
         ]
@@ -147,7 +145,7 @@ class Speller:
         if entries is not None and self.row_gate is not None:
             gates = np.where(batch.in_lexicon, self.inflected_gate, self.row_gate)
             known |= self.probe(batch.space.vectors(entries)) < gates
-        elif self.donor_gate is not None:
+        elif entries is None and self.donor_gate is not None:
             for owners, vectors, _ in batch.main_estimates(evidence, "donor"):
                 known[owners] |= self.probe(vectors) < self.donor_gate
         return [i for i in (~known).nonzero()[0].tolist() if batch.forms[i] not in self.known.own_forms]
@@ -217,15 +215,18 @@ class Speller:
             odds = np.exp(np.minimum(logs, _SURE), dtype=np.float64)
             for word, place, value in zip(owners.tolist(), options.places.tolist(), odds.tolist(), strict=True):
                 found.setdefault(word, []).append((place, value))
-        for index, value in ((self.common_typos, _LIKELY_ODDS), (self.listed, _LISTED_ODDS)):
-            if index is not None and len(index.checks):
-                listed: dict[int, list[tuple[int, float]]] = {}
-                for word, place in zip(*(part.tolist() for part in index.find_all(batch.keys)), strict=True):
-                    if not batch.listed[word] and (
-                        index is self.listed or batch.forms[word] not in self.known.own_forms
-                    ):
-                        listed.setdefault(word, []).append((place, value))
-                found |= listed
+        for word, place in _matches(self.common_typos, batch):
+            if batch.forms[word] not in self.known.own_forms:
+                # Its rivals keep their odds against it, so that a document can still choose one of them.
+                rivals = dict(found.get(word, ()))
+                scale = _LIKELY_ODDS / max([*rivals.values(), 1e-9])
+                found[word] = list(
+                    ({p: scale * odds / 4 for p, odds in rivals.items()} | {place: _LIKELY_ODDS}).items()
+                )
+        listed: dict[int, list[tuple[int, float]]] = {}
+        for word, place in _matches(self.listed, batch):
+            listed.setdefault(word, []).append((place, _LISTED_ODDS))
+        found |= listed
         for word in range(0 if has_rows else len(batch.words)):
             if (places := restored(batch.words[word], self.known, self.language)) and not batch.in_lexicon[word]:
                 shares = np.exp(self.known.log_probs[places], dtype=np.float64)
@@ -250,8 +251,16 @@ class Speller:
         return self.foreign_caution * (self.foreign.searchsorted(short, "right") > self.foreign.searchsorted(short))
 
 
+def _matches(index: HashIndex | None, batch: Batch) -> list[tuple[int, int]]:
+    """Pairs of a word that no lexicon lists and a place that `index` has for it."""
+    if index is None or not len(index.checks):
+        return []
+    pairs = zip(*(part.tolist() for part in index.find_all(batch.keys)), strict=True)
+    return [(word, place) for word, place in pairs if not batch.listed[word]]
+
+
 def _is_code(form: str) -> bool:
-    """Has it digits, and neither a word nor a year to split off?"""
+    """Has it digits, and neither a word nor a year or the like to split off?"""
     return not form.isalpha() and bool(_DIGIT.search(form)) and not _WORD_OR_YEAR.search(form)
 
 

@@ -5,7 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from spacy_oov.induction.answers import Answer
+import numpy as np
+
+from spacy_oov.induction.answers import NOTHING, Answer
 from spacy_oov.induction.inducer import Inducer
 from spacy_oov.spelling.chat import Chat
 from spacy_oov.spelling.word_pairs import BOUNDARY
@@ -13,6 +15,12 @@ from spacy_oov.util.text import fold
 
 _CLAUSE_MARKS = frozenset(".,!?;:…")
 _SENTENCE_STARTS = frozenset(".!?…:\"'“‘([-–—•*\n")  # a token that ends in one of these may come before a capital
+_USUAL_RATE, _FEW_WORDS = 0.01, 20  # of typos among tokens; a document of that many says as much
+_CLEANEST = -0.3  # log odds
+_LIKELY, _SLIP = 0.2, 0.2  # chances
+_REACH = 3  # tokens
+_SHORT = (3, 4)  # letters
+_RARE, _EVERYDAY = -12.5, -11.0  # log probabilities
 _CHATTY = 2.0  # added to an ambiguous chat form's log odds, if the document has another chat form
 
 
@@ -37,13 +45,26 @@ def choose(words: Sequence[str], answers: Mapping[int, Answer], inducer: Inducer
     fit, tuning = inducer.fit, inducer.fit.tuning
     if fit.speller is None or fit.correction_confidence is None:
         return {}
+    if answers and inducer.reader.corrects_rows:
+        answers = _short_neighbours(words, answers, inducer) | dict(answers)
     counts = Counter(fold(words[i]) for i in answers)
+    chances = {i: sum(chance for _, chance in answer.options) for i, answer in answers.items()}
+    total = sum(chances.values())
     chat, options = fit.speller.chat, {}
     for i, answer in answers.items():
         caution = tuning.recurring_caution * math.log(counts[fold(words[i])])
         caution += tuning.name_caution * _looks_like_name(words, i)
-        rest = max(1 - sum(chance for _, chance in answer.options), 1e-6)
-        options[i] = [_Option(fold(word), word, math.log(chance)) for word, chance in answer.options]
+        # Where the other words are often misspelt, so is this one.
+        others = total - chances[i] * counts[fold(words[i])]
+        rate = (max(others, 0) + _USUAL_RATE * _FEW_WORDS) / (len(words) + _FEW_WORDS)
+        caution -= tuning.noise_weight * max(math.log(rate / _USUAL_RATE), _CLEANEST)
+        rest = max(1 - chances[i], 1e-6)
+        # The word alone tells better whether it is a typo than of which word.
+        shares = [chance**tuning.option_tempering for _, chance in answer.options]
+        options[i] = [
+            _Option(fold(word), word, math.log(chances[i] * share / sum(shares)))
+            for (word, _), share in zip(answer.options, shares, strict=True)
+        ]
         options[i].append(
             _Option(fold(words[i]), None, math.log(rest) + (0 if chat and chat.sure(words[i]) else caution))
         )
@@ -66,9 +87,34 @@ def choose(words: Sequence[str], answers: Mapping[int, Answer], inducer: Inducer
     for i, found in options.items():
         odds = [math.exp(o.log_odds + tuning.neighbour_weight * (next(scores) + next(scores))) for o in found]
         chance, best = max(odds[:-1]) / sum(odds), found[odds.index(max(odds[:-1]))]
-        is_typo = odds[-1] < sum(odds) / 2 and chance >= tuning.least_correction
+        is_typo = 1 - odds[-1] / sum(odds) >= tuning.least_typo and chance >= tuning.least_choice
         choices[i] = Choice(best.correction if is_typo else None, fit.correction_confidence(chance))
     return choices
+
+
+def _short_neighbours(words: Sequence[str], answers: Mapping[int, Answer], inducer: Inducer) -> dict[int, Answer]:
+    """A short, rare word says little by itself. Near a likely typo, it may be a slip for an everyday word too."""
+    assert inducer.fit.speller is not None
+    speller, known = inducer.fit.speller, inducer.fit.speller.known
+    typos = [i for i, answer in answers.items() if sum(chance for _, chance in answer.options) > _LIKELY]
+    near = sorted(
+        {j for i in typos for j in range(max(i - _REACH, 0), min(i + _REACH + 1, len(words)))} - answers.keys()
+    )
+    short = [i for i in near if len(word := words[i]) in _SHORT and word.isalpha() and word.islower()]
+    rare = [i for i in short if (place := known.places.get(words[i])) is None or known.log_probs[place] < _RARE]
+    rare = [i for i in rare if words[i] not in (speller.chat or ()) and not inducer.reader.is_protected(words[i])]
+    if not rare:
+        return {}
+    batch, found = inducer.guesser.batch([words[i] for i in rare]), dict[int, dict[str, float]]()
+    owners, places = speller.candidates.find(batch.forms, known, speller.language, np.full(len(rare), _EVERYDAY))
+    for owner, place in zip(owners.tolist(), places.tolist(), strict=True):
+        if not batch.in_lexicon[owner] and speller.edit_model:
+            cost = speller.edit_model.cues(batch.forms[owner], known.forms[place])["cost of the edits"]
+            found.setdefault(rare[owner], {})[known.spelt(place)] = math.exp(known.log_probs.item(place) - 2 * cost)
+    return {
+        i: NOTHING._replace(options=[(word, _SLIP * odds / sum(options.values())) for word, odds in options.items()])
+        for i, options in found.items()
+    }
 
 
 def _looks_like_name(words: Sequence[str], i: int) -> bool:

@@ -12,7 +12,7 @@ from spacy_oov.util.arrays import Array
 
 _RAREST = 200_000  # a frequency rank
 _WELL_KNOWN = 20_000  # a name or a code that is commoner than this has a meaning: "Paris", "mp3"
-_DIGIT = re.compile(r"\d")
+_DIGIT, _LONG_NUMBER = re.compile(r"\d"), re.compile(r"\d{4,}")
 
 
 def word_weights(words: Sequence[str], confidences: Array, guesser: Guesser) -> Array:
@@ -23,7 +23,9 @@ def word_weights(words: Sequence[str], confidences: Array, guesser: Guesser) -> 
     ranks[[word.isascii() and not any(map(str.isalnum, word)) for word in words]] = 1
     weights = np.log1p(ranks / tuning.common_rank) / np.log1p(_RAREST / tuning.common_rank)
     weights *= np.minimum(confidences / tuning.full_confidence, 1)
-    odd = [i for i, word in enumerate(words) if word.isdigit() or (ranks[i] > _WELL_KNOWN and _is_odd(word))]
+    odd = [
+        i for i, word in enumerate(words) if _is_odd(word) and (ranks[i] > _WELL_KNOWN or _LONG_NUMBER.fullmatch(word))
+    ]
     if odd:
         weights[odd] *= _shares([words[i] for i in odd], entries[odd] >= 0, guesser)
     return weights
@@ -46,7 +48,7 @@ def _shares(words: list[str], has_row: Array, guesser: Guesser) -> Array:
     # Where nouns have capitals, a capital does not mark a name.
     is_name = ~is_code & (guesser.fit.table_index.lang not in ("de", "lb"))
     shares = np.where(is_name, np.where(is_known, tuning.rare_name_weight, tuning.unknown_name_weight), 1.0)
-    shares[is_code] = np.where(is_known & ~is_number, tuning.rare_name_weight, tuning.code_weight)[is_code]
+    shares[is_code] = np.where(is_known & ~is_number, tuning.rare_name_weight / 2, tuning.code_weight)[is_code]
     if senses is not None:
         shares[batch.in_lexicon & ~is_number] = 1
         shares[batch.senses.owners[senses.with_role(Role.OWN)[senses.source_of(batch.senses.synsets)]]] = 1
