@@ -57,7 +57,7 @@ def accuracies(
     fit: Callable[[Sequence[str]], Encode], train: Labelled, test: Labelled, *, learns: bool
 ) -> dict[str, float]:
     """For each kind of noise, the mean over the draws; and clean texts a second. `fit` gives an encoder."""
-    by_intent, figures = defaultdict(list), {}
+    by_intent, figures = defaultdict(list), dict[str, float]()
     for text, intent in train:
         by_intent[intent].append(text)
     for name, noise in NOISES.items():

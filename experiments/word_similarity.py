@@ -32,7 +32,7 @@ def post_processed(table: Table, embed: Embed, directions: int) -> Embed:
 
     def processed(words: Sequence[str]) -> Array:
         vectors = unit(embed(words))
-        centred = (vectors - mean) * vectors.any(axis=1)[:, None]
+        centred = (vectors - mean) * np.any(vectors, axis=1, keepdims=True)
         return centred - centred @ axes @ axes.T
 
     return processed

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -14,8 +14,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch
 
-from spacy_oov.embedder import OPTIONS, SETTINGS
 from spacy_oov.errors import InputError
+from spacy_oov.fit_source import Paths
 from spacy_oov.pipeline.batches import MOST_DOCS
 from spacy_oov.pipeline.hooks import mean_vectors
 from spacy_oov.pipeline.loading import add_context, expand, load_pipeline
@@ -30,7 +30,6 @@ require("sklearn", extra="sklearn")
 
 from sklearn.base import BaseEstimator, TransformerMixin  # noqa: E402
 
-_SETTINGS = sorted({*SETTINGS, *OPTIONS, "seed"})
 _LARGE = "en_core_web_lg"
 _MOST_LEARNED = 20_000  # texts
 
@@ -43,6 +42,8 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
     is plain. The object holds no more than that, so it pickles small, and each process loads the model once.
     """
 
+    protect = columns = add = None  # one that version 0.2 pickled lacks these
+
     def __init__(
         self,
         model: str | Path | None = None,
@@ -51,19 +52,30 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         context: bool = True,
         weighted: bool | None = None,
         normalize: bool = True,
+        sources: Sequence[str] | None = None,
+        min_confidence: float | None = None,
+        restore_pruned: bool | None = None,
+        revise: bool | Sequence[str] | None = None,
+        protect: Sequence[str] | None = None,
+        cache_size: int | None = None,
+        memory_map: bool | None = None,
+        seed: int | None = None,
+        knowledge: Paths = None,
+        corpus: str | Path | None = None,
+        donors: Paths = None,
+        wordnet: bool | None = None,
+        recent: bool | None = None,
+        columns: Mapping[str, str] | None = None,
+        add: bool | None = None,
         **settings: Any,
     ) -> None:
         self.model, self.lang, self.context, self.weighted, self.normalize = model, lang, context, weighted, normalize
-        if unknown := settings.keys() - set(_SETTINGS):
-            raise InputError(f"There is no setting {sorted(unknown)[0]!r}. Choose among {_SETTINGS}.")
-        for name in _SETTINGS:
-            setattr(self, name, settings.get(name))
-
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        """One that an earlier release pickled lacks the later settings."""
-        return {
-            name: vars(self).get(name) for name in ("model", "lang", "context", "weighted", "normalize", *_SETTINGS)
-        }
+        self.sources, self.min_confidence, self.restore_pruned = sources, min_confidence, restore_pruned
+        self.revise, self.protect, self.cache_size, self.memory_map = revise, protect, cache_size, memory_map
+        self.seed, self.knowledge, self.corpus, self.donors = seed, knowledge, corpus, donors
+        self.wordnet, self.recent, self.columns, self.add = wordnet, recent, columns, add
+        if settings:
+            raise InputError(f"There is no setting {min(settings)!r}. Choose among {sorted(self.get_params())}.")
 
     def fit(self, X: Iterable[str], y: object = None) -> Self:
         self.model_ = _default_model() if self.model is None else self.model

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import spacy
 from hypothesis import settings
 
 from spacy_oov.cli import main
@@ -68,6 +69,15 @@ def plain_model(tmp_path_factory):
     path = tmp_path_factory.mktemp("plain") / "toy"
     toy_pipeline().to_disk(path)
     return path
+
+
+@pytest.fixture(scope="session")
+def english():
+    """A blank English pipeline on the builtin table, which corrects typos in context."""
+    nlp = spacy.blank("en")
+    nlp.add_pipe("oov_vectors", config={"revise": ["typos"]})
+    nlp.add_pipe("oov_context")
+    return nlp
 
 
 @pytest.fixture

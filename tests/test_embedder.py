@@ -67,9 +67,9 @@ def test_a_search_among_terms_weighs_meaning_and_spelling(embedder):
 
 
 def test_a_search_in_blocks_finds_what_one_block_does(embedder, monkeypatch):
-    whole = embedder.most_similar(["guitar", "numbat"], 7, toy_table().words)
+    whole = embedder.most_similar(["guitar", "numbat"], 7, spelling=0.3)
     monkeypatch.setattr("spacy_oov.search.search._TERMS", 5)
-    parts = embedder.most_similar(["guitar", "numbat"], 7, toy_table().words)
+    parts = embedder.most_similar(["guitar", "numbat"], 7, spelling=0.3)
     assert [[term for term, _ in found] for found in parts] == [[term for term, _ in found] for found in whole]
 
 

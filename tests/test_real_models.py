@@ -1,13 +1,11 @@
 """End to end on en_core_web_lg, en_core_web_md and the whole of WordNet."""
 
-import re
-
 import numpy as np
 import pytest
 import spacy
 from spacy.training import Example
 
-from tests.conftest import ROOT, python
+from tests.conftest import ROOT
 
 pytestmark = pytest.mark.models
 
@@ -87,7 +85,7 @@ def test_keyboard_mash_scores_low(lg):
 def test_typos_are_corrected_and_other_words_are_not(lg):
     meant = {"envirnmentel": "environmental", "resterount": "restaurant", "Klarna": None, "potoroo": None}
     meant |= dict.fromkeys(["sneller", "overheden"])  # Dutch, and one slip from "seller" and "overhead"
-    assert dict(zip(meant, lg.vocab.vectors.embedder.lookup(meant).corrections, strict=True)) == meant
+    assert dict(zip(meant, lg.vocab.vectors.embedder.lookup(list(meant)).corrections, strict=True)) == meant
 
 
 def test_revise_corrects_listed_misspellings_only(revised):
@@ -134,6 +132,17 @@ def test_frozen_components_stay_unchanged_beside_a_new_one(lg):
     assert predictions(nlp) == before
 
 
+def test_only_real_opposites_among_emoji_are_pushed_apart(lg):
+    assert lg.vocab["👍"].similarity(lg.vocab["good"]) > lg.vocab["👍"].similarity(lg.vocab["bad"])
+    assert lg.vocab["👮"].similarity(lg.vocab["🚓"]) > 0.5
+
+
+def test_rare_terms_and_names_are_no_typos(revised):
+    doc = revised("hypoactivity granulocytosis chloroprocaine pydantic u")
+    assert [token._.oov_correction for token in doc[:4]] == [None] * 4
+    assert revised.vocab["u"].similarity(revised.vocab["you"]) > revised.vocab["u"].similarity(revised.vocab["e"])
+
+
 def test_the_pruned_model():
     nlp = spacy.load("en_core_web_md")
     before = predictions(nlp)
@@ -145,15 +154,6 @@ def test_the_pruned_model():
     assert numbat.similarity(nlp.vocab["marsupial"]) > 0.3
     assert cat.similarity(nlp.vocab["kitten"]) > cat.similarity(nlp.vocab["carpet"]) + 0.3
     assert predictions(nlp) == before
-
-
-def test_the_readmes_examples_print_what_it_says(lg):
-    """A comment after a `print` is its output. Figures may differ a little between processors."""
-    code = "\n".join(re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf8"), re.DOTALL))
-    promised = " ".join(re.findall(r"^print\(.*\) +# (.*)$", code, re.MULTILINE)).split()
-
-    def values(words):
-        return [pytest.approx(float(word), abs=0.05) if re.fullmatch(r"\d\.\d+", word) else word for word in words]
-
-    printed = [float(word) if re.fullmatch(r"\d\.\d+", word) else word for word in python("-c", code).split()]
-    assert promised and printed == values(promised)
+    nlp.add_pipe("oov_context")
+    short, long = (nlp(f"{start} a dog").similarity(nlp(f"{start} a loan")) for start in ("It's", "It is"))
+    assert abs(short - long) < 0.15

@@ -1,15 +1,17 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
+from sklearn.utils import estimator_checks
 
 from spacy_oov import InputError
 from spacy_oov.sklearn import TextVectorizer
-from tests.toy import WIDTH, toy_texts
+from tests.toy import WIDTH, cosine, toy_texts
 
 
 def test_a_grid_search_in_two_processes(saved):
@@ -27,3 +29,51 @@ def test_missing_and_wrong_values(saved):
     assert vectorizer.transform([]).shape == (0, WIDTH)
     with pytest.raises(InputError, match="list of texts"):
         vectorizer.transform("kitten")
+
+
+def test_pandas_and_numpy_values(saved):
+    texts = ["the the kitten", "guitar"]
+    expected = TextVectorizer(saved, context=False, cache_size=9).transform([*texts, None])
+    vectorizer = TextVectorizer(saved, context=np.False_, cache_size=np.int64(9))
+    for given in (pd.Series([*texts, pd.NA], dtype="string"), pd.DataFrame({"text": [*texts, np.nan]})):
+        assert np.array_equal(vectorizer.transform(given), expected)
+    assert np.array_equal(vectorizer.fit_transform(iter(texts)), expected[:2])
+    with pytest.raises(InputError, match="2 columns"):
+        vectorizer.transform(pd.DataFrame({"a": texts, "b": texts}))
+
+
+def test_fit_learns_what_is_boilerplate(saved):
+    texts = [f"Doctor surgeon,\n{text}\ncastle tower" for text, _ in toy_texts(64)]
+    fitted, signed = TextVectorizer(saved).fit(texts), "Doctor surgeon,\nviolin\ncastle tower"
+    assert (
+        cosine(*fitted.transform([signed, "violin"]))
+        > 0.99
+        > 0.8
+        > cosine(*TextVectorizer(saved).transform([signed, "violin"]))
+    )
+    assert np.allclose(fitted.transform(["castle tower"]), TextVectorizer(saved).transform(["castle tower"]), atol=1e-5)
+
+
+def test_it_follows_a_saved_pipeline(expanded, tmp_path):
+    nlp, text = expanded(), "the the the kitten"
+    for weighted in (False, True):
+        nlp.add_pipe("oov_context", config={"weighted": weighted})
+        nlp.to_disk(tmp_path / "model")
+        assert np.allclose(
+            TextVectorizer(tmp_path / "model", normalize=False).transform([text])[0], nlp(text).vector, atol=1e-5
+        )
+        nlp.remove_pipe("oov_context")
+
+
+def test_long_runs_and_long_texts(saved):
+    vectors = TextVectorizer(saved).transform(["kitten " + "!" * 50_000, " " * 1_000_001 + "kitten", "kitten"])
+    assert np.allclose(vectors, vectors[2], atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    "check",
+    """check_estimator_cloneable check_estimator_repr check_no_attributes_set_in_init check_get_params_invariance
+    check_set_params check_valid_tag_types check_mixin_order check_estimator_tags_renamed""".split(),
+)
+def test_scikit_learns_checks_that_need_no_numeric_input(saved, check):
+    getattr(estimator_checks, check)("TextVectorizer", TextVectorizer(saved))

@@ -22,7 +22,7 @@ ENDINGS = ("s", "ed", "ing", "like")
 WIDTH = 48
 
 
-def toy_table(seed=0):
+def toy_table(seed=0, all_inflected=False):
     """A word is its topic, plus something of its own, plus its ending."""
     rng = np.random.default_rng(seed)
 
@@ -38,7 +38,7 @@ def toy_table(seed=0):
             vectors |= {
                 word + ending: vectors[word] + 0.4 * shift + 0.1 * direction()
                 for ending, shift in endings.items()
-                if i % 2
+                if i % 2 or all_inflected
             }
     for kind in ([*map(str, range(100, 900, 20))], ["☺", "♥", "★"], ["the", "a", "of", ".", "naive", "café", "don't"]):
         centre = direction()

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from itertools import islice, pairwise
 
 import numpy as np
@@ -54,9 +56,20 @@ def _of_token(form: str, lang: str) -> float:
         form, listed = form.replace("’", "'"), wordfreq.get_frequency_dict(lang)
         if form.endswith("'"):
             return float(listed.get(form[:-1], 0.0)) if len(form) < 4 else 0.0
-        if len(form) <= 3:
-            return float(sum(share for word, share in islice(listed.items(), 2_000) if word.endswith(form)))
+        return _clitics(lang).get(form, 0.0)
     return 0.0
+
+
+@cache
+def _clitics(lang: str) -> dict[str, float]:
+    """The frequencies of the endings that the tokenizer cuts off words with an apostrophe."""
+    import wordfreq
+
+    shares = defaultdict[str, float](float)
+    for word, share in wordfreq.get_frequency_dict(lang).items():
+        if (at := word.rfind("'")) > 0:
+            shares[word[at - word.endswith("n't") :]] += share
+    return shares
 
 
 def _signs_of_use(forms: list[str], index: HashIndex, casings: Array) -> Array:

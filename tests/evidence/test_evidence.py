@@ -93,7 +93,7 @@ def test_tokens_land_among_their_class(shared, word, like):
 
 
 def test_endings_are_learned_from_the_table():
-    table = toy_table()
+    table = toy_table(all_inflected=True)  # enough examples for the combiner to learn a weight from
     place = table.words.index("guitaring")
     rest = Table(table.words[:place] + table.words[place + 1 :], np.delete(table.rows, place), table.data)
     inducer = Inducer(learn(rest), table.data)

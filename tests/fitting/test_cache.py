@@ -12,8 +12,10 @@ from tests.toy import toy_pipeline
 @pytest.fixture
 def fits(monkeypatch):
     """A list that grows by one with each real fit."""
-    calls, learn = [], FitInputs.learn
-    monkeypatch.setattr(FitInputs, "learn", lambda *args, **options: calls.append(1) or learn(*args, **options))
+    calls, learn = [], FitInputs.learn_with_sources
+    monkeypatch.setattr(
+        FitInputs, "learn_with_sources", lambda *args, **options: calls.append(1) or learn(*args, **options)
+    )
     return calls
 
 
@@ -54,7 +56,7 @@ def launch(patch):
 import os, pathlib, time
 from spacy_oov.fitting.inputs import FitInputs
 from tests.fitting.test_cache import start
-learn = FitInputs.learn
+learn = FitInputs.learn_with_sources
 {patch}
 start()
 """
@@ -62,7 +64,7 @@ start()
 
 
 def test_processes_that_start_together_fit_once(empty_cache):
-    slow = "FitInputs.learn = lambda *args, **options: print('fitting') or time.sleep(2) or learn(*args, **options)"
+    slow = "FitInputs.learn_with_sources = lambda *args, **options: print('fitting') or time.sleep(2) or learn(*args, **options)"
     processes = [launch(slow) for _ in range(3)]
     assert "".join(process.communicate()[0] for process in processes) == "fitting\n"
     assert [process.returncode for process in processes] == [0, 0, 0]

@@ -99,7 +99,7 @@ def test_lmf_takes_the_pipelines_language(write):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.csv", "zork,a trumpet\n", "no header row"),
+        ("a.csv", "zork,a trumpet\n", "no heading says which column holds the term. Found: zork, a trumpet"),
         ("a.csv", "term,definition\nzork,loud, brass\n", "line 2: 3 cells"),
         ("a.csv", "term,definition\n\n,loud\n", "line 3: the 'term' cell is empty"),
         ("a.csv", 'term,definition\nzork,"loud\nblick,quiet\n', "line 2: .*Close the quote"),

@@ -154,7 +154,7 @@ def test_tables_that_cannot_be_expanded():
     nameless.vocab.vectors = Vectors(data=table.data, keys=table.words)
     tiny = blank_pipeline(Table(table.words[:4], table.rows[:4], table.data[:4]), "en")
     for nlp, cause in [
-        (spacy.blank("en"), "no vector table"),
+        (spacy.blank("de"), "no vector table.*_md or _lg"),
         (floret, "floret"),
         (tiny, "too small"),
         (nameless, "strings.add"),
@@ -165,7 +165,7 @@ def test_tables_that_cannot_be_expanded():
 
 
 def test_the_error_handler_is_used_in_pipe():
-    nlp = spacy.blank("en")
+    nlp = spacy.blank("de")
     nlp.add_pipe("oov_vectors")
     nlp.set_error_handler(spacy.util.ignore_error)
     assert list(nlp.pipe(["word"])) == []

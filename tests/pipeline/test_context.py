@@ -97,3 +97,45 @@ def test_it_needs_oov_vectors():
     nlp.add_pipe("oov_context")
     with pytest.raises(OOVError, match="needs oov_vectors"):
         nlp("kitten")
+
+
+TWO_MEANINGS = "piano concert (PC) . a PC . pepper carrot (PC) . a PC"
+
+
+def test_a_mention_has_the_meaning_before_it(nlp):
+    doc = nlp(TWO_MEANINGS)
+    assert [doc[i]._.oov_long_form.text for i in (7, -1)] == ["piano concert", "pepper carrot"]
+    assert doc[7].similarity(doc[-1]) < 0.6
+
+
+def test_a_short_form_leaves_the_ordinary_word(nlp):
+    doc = nlp("attic (A) . A kitten of A")
+    assert [bool(token._.oov_long_form) for token in doc if token.text == "A"] == [True, False, True]
+
+
+def test_entries_stay_on_their_own_tokens(nlp):
+    doc = nlp(TWO_MEANINGS)
+    joined = Doc.from_docs(
+        [doc[:6].as_doc(copy_user_data=True), nlp.make_doc("a of the kitten of the guitar of a fever")]
+    )
+    assert [token.text for token in joined if token._.oov_long_form] == ["PC"]
+    assert np.array_equal(joined[7]._.oov_vector, nlp.vocab["of"].vector)
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[7:9])
+    assert doc[7]._.oov_long_form is None
+
+
+def test_a_length_that_was_read_early_is_not_kept(nlp):
+    doc = nlp.make_doc("the the the walrus")
+    assert doc.vector_norm
+    assert nlp(doc).similarity(nlp("walrus")) == pytest.approx(cosine(doc.vector, nlp.vocab["walrus"].vector), abs=1e-5)
+
+
+def test_codes_and_unknown_names_count_for_little_unless_they_are_own_terms(expanded, write, nlp):
+    def shift(pipeline, word):
+        return 1 - pipeline(f"violin {word}").similarity(pipeline("violin"))
+
+    assert max(shift(nlp, word) for word in ("QX48213", "https://example.org/a", "Dafigor")) < 0.05
+    own = expanded(knowledge=[write("terms.csv", "term,synonyms\nQX48213,tractor\n")])
+    own.add_pipe("oov_context")
+    assert shift(own, "QX48213") > 0.15
