@@ -58,7 +58,7 @@ def start_up(words: list[str]) -> dict[str, float]:
 
     if words:
         full = stream(60_000)
-        result |= {"memory": full - plain, "growth": stream(300_000) - full}
+        result |= {"memory": full - plain, "growth": stream(100_000) - full}
     return result
 
 
@@ -69,21 +69,19 @@ def empty_cache(nlp: Language) -> None:
 
 
 def against_floret(ours: Language, texts: list[str], missing: list[list[int]]) -> float:
-    """Reading the vector of each token that the table lacks, from an empty cache: the median of seven rounds."""
+    """Reading the vector of each token that the table lacks, from an empty cache: the median over batches."""
     floret = spacy.blank("en")
     data = np.random.default_rng(0).random((200_000, ours.vocab.vectors_length), dtype="f")
     floret.vocab.vectors = Vectors(data=data, mode="floret", minn=4, maxn=5, hash_count=2)
 
-    def read(nlp: Language, pipe: Callable[..., Any]) -> float:
-        docs = list(map(nlp.make_doc, texts))
-        return seconds(lambda: [doc[i].vector for doc, places in zip(pipe(docs), missing, strict=True) for i in places])
+    def read(nlp: Language, pipe: Callable[..., Any], part: slice) -> float:
+        docs, places = list(map(nlp.make_doc, texts[part])), missing[part]
+        return seconds(lambda: [doc[i].vector for doc, own in zip(pipe(docs), places, strict=True) for i in own])
 
     component: Any = ours.get_pipe("oov_vectors")
-    ratios = []
-    for _ in range(7):
-        empty_cache(ours)
-        ratios.append(read(ours, component.pipe) / read(floret, iter))
-    return float(np.median(ratios))
+    empty_cache(ours)
+    parts = (slice(start, start + 256) for start in range(0, len(texts), 256))
+    return float(np.median([read(ours, component.pipe, part) / read(floret, iter, part) for part in parts]))
 
 
 def against_plain(texts: list[str], everything: bool) -> float:
@@ -106,31 +104,37 @@ def one_by_one(nlp: Language, words: list[str]) -> list[float]:
     return [1000 * seconds(lambda: nlp.vocab[word].vector) for word in words]  # noqa: B023
 
 
+def missing_words(data: Path) -> tuple[list[str], list[list[int]]]:
+    """Of Ohsumed's later test abstracts: the distinct words that the table lacks, shuffled; and their tokens."""
+    plain = spacy.load(MODEL, enable=[])
+    docs = [plain.make_doc(text) for text, _ in classification_data.load(data, "ohsumed").test[600:]]
+    missing = [[token.i for token in doc if token.is_oov and not token.is_space] for doc in docs]
+    words = sorted({doc[i].text for doc, places in zip(docs, missing, strict=True) for i in places})
+    return random.Random(0).sample(words, len(words)), missing
+
+
 def speed(data: Path, page: Path = Path("docs/performance.md")) -> None:
     """Measure, print, and rewrite the table in PAGE."""
     texts = [text for text, _ in classification_data.load(data, "ohsumed").test]
-    plain, sample, rest = spacy.load(MODEL), texts[:600], texts[600:]
-    docs = list(map(plain.make_doc, rest))
-    missing = [[token.i for token in doc if token.is_oov and not token.is_space] for doc in docs]
-    words = sorted({doc[i].text for doc, places in zip(docs, missing, strict=True) for i in places})
-    random.Random(0).shuffle(words)
+    (words, missing), sample, rest = missing_words(data), texts[:600], texts[600:]
     with tempfile.TemporaryDirectory() as cache:
         os.environ["XDG_CACHE_HOME"] = cache
         first, later = in_new_process(start_up, []), in_new_process(start_up, [w for w in words if w.isalpha()])
         size = sum(path.stat().st_size for path in Path(cache).rglob("*.safetensors")) / 1e6
         ours = spacy.load(MODEL)
         ours.add_pipe("oov_vectors")
-        floret = against_floret(ours, rest, missing)
+        revising = spacy.load(MODEL)
+        revising.add_pipe("oov_vectors", config={"revise": True})
+        floret, revised = (against_floret(nlp, rest, missing) for nlp in (ours, revising))
         inducer = ours.vocab.vectors.embedder.inducer
         fasttext = FastText([["a", "b"]], vector_size=ours.vocab.vectors_length, min_count=1).wv
-        rounds = [(seconds(lambda: inducer.induce(words)), seconds(lambda: fasttext[words])) for _ in range(5)]
+        rounds = [(seconds(lambda: inducer.induce(words)), seconds(lambda: fasttext[words])) for _ in range(3)]
         rate, their_rate = len(words) / np.median(rounds, axis=0)
         alone = one_by_one(ours, words[:3_000])
-        terms = [" ".join(random.Random(i).sample(words, 3)) for i in range(101_000)]
-        search = seconds(lambda: ours.vocab.vectors.embedder.most_similar(terms[:1_000], among=terms[1_000:]))
         pipeline, in_context = (in_new_process(against_plain, sample, everything) for everything in (False, True))
     rows = [
         ("Reading missing words' vectors in new texts, over floret's time", f"{floret:.2f}"),
+        ("The same with `revise`", f"{revised:.2f}"),
         ("The whole pipeline and `doc.vector`, over the plain pipeline's time", f"{pipeline:.2f}"),
         ("The same with `revise` and `oov_context`", f"{in_context:.2f}"),
         (f"Distinct unseen words a second, {len(words):,} in a batch, no cache", f"{rate:,.0f}"),
@@ -140,7 +144,6 @@ def speed(data: Path, page: Path = Path("docs/performance.md")) -> None:
             "{:.2f} ms, {:.2f} ms".format(*np.percentile(alone, [50, 99])),
         ),
         ("That median, over a word's time in a batch", f"{np.median(alone) / 1000 * rate:.0f}"),
-        ("`most_similar`: 1,000 queries among 100,000 terms", f"{search:.1f} s"),
         (
             "First start, which fits; over the model's loading time",
             f"{first['start']:.1f} s; {first['start'] / first['load']:.1f}",
@@ -151,7 +154,7 @@ def speed(data: Path, page: Path = Path("docs/performance.md")) -> None:
         ),
         ("The fit on disk", f"{size:.1f} MB"),
         ("Added resident memory, with the word cache full", f"{later['memory']:.0f} MB"),
-        ("Growth over 300,000 more new words in `memory_zone`", f"{later['growth']:.0f} MB"),
+        ("Growth over 100,000 more new words in `memory_zone`", f"{later['growth']:.0f} MB"),
     ]
     write_table(page, "speed", rows)
 

@@ -1,0 +1,59 @@
+"""What the builtin table and `assist` cost, for a table in docs/performance.md.
+
+python -m benchmarks.builtin DATA
+"""
+
+import os
+import tempfile
+import time
+from pathlib import Path
+
+import spacy
+
+import spacy_oov
+from benchmarks.page import seconds, write_table
+from benchmarks.speed import in_new_process, resident
+from experiments import classification_data
+from experiments.command import run
+
+SMALL, LARGE = "en_core_web_sm", "en_core_web_lg"
+
+
+def start(model: str, expanded: bool) -> tuple[float, float]:
+    """The seconds from loading to the first vector, and the resident memory then."""
+    began, nlp = time.perf_counter(), spacy.load(model)
+    if expanded:
+        nlp.add_pipe("oov_vectors")
+    _ = nlp("A numbat read the newsspaper.").vector
+    return time.perf_counter() - began, resident()
+
+
+def assisted_over_plain(model: str, texts: list[str]) -> float:
+    plain, ours = spacy.load(model), spacy_oov.assist(spacy.load(model))
+    plain("warmupword"), ours("warmupword")
+    spent = {ours: 0.0, plain: 0.0}
+    for turn, first in enumerate(range(0, len(texts), 50)):
+        for nlp in (ours, plain) if turn % 2 else (plain, ours):
+            spent[nlp] += seconds(lambda: list(nlp.pipe(texts[first : first + 50])))  # noqa: B023
+    return spent[ours] / spent[plain]
+
+
+def builtin(data: Path, page: Path = Path("docs/performance.md")) -> None:
+    """Measure, print, and rewrite the table in PAGE."""
+    texts = [text for text, _ in classification_data.load(data, "ohsumed").test[:400]]
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["XDG_CACHE_HOME"] = cache
+        (first, _), (later, memory) = (in_new_process(start, SMALL, True) for _ in range(2))
+        (large_first, _), (loading, large_memory) = (in_new_process(start, LARGE, ours) for ours in (True, False))
+        ratios = [in_new_process(assisted_over_plain, model, texts) for model in (SMALL, LARGE)]
+    rows = [
+        (f"{SMALL} with us: resident memory; over plain {LARGE}'s", f"{memory:.0f} MB; {memory / large_memory:.2f}"),
+        (f"Its first start; the same on {LARGE}", f"{first:.1f} s; {large_first:.1f} s"),
+        (f"Its later starts; loading plain {LARGE}", f"{later:.1f} s; {loading:.1f} s"),
+        (f"With `assist`, over the plain pipeline's time: {SMALL}; {LARGE}", "{:.2f}; {:.2f}".format(*ratios)),
+    ]
+    write_table(page, "builtin", rows)
+
+
+if __name__ == "__main__":
+    run(builtin)
