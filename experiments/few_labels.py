@@ -28,8 +28,9 @@ from spacy_oov.pipeline.loading import load_pipeline
 
 SIZES = {"100": 100, "1000": 1_000, "all": None}
 SETUPS = ("no vectors", "en_core_web_lg", "en_core_web_lg with spacy-oov", "builtin")
-_STEPS = {"100": 150, "1000": 350, "all": 700}
-_MOST_SCORED = 1_500
+_STEPS = {"100": 80, "1000": 200, "all": 400}
+_MOST_SCORED = 1_000
+_LEARN_RATE = 0.004  # at first; it falls to 0
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,8 @@ def _trained_score(
     config = spacy.util.load_config(CONFIGS / f"{task}.cfg", overrides, interpolate=True)["components"][task]
     if setup not in SETUPS[2:]:
         config["model"]["tok2vec"]["embed"]["@architectures"] = "spacy.MultiHashEmbed.v2"
+    if task == "textcat":
+        config["model"]["linear_model"]["length"] = 4_096  # enough for these questions, and far quicker
     fix_random_seed(seed)
     nlp, examples, rng = spacy.blank("en", vocab=_base(setup).vocab), list(map(_example, train)), random.Random(seed)
     component: Any = nlp.add_pipe(config.pop("factory"), config=config)
@@ -92,13 +95,12 @@ def _trained_score(
         while True:
             yield from rng.sample(examples, len(examples))
 
-    optimizer = Adam(0.002, use_averages=True)
-    for batch in islice(minibatch(endless(), TASKS[task].batch), steps):
+    optimizer, scored = Adam(use_averages=False), list(map(_example, test))
+    for step, batch in enumerate(islice(minibatch(endless(), TASKS[task].batch), steps)):
+        optimizer.learn_rate = _LEARN_RATE * (1 - step / steps)
         nlp.update(batch, drop=0.1, sgd=optimizer)
-    with nlp.use_params(optimizer.averages):
-        scored = list(map(_example, test))
-        for example, doc in zip(scored, component.pipe(example.predicted for example in scored), strict=True):
-            example.predicted = doc
+    for example, doc in zip(scored, component.pipe(example.predicted for example in scored), strict=True):
+        example.predicted = doc
     return float(component.score(scored)[TASKS[task].score])
 
 

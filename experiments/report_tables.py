@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from experiments.dropped_words import DROPPED, ROWS
+from experiments.few_labels import SETUPS, SIZES
 
 Results = dict[str, Any]
 
@@ -17,6 +18,7 @@ _SETS = {
     "EN-SimVerb-3500": "SimVerb",
     "EN-WS-353-SIM": "WS-Sim",
 }
+TASK_TITLES = {"textcat": "Intents: accuracy", "tagger": "Tags: accuracy", "ner": "Entities: F1"}
 # Prokhorov et al. (2019). Table 1: r / rho on Google News vectors.
 _TABLE_1 = {
     "The table alone": ".44 / .45",
@@ -94,6 +96,8 @@ def _spread(values: Sequence[float]) -> float:
 def percent(results: Results, prefix: str, *path: str, digits: int = 1) -> str:
     """The mean over seeds, and the standard deviation if there are several."""
     values = [100 * value for value in seeds(results, prefix, *path)]
+    if not values:
+        return "not run"
     return f"{np.mean(values):.{digits}f}" + (f" ± {_spread(values):.{digits}f}" if len(values) > 1 else "")
 
 
@@ -130,7 +134,9 @@ def spearman(results: Results, prefix: str, names: dict[str, str] | None = None)
 def ablation(results: Results) -> str:
     keys = ("cosine", "tokens", "tuning", "rare")
     headings = ["Left out", "Hidden words", "Hidden tokens", "MTurk-771", "Stanford RW"]
-    return markdown(headings, [(name, *(f(row[key]) for key in keys)) for name, row in results.items()])
+    return markdown(
+        headings, [(name, *(f(row[key]) for key in keys)) for name, row in results.items() if "cosine" in row]
+    )
 
 
 def entities(results: Results) -> str:
@@ -143,7 +149,7 @@ def entities(results: Results) -> str:
 
 
 def _data_sets(results: Results) -> list[str]:
-    return [name for name in _TABLE_3 if under(results, f"{name}/{DROPPED[-1]}/ours")]
+    return [name for name in _TABLE_3 if under(results, f"{name}/{DROPPED[-1]}/table")]
 
 
 def dropped(results: Results) -> str:
@@ -152,7 +158,18 @@ def dropped(results: Results) -> str:
         for name in _data_sets(results)
         for share, paper in zip(DROPPED, _TABLE_3[name][1:], strict=True)
     ]
-    return markdown(["Data set", "X", "The table alone", "+ALIGN", "spacy-oov", "The paper: alone / +ALIGN"], rows)
+    return markdown(
+        [
+            "Data set",
+            "X",
+            "The table alone",
+            "+ALIGN",
+            "spacy-oov",
+            "with the recent pack",
+            "The paper: alone / +ALIGN",
+        ],
+        rows,
+    )
 
 
 def won_back(results: Results) -> str:
@@ -160,16 +177,16 @@ def won_back(results: Results) -> str:
     names = _data_sets(results)
     whole = np.array([mean(results, f"{name}/0/table") for name in names])
     alone, *methods = (
-        np.array([mean(results, f"{name}/{DROPPED[-1]}/{row}") for name in names]) for row in (*ROWS, "revise")
+        np.array([np.mean(seeds(results, f"{name}/{DROPPED[-1]}/{row}") or np.nan) for name in names]) for row in ROWS
     )
     lost = whole - alone
     clear = lost > [_spread(seeds(results, f"{name}/0/table")) for name in names]
     rows = [("Points lost", *(f"{100 * value:z.1f}" for value in lost), "", "")]
-    for method, accuracies in zip(("+ALIGN", "spacy-oov", "with `revise`"), methods, strict=True):
+    for method, accuracies in zip(("+ALIGN", "spacy-oov", "with the recent pack"), methods, strict=True):
         shares = (accuracies - alone) / np.where(clear, lost, np.nan)
         won = (accuracies - alone)[clear].sum()
         totals = [shares[clear].mean(), won / lost[clear].sum()] if clear.any() else [np.nan] * 2
-        rows.append((method, *("none lost" if np.isnan(share) else f"{share:.0%}" for share in (*shares, *totals))))
+        rows.append((method, *("–" if np.isnan(share) else f"{share:.0%}" for share in (*shares, *totals))))
     return markdown(["", *(_TABLE_3[name][0] for name in names), "Mean", "Pooled"], rows)
 
 
@@ -205,3 +222,23 @@ def tagger(results: Results) -> str:
 
 def time_ratio(results: Results) -> str:
     return f"{mean(results, 'ours', 'seconds') / mean(results, 'table', 'seconds'):.2f}"
+
+
+def few_labels(results: Results) -> str:
+    rows = [
+        (
+            title,
+            size,
+            *(percent(results, f"{task}/{setup}/{size}") for setup in SETUPS),
+            _share_of_gain(results, task, size),
+        )
+        for task, title in TASK_TITLES.items()
+        for size in SIZES
+    ]
+    return markdown(["", "Examples", *SETUPS, "builtin's share of en_core_web_lg's gain"], rows)
+
+
+def _share_of_gain(results: Results, task: str, size: str) -> str:
+    none, large, _, small = (mean(results, f"{task}/{setup}/{size}") for setup in SETUPS)
+    is_clear = large - none > _spread(seeds(results, f"{task}/{SETUPS[0]}/{size}"))
+    return f"{(small - none) / (large - none):.0%}" if is_clear else "no gain"
