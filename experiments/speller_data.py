@@ -42,7 +42,7 @@ from spacy_oov.table.spacy_tables import read_table, vectors_of
 SPLIT = " "  # in a correction's place: the string is several words
 WEB_TEXT = "tagging/ud-ewt/en_ewt-ud-train.conllu"
 ABSTRACTS = "entities/BC5CDR-train.tsv"  # every second sentence is left for calibration
-NO_GATES: dict[str, Any] = {"donor_gate": None, "row_gate": None, "gate": None}
+NO_GATES: dict[str, Any] = {"donor_gate": None, "row_gate": None, "gate": None, "least_candidate": None}
 
 Items = Sequence[tuple[str, str | None]]  # each string with what was meant: a word, `SPLIT`, or None for itself
 

@@ -44,6 +44,7 @@ Key = int | str  # a word, or its spaCy hash
 SETTINGS = frozenset(field.name for field in fields(Settings))
 OPTIONS = frozenset(["knowledge", "corpus", "wordnet", "donors", "recent", "columns", "add"])
 _WATCHED_ROWS = 16
+_MANY_KEYS = 2_000  # from here on, a sorted array finds them several times faster than spaCy's large dict
 
 
 @dataclass
@@ -65,6 +66,11 @@ class _Binding:
     def is_stale(self) -> bool:
         """A few rows are enough to notice that the whole table was scaled, centred or rotated in place."""
         return self.inducer.space.data.take(self._watched, axis=0).tobytes() != self._seen
+
+    @cached_property
+    def keys(self) -> Array:
+        """The table's, sorted. A key that is added later is missing here."""
+        return np.sort(np.fromiter(self.vectors.key2row, np.uint64, len(self.vectors.key2row)))
 
     @cached_property
     def nearest(self) -> Nearest:
@@ -204,11 +210,13 @@ class Embedder:
 
     def prepare(self, keys: Array) -> None:
         """Induce in one batch whichever of `keys` will need it, and keep them until the next batch."""
-        rows = () if self.changes_rows else self.vectors.key2row
-        keys = np.sort(keys)
-        wanted = [key for key in keys[np.diff(keys, prepend=keys[:1] + 1) != 0].tolist() if key not in rows]
-        self._checked().answers.reserve(wanted)
-        self.answers(wanted)
+        binding, keys = self._checked(), np.sort(keys)
+        keys = keys[np.diff(keys, prepend=keys[:1] + 1) != 0]
+        if not self.changes_rows and len(keys) > _MANY_KEYS:
+            keys = keys[binding.keys.take(binding.keys.searchsorted(keys), mode="clip") != keys]
+        wanted = [key for key in keys.tolist() if self.changes_rows or key not in self.vectors.key2row]
+        binding.answers.reserve(wanted)
+        self.answers([key for key in wanted if not binding.answers.get(key)])
 
     def weights(self, keys: Sequence[Key]) -> Array:
         """How much each word counts in the vector of a span or document."""

@@ -9,6 +9,7 @@ from spacy_oov.embedder import Embedder
 from spacy_oov.errors import InputError
 from spacy_oov.evidence.form.token_class import token_class
 from spacy_oov.induction.answers import Answer
+from spacy_oov.text.respacing import run_together
 
 _CHUNK = 5_000
 _SURE, _WELL_GUESSED = 0.9, 0.6  # confidences
@@ -78,7 +79,7 @@ def measure_coverage(documents: Iterable[Sequence[str]], embedder: Embedder, top
         chunk = words[start : start + _CHUNK]
         for word, answer in zip(chunk, embedder.answers(chunk), strict=True):
             doubtful += [word] * (bool(answer.correction) and answer.confidence < _SURE)
-            unknown += [word] * (answer.source in ("features", None) and _may_be_term(word, answer))
+            unknown += [word] * (answer.source in ("features", None) and _may_be_term(word, answer, embedder))
             if embedder.vectors.find(key=word) < 0:
                 missing.append(word)
                 by_source.setdefault(answer.source or "none", []).append(word)
@@ -99,6 +100,7 @@ def measure_coverage(documents: Iterable[Sequence[str]], embedder: Embedder, top
     )
 
 
-def _may_be_term(word: str, answer: Answer) -> bool:
+def _may_be_term(word: str, answer: Answer, embedder: Embedder) -> bool:
     is_word = word[0].isalnum() and sum(map(str.isalpha, word)) > 1 and not token_class(word.lower())
-    return is_word and not answer.correction and not answer.parts and answer.confidence < _WELL_GUESSED
+    is_slip = answer.correction or run_together(word, answer, embedder.inducer.fit)
+    return is_word and not is_slip and answer.confidence < _WELL_GUESSED

@@ -58,7 +58,7 @@ def similar(
     if not asked:
         raise InputError("There is nothing to search for. Name some words after MODEL, or pass --queries FILE.")
     embedder = load(model, lang=lang, restore_pruned=restore_pruned, revise=revisions(revise, revise_only))
-    found: list[list[Any]]
+    found: Sequence[Sequence[Any]]
     if among:
         found = embedder.index(among, columns=named(columns)).search(asked, n, spelling=spelling)
     else:

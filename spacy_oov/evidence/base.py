@@ -49,7 +49,7 @@ class Split(NamedTuple):
 
 
 class Splitter(Protocol):
-    def split(self, word: str) -> Split: ...
+    def split(self, words: Sequence[str]) -> list[Split]: ...
 
 
 @dataclass(frozen=True)
@@ -113,14 +113,17 @@ class Batch:
         """Does a lexicon have the word just as it is written?"""
         return self.in_lexicon if self.sense_index is None else self.senses.listed
 
-    def split(self, i: int) -> Split:
-        """Word `i` as several words, worked out once."""
-        if i not in self._splits:
+    def splits(self, chosen: Sequence[int]) -> list[Split]:
+        """The `chosen` words as several words each, worked out once."""
+        if fresh := [i for i in chosen if i not in self._splits]:
             assert self.splitter is not None, "every fit since format 2 has known words"
-            word = self.words[i]
             # The parts of a plain word add nothing to what a lexicon says of it.
-            self._splits[i] = self.splitter.split("" if word.isalpha() and self.listed[i] else word)
-        return self._splits[i]
+            words = ["" if self.words[i].isalpha() and self.listed[i] else self.words[i] for i in fresh]
+            self._splits.update(zip(fresh, self.splitter.split(words), strict=True))
+        return [self._splits[i] for i in chosen]
+
+    def split(self, i: int) -> Split:
+        return self._splits.get(i) or self.splits([i])[0]
 
     def estimates_of(self, kind: "Evidence") -> list[Estimate]:
         """`kind.estimate`, worked out once."""

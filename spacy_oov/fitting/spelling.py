@@ -49,6 +49,7 @@ _GATES: dict[str, Any] = {
     "donor_gate": 0.1,
     "row_gate": 0.1,
 }  # `experiments.tune_speller` prints what they cost
+_LEAST_CANDIDATE = -12.4  # as three edits from a word that is not an everyday one
 _COMPOUND_CAUTION, _INNER_BONUS = 2.0, 2.0  # log odds, for other languages than English
 _SAMPLE = 1_500
 # The share of a table's own fairly common words that may be taken for typos, for misspelt rows, or for phrases.
@@ -107,6 +108,7 @@ def fit_speller(training: TrainingData, rows: JudgedRows, donors: Sequence[Donor
         **networks,
         **(_GATES if is_usual else {}),
         gate=Gate(**stored["gate"]) if is_usual and not own else None,
+        least_candidate=_LEAST_CANDIDATE if training.is_rich_english else None,
         misread=_misread(known, language),
         common_typos=_index([(a, known.places[b]) for a, b in typos.items() if b in known.places and a not in found]),
         chat=chat,

@@ -16,7 +16,7 @@ class Answer(NamedTuple):
     correction: str | None = None
     phrase: str | None = None  # the word itself, if it has a space inside
     options: Sequence[tuple[str, float]] = ()  # the words that it may be meant as, with their chances
-    parts: Sequence[str] = ()  # its words, if it is surely several that were run together
+    parts: Sequence[str] = ()  # its words, if it has only letters and is surely several
     split: float = 0.0  # the chance of that
 
 

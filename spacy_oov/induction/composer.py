@@ -2,7 +2,6 @@
 
 import math
 from functools import cached_property
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +9,6 @@ import numpy as np
 from spacy_oov.induction.answers import NOTHING, Answer
 from spacy_oov.induction.guesser import Guesser
 from spacy_oov.induction.readings import AS_WRITTEN, Ingredient, Reading
-from spacy_oov.spelling.derivation import derivation
 from spacy_oov.util.arrays import Array
 
 _SURE_SPLIT = 0.9
@@ -97,31 +95,19 @@ class Composer:
             ingredients.append(Ingredient("its words", split, mean))
             confidence += split * sure
         reading.ingredients = ingredients
-        mixed = np.array([item.weight for item in ingredients], np.float32) @ [item.vector for item in ingredients]
+        mixed = _weighted_sum([(item.vector, item.weight) for item in ingredients])
         if typo + split > 0.5 and source in self._donor_names:
             source = "features"  # a donor lists misspellings and hashtags too, but their vectors do not come from it
         correction = reading.meant[0][0].text if typo > 0.5 else None
-        parts = [part.text for part in reading.parts] if split > _SURE_SPLIT and self._is_run_together(reading) else ()
-        vector = _unit(mixed if mixed.any() else vector) * length
+        parts = [part.text for part in reading.parts] if split > _SURE_SPLIT and reading.text.isalpha() else ()
+        vector = mixed * (length / size) if (size := math.sqrt(mixed.dot(mixed))) else vector * length
         return Answer(vector, source, min(max(confidence, 0), 1), correction, parts=parts, split=split)
-
-    def _is_run_together(self, reading: Reading) -> bool:
-        """Words that are known to go together, and nothing else. Capitals inside mark a name."""
-        word, speller, pairs = reading.text, self._fit.speller, self._fit.word_pairs
-        parts = [part.text for part in reading.parts]
-        if not speller or not pairs or not word.isalpha() or not word[1:].islower() or word.lower() != "".join(parts):
-            return False
-        is_derived = derivation(word.lower(), speller.known.places, speller.language).after_prefix
-        return not is_derived and min(pairs.scores(list(pairwise(parts)), speller.known)) > 0
 
     def _mix_parts(self, reading: Reading) -> tuple[Array, float]:
         """The unit mean of its words' vectors, as spaCy averages a span; and the confidence in it."""
         answers, tuning = [part.answer for part in reading.parts], self._tuning
-        mean = np.zeros(self._data.shape[1], dtype=np.float32)
-        for answer in answers:
-            if answer.vector is not None:
-                mean += answer.confidence**0.5 * answer.vector
-        mean = _unit(mean)
+        found = [(answer.vector, answer.confidence**0.5) for answer in answers if answer.vector is not None]
+        mean = _unit(_weighted_sum(found)) if found else np.zeros(self._data.shape[1], dtype=np.float32)
         if reading.text.startswith("@") and self._handle_mark is not None:
             mean = _unit(mean + tuning.handle_mark * self._handle_mark)
         # A phrase means more than its words, and the more so if they are mere scraps of it.
@@ -144,5 +130,12 @@ def _mix_corrections(reading: Reading) -> _Meant:
     return _Meant(_unit(mixed), length, math.sqrt(mixed @ mixed))
 
 
+def _weighted_sum(items: list[tuple[Array, float]]) -> Array:
+    total = items[0][0] * items[0][1]
+    for vector, weight in items[1:]:
+        total += vector * weight
+    return total
+
+
 def _unit(vector: Array) -> Array:
-    return vector / max(math.sqrt(vector @ vector), 1e-12)
+    return vector / max(math.sqrt(vector.dot(vector)), 1e-12)

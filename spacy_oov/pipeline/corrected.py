@@ -9,6 +9,7 @@ from spacy.tokens import Doc, Span, Token
 from spacy_oov.induction.answers import NOTHING, TABLE, Answer
 from spacy_oov.pipeline import overlay
 from spacy_oov.pipeline.vectors import ExpandedVectors
+from spacy_oov.text.respacing import run_together
 from spacy_oov.util.text import cased_like
 
 _KEYS = {LOWER: "lower", NORM: "norm", LEMMA: "lemma"}  # what a table may be keyed by, besides the text
@@ -30,9 +31,11 @@ def answer_of(token: Token) -> Answer:
         return TABLE if key in table else NOTHING
     table.fill()
     answer, entry = table.embedder.answer(key), overlay.entry_of(token)
-    if "correction" not in entry:
-        return answer
-    return answer._replace(correction=entry["correction"], confidence=entry["confidence"], parts=())
+    if "correction" in entry:
+        return answer._replace(correction=entry["correction"], confidence=entry["confidence"], parts=())
+    if answer.parts:
+        return answer._replace(parts=run_together(token.text, answer, table.embedder.inducer.fit))
+    return answer
 
 
 def changes(text: Span | Doc) -> Iterator[Change]:

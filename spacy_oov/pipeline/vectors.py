@@ -64,7 +64,7 @@ class ExpandedVectors(Vectors):
 
     @property
     def size(self) -> int:
-        return math.prod(self.shape)
+        return math.prod(self.shape) if self.awaits_table else Vectors.data.__get__(self).size
 
     @property
     def n_keys(self) -> int:
@@ -74,11 +74,13 @@ class ExpandedVectors(Vectors):
         return self.shape[0]
 
     def __contains__(self, key: int | str) -> bool:
-        self.fill()
+        if self.awaits_table:  # checked here too, since this runs for every vector that is read
+            self.fill()
         return key in self.key2row or self.embedder.answer(key).source is not None
 
     def __getitem__(self, key: int | str) -> Any:
-        self.fill()
+        if self.awaits_table:
+            self.fill()
         answer = self.embedder.answer(key)
         if (vector := answer.vector) is None:
             return Vectors.__getitem__(self, key)

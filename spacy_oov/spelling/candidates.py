@@ -39,7 +39,9 @@ class Candidates:
         kept = np.arange(len(keys)) - keys.searchsorted(keys) < _PER_KEY
         return cls(HashIndex.of(keys[kept], owners[kept], rough=True), letters, sounds)
 
-    def find(self, forms: list[str], known: KnownWords, language: Language, floors: Array) -> tuple[Array, Array]:
+    def find(
+        self, forms: list[str], known: KnownWords, language: Language, floors: Array, least_score: float | None = None
+    ) -> tuple[Array, Array]:
         """Pairs of a form and a known word's place, sorted by form. `floors` is each form's least log probability."""
         written = Letters.of(forms)
         owners, keys, letters, sounds = _keys(written, language, rich=len(forms))
@@ -65,9 +67,9 @@ class Candidates:
         )
         typed = np.array(forms, dtype=object).take(words).tolist()
         edits = cpdist(typed, known.forms.take(places).tolist(), scorer=OSA.distance, score_cutoff=4, dtype=np.int32)
-        (near,) = (edits <= allowed).nonzero()
-        scores = (0.55 * log_probs - 2.0 * edits + 1.5 * doubling + 0.8 * alike).take(near)
-        order, ranks = ranked(words.take(near), scores)
+        scores = 0.55 * log_probs - 2.0 * edits + 1.5 * doubling + 0.8 * alike
+        (near,) = ((edits <= allowed) & (least_score is None or scores > least_score)).nonzero()
+        order, ranks = ranked(words.take(near), scores.take(near))
         kept = near.take(order[ranks < SHORTLIST])
         return words.take(kept), places.take(kept)
 

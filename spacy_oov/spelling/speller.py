@@ -29,6 +29,8 @@ from spacy_oov.util.hashing import HashIndex, short_hashes
 from spacy_oov.util.text import STRETCH, is_wordlike
 
 _COMMONER = 0.7  # a row gives way only to a word whose log probability is higher by this much
+_EVERYDAY = -11.0  # a log probability
+_LONGEST_ABBREVIATION = 5
 _SURE = 12.0  # log odds
 _LISTED_ODDS = 1e6
 _LIKELY_ODDS = 50.0
@@ -87,6 +89,9 @@ class Speller:
     row_gate: float | None = None
     inflected_gate: float = 0.0  # takes the place of `row_gate` for an inflected form of a lexicon's word
     gate: Gate | None = None  # it passes over codes, and words whose own letters say that they are right
+    # A candidate that scores less on the shortlist is dropped, and a short word in capitals is taken for an
+    # abbreviation: it is never split, and corrected only to an everyday word.
+    least_candidate: float | None = None
     misread: HashIndex | None = None  # what a scan makes of a known word -> its place
     common_typos: HashIndex | None = None  # as `listed`, but judged by their rows in a larger table
     chat: Chat | None = None
@@ -116,16 +121,20 @@ class Speller:
             about = WordCues(batch, evidence, self.probe, by_form=True)
             unknown = list(compress(unknown, self.gate.passes(about.of(np.array(unknown)), len(unknown))))
         forms = {i: STRETCH.sub(_twice, form) for i in unknown if is_wordlike(form := batch.forms[i])}
-        own_log_probs = None if entries is None else log_prob(batch.space.table_index.log_ranks[entries])
-        pairs = self._corrections(batch, forms, own_log_probs)
+        floors = np.full(len(batch.words), -np.inf)
+        if entries is not None:
+            floors = log_prob(batch.space.table_index.log_ranks[entries]) + _COMMONER
+        abbreviations = {i for i in forms if self.least_candidate is not None and _is_abbreviation(batch.words[i])}
+        for i in abbreviations:
+            floors[i] = max(floors[i], _EVERYDAY)
+        pairs = self._corrections(batch, forms, floors)
         owners, places = np.array(list(pairs), dtype=np.int64).reshape(-1, 2).T
-        several = [
+        searched = [
             i
             for i in (unknown if entries is None else ())
-            if not batch.in_lexicon[i]
-            and (i in forms or not token_class(batch.forms[i]))
-            and len(batch.split(i).parts) > 1
+            if not batch.in_lexicon[i] and (i in forms or not token_class(batch.forms[i])) and i not in abbreviations
         ]
+        several = [i for i, split in zip(searched, batch.splits(searched), strict=True) if len(split.parts) > 1]
         options = Options(owners, places, {}, np.array(several, dtype=np.int64), {})
         if not pairs and not several:
             return options
@@ -151,14 +160,17 @@ class Speller:
         return [i for i in (~known).nonzero()[0].tolist() if batch.forms[i] not in self.known.own_forms]
 
     def _corrections(
-        self, batch: Batch, forms: dict[int, str], own_log_probs: Array | None
+        self, batch: Batch, forms: dict[int, str], floors: Array
     ) -> dict[tuple[int, int], dict[str, float]]:
-        """Pairs of a word and the place of a known word that it may be meant as, in order, with the error's cues."""
+        """Pairs of a word and the place of a known word that it may be meant as, in order, with the error's cues.
+
+        `floors` has, per word of the batch, the least log probability of a correction.
+        """
         chosen, known, language = [i for i, form in forms.items() if len(form) in SIZES], self.known, self.language
         if not chosen:
             return {}
-        floors = np.full(len(chosen), -np.inf) if own_log_probs is None else own_log_probs[chosen] + _COMMONER
-        asked, places = self.candidates.find([forms[i] for i in chosen], known, language, floors)
+        floors = floors.take(chosen)
+        asked, places = self.candidates.find([forms[i] for i in chosen], known, language, floors, self.least_candidate)
         pairs = list(zip(asked.tolist(), places.tolist(), strict=True))
         scanned = set()
         if self.misread is not None:
@@ -262,6 +274,10 @@ def _matches(index: HashIndex | None, batch: Batch) -> list[tuple[int, int]]:
 def _is_code(form: str) -> bool:
     """Has it digits, and neither a word nor a year or the like to split off?"""
     return not form.isalpha() and bool(_DIGIT.search(form)) and not _WORD_OR_YEAR.search(form)
+
+
+def _is_abbreviation(word: str) -> bool:
+    return len(bare := word.removesuffix("s")) <= _LONGEST_ABBREVIATION and bare.isupper()
 
 
 def _twice(stretch: re.Match[str]) -> str:

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from spacy_oov.induction.answers import Answer
+from spacy_oov.induction.fit import Fit
 from spacy_oov.induction.inducer import Inducer
 from spacy_oov.spelling.derivation import derivation
 from spacy_oov.spelling.known_words import KnownWords
@@ -41,6 +42,18 @@ def is_odd(word: str, answer: Answer, inducer: Inducer) -> bool:
     return answer.source == "features"
 
 
+def run_together(word: str, answer: Answer, fit: Fit) -> Sequence[str]:
+    """Its parts, if they are everyday words that are known to go together. Capitals inside mark a name."""
+    speller, pairs, parts = fit.speller, fit.word_pairs, answer.parts
+    if not speller or not pairs or not word[1:].islower() or word.lower() != "".join(parts):
+        return ()
+    known = speller.known
+    if not all(part in known.places and known.log_probs.item(known.places[part]) > _EVERYDAY for part in parts):
+        return ()
+    is_derived = derivation(word.lower(), known.places, speller.language).after_prefix
+    return parts if not is_derived and min(pairs.scores(list(pairwise(parts)), known), default=0) > 0 else ()
+
+
 def respacings(
     words: Sequence[str], spaced: Sequence[bool], odd: Collection[int], known: KnownWords, pairs: WordPairs
 ) -> Iterator[Respacing]:
@@ -74,7 +87,7 @@ def respacings(
 
 
 def _everyday_words(text: str, known: KnownWords) -> list[str]:
-    parts, places, _, skipped = known.split(text)
+    parts, places, _, skipped = known.split([text])[0]
     is_everyday = all(place >= 0 and known.log_probs.item(place) > _EVERYDAY for place in places)
     has_scrap = any(len(part) == 1 and part not in "ai" for part in parts)
     return parts if is_everyday and not skipped and not has_scrap and 1 < len(parts) <= _MOST_WORDS else []

@@ -24,7 +24,7 @@ class Parts(Evidence):
         return None if training.is_rich_english else cls()
 
     def estimate(self, batch: Batch) -> list[Estimate]:
-        splits = [batch.split(i) for i in range(len(batch.words))]
+        splits = batch.splits(range(len(batch.words)))
         letters = Letters.of([part for split in splits for part in split.parts])
         words = np.arange(len(splits)).repeat([len(split.parts) for split in splits])
         found, entries = batch.table_words(words, letters.whole())
