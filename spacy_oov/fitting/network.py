@@ -17,7 +17,7 @@ def new_network(widths: Sequence[int], rng: np.random.Generator) -> Model[Any, A
         # thinc's own initialisers would draw from, and so disturb, numpy's global generator.
         return rng.normal(0, (1 / shape[1]) ** 0.5, shape).astype(np.float32)
 
-    with use_ops("numpy"):
+    with use_ops("numpy", use_blis=False):  # numpy's BLAS is several times as fast at these sizes
         layers: list[Model[Any, Any]] = [Relu(after, before, init_W=initial) for before, after in pairwise(widths[:-1])]
         layers.append(Linear(widths[-1], widths[-2], init_W=lambda _, shape: np.zeros(shape, np.float32)))
         return chain(*(layer.initialize() for layer in layers))
