@@ -20,9 +20,8 @@ _FEW_TERMS = 300  # fewer say too little of what they have in common
 _FEW_CONCEPTS = 100  # with several names; fewer teach nothing
 _MOST_FEATURES = 60_000
 _BATCH, _MOST_STEPS, _PASSES = 512, 750, 10
-_SHARPNESS = 14.0  # multiplies the cosines in the softmax
+_SHARPNESS = 12.0  # multiplies the cosines in the softmax
 _FEATURE_RATE, _MAP_RATE = 0.05, 0.006
-_DROPOUT = 0.1
 
 
 @dataclass(frozen=True)
@@ -65,8 +64,7 @@ class Encoder:
         for chosen in progress(batches, "learning from the catalogue", unit=" steps"):
             rows = design[chosen]
             used, places = np.unique(rows.indices, return_inverse=True)
-            kept = rows.data * (rng.random(rows.nnz, np.float32) > _DROPOUT) / np.float32(1 - _DROPOUT)
-            rows = sparse.csr_array((kept, places, rows.indptr), shape=(len(chosen), len(used)))
+            rows = sparse.csr_array((rows.data, places, rows.indptr), shape=(len(chosen), len(used)))
             gradient = _gradient(means[chosen] @ transform + rows @ vectors[used])
             to_map, to_vectors = means[chosen].T @ gradient, rows.T @ gradient
             map_energy += float(np.mean(to_map**2))
