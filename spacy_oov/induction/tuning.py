@@ -68,4 +68,5 @@ class Tuning:
 
 
 # With no WordNet or donor to vouch for ordinary words, far more of them would be taken for doubtful names.
-OTHER_LANGUAGES = Tuning(doubt_stretch=0.3, doubt_sharpening=0.0)
+# The speller's cautions have already lowered their chances of being typos.
+OTHER_LANGUAGES = Tuning(doubt_stretch=0.3, doubt_sharpening=0.0, least_typo=0.55, least_choice=0.5)
