@@ -1,7 +1,7 @@
 """Time this code beside an earlier release in the same run, for a table in docs/performance.md.
 
-mkdir release && git archive d65f006 | tar -x -C release
-python -m benchmarks.against_release DATA release
+    pip install --no-deps --target release git+file://$PWD@d65f006
+    python -m benchmarks.against_release DATA release
 """
 
 import json
@@ -48,7 +48,7 @@ _MEASURES = (
 
 
 def against_release(data: Path, release: Path, page: Path = Path("docs/performance.md")) -> None:
-    """RELEASE is a folder with the earlier code."""
+    """RELEASE is a folder that the earlier release is installed in."""
     texts = [text for text, _ in read_intents(asset(data, "intents/banking77-train.csv"))]
     inputs = json.dumps([missing_words(data)[0], texts, grouped(read_id_pairs(asset(data, "linking/diseases.tsv")))])
 
