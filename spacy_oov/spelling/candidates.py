@@ -68,7 +68,7 @@ class Candidates:
         typed = np.array(forms, dtype=object).take(words).tolist()
         edits = cpdist(typed, known.forms.take(places).tolist(), scorer=OSA.distance, score_cutoff=4, dtype=np.int32)
         scores = 0.55 * log_probs - 2.0 * edits + 1.5 * doubling + 0.8 * alike
-        (near,) = ((edits <= allowed) & (least_score is None or scores > least_score)).nonzero()
+        (near,) = ((edits <= allowed) & (least_score is None or alike | (scores > least_score))).nonzero()
         order, ranks = ranked(words.take(near), scores.take(near))
         kept = near.take(order[ranks < SHORTLIST])
         return words.take(kept), places.take(kept)

@@ -89,8 +89,8 @@ class Speller:
     row_gate: float | None = None
     inflected_gate: float = 0.0  # takes the place of `row_gate` for an inflected form of a lexicon's word
     gate: Gate | None = None  # it passes over codes, and words whose own letters say that they are right
-    # A candidate that scores less on the shortlist is dropped, and a short word in capitals is taken for an
-    # abbreviation: it is never split, and corrected only to an everyday word.
+    # A candidate that scores less on the shortlist is dropped, unless it sounds the same. With this set, a short word
+    # in capitals is also taken for an abbreviation: it is never split, and corrected only to an everyday word.
     least_candidate: float | None = None
     misread: HashIndex | None = None  # what a scan makes of a known word -> its place
     common_typos: HashIndex | None = None  # as `listed`, but judged by their rows in a larger table
