@@ -5,14 +5,15 @@ document that `oov_assist` has not read, each does just what that layer does.
 """
 
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.attrs import SPACY
 from spacy.ml import featureextractor, staticvectors
 from spacy.ml.extract_ngrams import forward as extract_ngrams
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Token
 from thinc.api import Model
 
 from spacy_oov.embedder import Embedder
@@ -47,10 +48,10 @@ def meant_array(doc: Doc, columns: list[Any]) -> Any:
 
 
 def swap_input_layers(model: Model[Any, Any]) -> None:
-    for node in [node for node in model.walk() if node.name in _FORWARDS and not isinstance(node, _Assisted)]:
+    for node in [node for node in model.walk() if node.name in _NAMES and not isinstance(node, _Assisted)]:
         layer = _Assisted(
             node.name,
-            _FORWARDS[node.name],
+            _FORWARDS.get(node.name) or partial(_pieces, node),
             init=node.init,
             dims={name: node.maybe_get_dim(name) for name in node.dim_names},
             params={name: node.maybe_get_param(name) for name in node.param_names},
@@ -80,6 +81,18 @@ def _ngrams(model: Model[Any, Any], docs: list[Doc], is_train: bool) -> Pass:
     return extract_ngrams(model, list(map(as_meant, docs)), is_train)
 
 
+def _pieces(encoder: Model[Any, Any], model: Model[Any, Any], texts: list[Sequence[Token]], is_train: bool) -> Pass:
+    """A curated transformer cuts each token into pieces, and pools those by token. Its `encoder` has no weights."""
+
+    def as_meant(tokens: Sequence[Token]) -> Sequence[Token] | Doc:
+        if not len(tokens) or not (meant := meant_words(tokens[0].doc)):
+            return tokens
+        words = [meant.get(token.i, token.text) for token in tokens]
+        return Doc(tokens[0].vocab, words=words, spaces=[bool(token.whitespace_) for token in tokens])
+
+    return encoder(list(map(as_meant, texts)), is_train)
+
+
 def _vectors(model: Model[Any, Any], docs: list[Doc], is_train: bool) -> Pass:
     output, backprop = staticvectors.forward(model, docs, is_train)
     if is_train or not (found := next((ASSISTED[doc] for doc in docs if doc in ASSISTED), None)):
@@ -104,3 +117,4 @@ def _vectors(model: Model[Any, Any], docs: list[Doc], is_train: bool) -> Pass:
 
 
 _FORWARDS = {"extract_features": _features, "extract_ngrams": _ngrams, "static_vectors": _vectors}
+_NAMES = {*_FORWARDS, "byte_bpe_encoder", "wordpiece_encoder", "sentencepiece_encoder", "char_encoder"}

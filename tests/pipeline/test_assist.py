@@ -8,8 +8,10 @@ from spacy.matcher import PhraseMatcher
 from spacy.tokens import DocBin
 from spacy.training import Example
 from spacy.util import fix_random_seed
+from thinc.api import Model, chain, noop
 
 import spacy_oov
+from spacy_oov.pipeline.assisted_layers import swap_input_layers
 from tests.conftest import ROOT
 from tests.toy import toy_pipeline, toy_texts
 
@@ -47,6 +49,19 @@ def test_a_users_model_reads_the_meant_word_and_induced_vectors(trained):
     with nlp.select_pipes(disable="oov_assist"):
         assert nlp("the thudner numbat").cats == plain("the thudner numbat").cats
     assert spacy_oov.assist(nlp).pipe_names == ["oov_vectors", "oov_assist", "textcat"]
+
+
+def test_a_transformers_piece_encoder_reads_the_meant_words(nlp):
+    """As spacy-curated-transformers lays it out: the encoder gets each document's tokens without the spaces."""
+
+    def encode(model, texts, is_train):
+        return [[token.text_with_ws for token in text] for text in texts], None
+
+    swap_input_layers(model := chain(Model("byte_bpe_encoder", encode), noop()))
+    texts = [
+        [t for t in doc if not t.is_space] for doc in spacy_oov.assist(nlp).pipe(["the\nthudner.", "a kitten", ""])
+    ]
+    assert model.predict(texts) == [["the", "thunder", "."], ["a ", "kitten"], []]
 
 
 def test_training_goes_on(trained):
