@@ -1,10 +1,13 @@
 import numpy as np
 import psutil
+import pytest
 import spacy
 from distributed import Client
 
 from examples.cluster import embed_corpus
 from tests.toy import toy_texts
+
+pytestmark = pytest.mark.project
 
 
 def mapped_files():

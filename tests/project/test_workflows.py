@@ -14,12 +14,14 @@ from weasel.util import load_project_config
 
 from experiments.assets import nltk_file
 from experiments.command import unquoted
-from experiments.results import Results
+from experiments.results import Results, stale_rows
 from experiments.rivals.corpus_vectors import downsampled
 from spacy_oov.knowledge.lexicon import Relation
 from spacy_oov.knowledge.pack import read_pack
 from tests.conftest import ROOT, python, require_graph_extra
 from tests.toy import toy_texts
+
+pytestmark = pytest.mark.project
 
 
 @pytest.fixture
@@ -132,7 +134,7 @@ def test_similarity(project, tmp_path):
 def test_the_papers_downstream_experiments(project, tmp_path, saved):
     own = "--data-set", "my texts.csv", "--model", saved, "--seeds", 1
     python("-m", "experiments.dropped_words", "assets", "output/dropped.json", *own, cwd=tmp_path)
-    assert len(results(tmp_path, "dropped")) == 10  # three rows at three shares, and `revise` at the last
+    assert len(results(tmp_path, "dropped")) == 12  # four rows at three shares
     python(
         "-m",
         "experiments.feature_taggers",
@@ -203,7 +205,22 @@ def test_downsampling_keeps_exactly_t_occurrences():
     assert (tokens.count("cat"), tokens.count("dog"), len(tokens)) == (10, 50, 150)
 
 
-def test_the_results_page_is_what_the_metrics_give(tmp_path):
+def test_a_result_of_other_code_is_measured_anew(tmp_path):
+    path = tmp_path / "metrics.json"
+    Results(path, {}).get("a", lambda: 1)
+    assert stale_rows(srsly.read_json(path)) == []
+    srsly.write_json(path, srsly.read_json(path) | {"code": {"a": "0.3.0 other"}})
+    assert stale_rows(srsly.read_json(path)) == ["a"]
+    assert Results(path, {}).get("a", lambda: 2) == 2
+
+
+def test_the_report_refuses_a_stale_row(tmp_path, write):
+    write("docs/metrics/jobs.json", json.dumps({"setup": {}, "results": {"a": 1}, "code": {"a": "0.3.0 other"}}))
+    assert "jobs: a" in python("-m", "experiments.report", tmp_path, tmp_path / "docs", cwd=ROOT, fails=True)
+
+
+def test_the_results_pages_are_what_the_metrics_give(tmp_path):
     docs = shutil.copytree(ROOT / "docs", tmp_path / "docs")
-    python("-m", "experiments.report", tmp_path / "nothing", docs, cwd=ROOT)
-    assert (docs / "results.md").read_text("utf8") == (ROOT / "docs" / "results.md").read_text("utf8")
+    python("-m", "experiments.report", tmp_path / "nothing", docs, "--keep-stale", cwd=ROOT)
+    for page in ("results.md", "papers.md"):
+        assert (docs / page).read_text("utf8") == (ROOT / "docs" / page).read_text("utf8")
