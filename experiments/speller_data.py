@@ -44,6 +44,8 @@ WEB_TEXT = "tagging/ud-ewt/en_ewt-ud-train.conllu"
 ABSTRACTS = "entities/BC5CDR-train.tsv"  # every second sentence is left for calibration
 NO_GATES: dict[str, Any] = {"donor_gate": None, "row_gate": None, "gate": None, "least_candidate": None}
 
+_SOUNDS = [(r"(.)\1", r"\1"), ("ph", "f"), ("c(?=[eiy])", "s"), ("ck", "k"), ("[ts]ion", "shun"), ("(?<=...)e$", "")]
+
 Items = Sequence[tuple[str, str | None]]  # each string with what was meant: a word, `SPLIT`, or None for itself
 
 
@@ -125,6 +127,7 @@ def groups(setup: Setup, data: Path, real: list[tuple[str, str]]) -> list[Group]
         Group("real typos", missing(cased(real, 0.05)), 3.5),
         Group("typos like those", missing(cased(like_real(meant * 2, real, rng), 0.06)), 8.0),
         Group("synthetic typos", missing(cased(slips, 0.06)), 4.5),
+        Group("spelt by ear", missing([(_by_ear(word, rng), word) for word in meant if len(word) > 5]), 2.5),
         Group("scanned words", missing(cased(scans, 0.1)), 0.3),
         Group("phrases", missing([(phrase, SPLIT) for phrase in _phrases(data, known[:30_000], rng)]), 4.0),
         Group("missing terms", missing(right(abstracts)), 2.0),
@@ -178,6 +181,18 @@ def _coined(word: str, rng: random.Random) -> str:
             word[:-1] + rng.choice("aiorxz"),
         ]
     )
+
+
+def _by_ear(word: str, rng: random.Random) -> str:
+    """As a child writes a word that it has only heard: several vowels are guessed, and the consonants are kept."""
+
+    def guessed(vowels: re.Match[str]) -> str:
+        return rng.choice([*"aeiouaeiou", "ea", "ou", "ai", "ie"]) if rng.random() < 0.5 else vowels[0]
+
+    word = re.sub(r"(?<=.)[aeiou]+(?=.)", guessed, word)
+    for written, heard in _SOUNDS:
+        word = re.sub(written, heard, word) if rng.random() < 0.35 else word
+    return word
 
 
 def _long_slips(typos: Items, size: int = 7) -> Items:
