@@ -83,7 +83,8 @@ def _mark_spaces(texts: Sequence[_Text], answers: dict[int, Answer], embedder: E
             (first, end, [word]) for first, end, word in cut_words(text.words, text.spaced, known, fit.word_pairs)
         ]
         taken = {i for first, end, _ in joined for i in range(first, end)}
-        if fit.word_pairs and (places := {i for i, key in enumerate(text.keys) if key in odd} - taken):
+        places = {i: answers[key] for i, key in enumerate(text.keys) if key in odd and i not in taken}
+        if fit.word_pairs and places:
             others = respacings(text.words, text.spaced, places, known, fit.word_pairs)
             joined += [item for item in others if taken.isdisjoint((item.first, item.end - 1))]
         for first, end, words in joined:

@@ -1,6 +1,6 @@
 """Find everyday words whose spaces are missing or in the wrong place: "andthe", "my car dand"."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -55,9 +55,12 @@ def run_together(word: str, answer: Answer, fit: Fit) -> Sequence[str]:
 
 
 def respacings(
-    words: Sequence[str], spaced: Sequence[bool], odd: Collection[int], known: KnownWords, pairs: WordPairs
+    words: Sequence[str], spaced: Sequence[bool], odd: Mapping[int, Answer], known: KnownWords, pairs: WordPairs
 ) -> Iterator[Respacing]:
-    """Each of the `odd` tokens, which no source knows, is cut anew on its own and with either neighbour."""
+    """Each of the `odd` tokens, which no source knows, is cut anew on its own and with either neighbour.
+
+    One that is likely a typo is not cut on its own: "acount" is no "a count".
+    """
 
     def written(i: int) -> float:
         place = known.places.get(words[i].lower())
@@ -66,7 +69,7 @@ def respacings(
     reached = 0
     for i in sorted(odd):
         options = []
-        for first, end in ((i, i + 1), (i - 1, i + 1), (i, i + 2)):
+        for first, end in ((i - 1, i + 1), (i, i + 2), *([] if odd[i].correction else [(i, i + 1)])):
             if first < reached or end > len(words) or (end - first > 1 and not spaced[first]):
                 continue
             text = "".join(words[first:end])

@@ -20,6 +20,7 @@ pytestmark = pytest.mark.models
         ("thx, pls call the ppl", "thanks, please call the people"),
         ("r u goin home?", "are you going home?"),
         ("I need to transfer money into myaccount", "I need to transfer money into my account"),
+        ("my acount, acording to the adress", "my account, according to the address"),
         ("my farnily is in hosp1tal", "my family is in hospital"),
     ],
 )
