@@ -6,6 +6,7 @@ import numpy as np
 
 from spacy_oov.embedder import Embedder
 from spacy_oov.knowledge.lexicon import Role
+from spacy_oov.table import builtin
 
 
 def describe_sources(embedder: Embedder) -> Iterator[str]:
@@ -15,7 +16,7 @@ def describe_sources(embedder: Embedder) -> Iterator[str]:
             continue  # format 1 did not count them
         own = source.role == Role.OWN
         setting, hidden = "own" if own else "weak", source.listed
-        if setting in revisions:
+        if setting in revisions or (source.role == Role.WORDNET and embedder.vectors.name == builtin.NAME):
             yield f"{source.name}: all {source.terms:,} terms are used; {hidden:,} of them revise a row of the table."
         else:
             counts = f"{source.name}: {source.terms - hidden:,} terms are used, and the table's rows hide {hidden:,}."
