@@ -1,7 +1,7 @@
 """Time this code beside an earlier release in the same run, for a table in docs/performance.md.
 
-    pip install --no-deps --target release git+file://$PWD@d65f006
-    python -m benchmarks.against_release DATA release
+pip install --no-deps --target release git+file://$PWD@d65f006
+python -m benchmarks.against_release DATA release
 """
 
 import json
