@@ -25,7 +25,7 @@ from spacy_oov.util.arrays import Array
 from spacy_oov.util.files import write_whole
 
 _SPLIT, _ALONE = SHORTLIST, SHORTLIST + 1  # the choices that follow the corrections
-_STEPS, _BATCH = 6_000, 384
+_STEPS, _BATCH = 16_000, 384
 _GATED = 0.01  # the share of typos and phrases that the gate may pass over
 # Has a lexicon, has a donor, the view's share, and the step through a large group. Other languages have neither.
 _VIEWS = [(True, True, 0.7, 1), (True, False, 0.1, 3), (False, False, 0.2, 2)]
