@@ -58,8 +58,8 @@ class Tuning:
     neighbour_weight: float = 0.9  # of the mutual information with a neighbour, in the log odds of a reading
     option_tempering: float = 0.5  # the power to which a typo's rival corrections are evened out first
     noise_weight: float = 1.0  # of the document's other typos, in the log odds that a word is one
-    least_typo: float = 0.7  # a token is corrected if it is this likely to be a typo,
-    least_choice: float = 0.45  # and the correction this likely to be the right one
+    least_typo: float = 0.75  # a token is corrected if it is this likely to be a typo,
+    least_choice: float = 0.6  # and the correction this likely to be the right one
     name_caution: float = 2.0  # taken off a correction's log odds for a capital in mid-sentence
     recurring_caution: float = 1.5  # and this, times the logarithm of how often the document has the word
     context_below: float = 0.5  # a word with less confidence than this leans on its contexts
