@@ -82,7 +82,11 @@ def test_a_glossary_as_spreadsheets_save_it(write, content):
 
 @pytest.mark.parametrize(
     ("name", "content"),
-    [("a.obo", OBO), ("a.obo", "\ufeff" + OBO.replace("\n", "\r\n")), ("a.obo.gz", gzip.compress(OBO.encode()))],
+    [
+        ("a.obo", OBO),
+        ("a.obo", "\ufeff" + OBO.replace("\n", "\r\n")),
+        ("a.obo.gz", gzip.compress(OBO.encode(), mtime=0)),
+    ],
 )
 def test_obo(write, name, content):
     lexicon = read_knowledge(write(name, content), "en")

@@ -25,7 +25,7 @@ BINARY = b"2 2\ncat " + np.array([1, 2], "<f4").tobytes() + b"\ndog " + np.array
         ("glove.txt", ROWS),
         ("w2v.txt", "3 2\n" + ROWS),
         ("ft.vec", "\ufeff3 2 \r\n" + ROWS.replace("\n", " \r\n") + "\r\n"),
-        ("ft.vec.gz", gzip.compress(f"3 2\n{ROWS}".encode())),
+        ("ft.vec.gz", gzip.compress(f"3 2\n{ROWS}".encode(), mtime=0)),
         ("twice.txt", ROWS + "cat 9.0 9.0"),
     ],
 )
@@ -125,7 +125,7 @@ def test_tagged_keys_are_noticed(write, key):
         ("v.npy", b"\x93NUMPY\x01\x00", "is a numpy array"),
         ("v.bin", b"\xba\x16\x4f\x2f\x0c\0", "is a fastText model"),
         ("v.zip", archived(".zip", {"50d.txt": b"", "100d.txt": b""}), "2 data files .50d.txt, 100d.txt"),
-        ("v.txt.gz", gzip.compress(b"a" * 10**7), "line 1: over 400,000 characters"),
+        ("v.txt.gz", gzip.compress(b"a" * 10**7, mtime=0), "line 1: over 400,000 characters"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
