@@ -1,6 +1,6 @@
 """`spacy-oov similar`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -58,14 +58,12 @@ def similar(
     if not asked:
         raise InputError("There is nothing to search for. Name some words after MODEL, or pass --queries FILE.")
     embedder = load(model, lang=lang, restore_pruned=restore_pruned, revise=revisions(revise, revise_only))
-    found: Sequence[Sequence[Any]]
-    if among:
-        found = embedder.index(among, columns=named(columns)).search(asked, n, spelling=spelling)
-    else:
-        found = embedder.most_similar(asked, n, spelling=spelling)
+    search: Callable[..., Sequence[Sequence[Any]]] = (
+        embedder.index(among, columns=named(columns)).search if among else embedder.most_similar
+    )
     results: list[tuple[str, list[dict[str, Any]]]] = [
         (query, [match._asdict() for match in matches if min_score is None or match.score >= min_score])
-        for query, matches in zip(asked, found, strict=True)
+        for query, matches in zip(asked, search(asked, n, spelling=spelling), strict=True)
     ]
     if out:
         write_rows(out, ["query", "rank", "id", "term", "score"], _rows(results))
