@@ -186,7 +186,7 @@ def won_back(results: Results) -> str:
         shares = (accuracies - alone) / np.where(clear, lost, np.nan)
         won = (accuracies - alone)[clear].sum()
         totals = [shares[clear].mean(), won / lost[clear].sum()] if clear.any() else [np.nan] * 2
-        rows.append((method, *("–" if np.isnan(share) else f"{share:.0%}" for share in (*shares, *totals))))
+        rows.append((method, *("–" if np.isnan(share) else f"{share:z.0%}" for share in (*shares, *totals))))
     return markdown(["", *(_TABLE_3[name][0] for name in names), "Mean", "Pooled"], rows)
 
 
