@@ -180,7 +180,7 @@ def won_back(results: Results) -> str:
         np.array([np.mean(seeds(results, f"{name}/{DROPPED[-1]}/{row}") or np.nan) for name in names]) for row in ROWS
     )
     lost = whole - alone
-    clear = lost > [_spread(seeds(results, f"{name}/0/table")) for name in names]
+    clear = lost > [sum(_spread(seeds(results, f"{name}/{x}/table")) for x in (0, DROPPED[-1])) for name in names]
     rows = [("Points lost", *(f"{100 * value:z.1f}" for value in lost), "", "")]
     for method, accuracies in zip(("+ALIGN", "spacy-oov", "with the recent pack"), methods, strict=True):
         shares = (accuracies - alone) / np.where(clear, lost, np.nan)
