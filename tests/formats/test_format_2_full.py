@@ -10,7 +10,7 @@ import spacy
 from spacy.tokens import DocBin
 
 from tests.conftest import ROOT
-from tests.induction.test_format_2 import measure
+from tests.formats.test_format_2 import measure
 
 FOLDER = ROOT / "tests" / "fixtures" / "format-2-full"
 CASES = [{}, {"revise": True}, {"revise": ["typos"], "restore_pruned": True}]
