@@ -13,7 +13,7 @@ from spacy.strings import StringStore, get_string_id
 from spacy.vectors import Vectors
 
 from spacy_oov.errors import InputError
-from spacy_oov.fit_source import FitSource, checked_columns, fit_options, read_fit
+from spacy_oov.fit_source import FitSource, Options, checked_columns, fit_options, read_fit
 from spacy_oov.induction.answers import NOTHING, TABLE, Answer, Answers
 from spacy_oov.induction.inducer import Inducer
 from spacy_oov.induction.settings import Settings
@@ -42,7 +42,7 @@ from spacy_oov.util.word_cache import WordCache
 
 Key = int | str  # a word, or its spaCy hash
 SETTINGS = frozenset(field.name for field in fields(Settings))
-OPTIONS = frozenset(["knowledge", "corpus", "wordnet", "donors", "recent", "columns", "add"])
+OPTIONS = frozenset(field.name for field in fields(Options))
 _WATCHED_ROWS = 16
 _MANY_KEYS = 2_000  # from here on, a sorted array finds them several times faster than spaCy's large dict
 
@@ -282,10 +282,7 @@ def load(model: str | Path = builtin.MODEL, *, lang: str = "en", **settings: Any
     `settings` are the component's, and the options of its `initialize`. A pipeline's own fit and settings are
     used where those do not replace them.
     """
-    if unknown := settings.keys() - SETTINGS - OPTIONS - {"seed"}:
-        raise InputError(
-            f"There is no setting {sorted(unknown)[0]!r}. Choose among {sorted({*SETTINGS, *OPTIONS, 'seed'})}."
-        )
+    check_names(settings)
     settings = {key: value for key, value in settings.items() if value is not None or key == "sources"}
     options = fit_options(**{key: settings[key] for key in settings.keys() & OPTIONS})
     chosen, path, saved = {key: settings[key] for key in settings.keys() - OPTIONS}, Path(model), None
@@ -302,7 +299,7 @@ def load(model: str | Path = builtin.MODEL, *, lang: str = "en", **settings: Any
             if block.get("factory") == "oov_vectors":
                 chosen = {key: value for key, value in block.items() if key != "factory"} | chosen
                 saved = read_fit(folder / name, memory_map=chosen.get("memory_map", False))
-    source = FitSource(lang, chosen.pop("seed", 0), options, saved, loaded=saved is not None)
+    source = FitSource(lang, chosen.get("seed", 0), options, saved, loaded=saved is not None)
     embedder = Embedder(vectors, strings, source, Settings(**chosen))
     if saved and options:
         source.refit(vectors, strings, identify(vectors))
@@ -310,6 +307,11 @@ def load(model: str | Path = builtin.MODEL, *, lang: str = "en", **settings: Any
     given = {key: value for key, value in settings.items() if key not in OPTIONS} | options
     embedder._reload = partial(load, path.absolute() if path.exists() else model, lang=lang, **given)
     return embedder
+
+
+def check_names(settings: Iterable[str]) -> None:
+    if unknown := set(settings) - SETTINGS - OPTIONS:
+        raise InputError(f"There is no setting {min(unknown)!r}. Choose among {sorted(SETTINGS | OPTIONS)}.")
 
 
 def _ids(keys: Iterable[Key]) -> list[int]:

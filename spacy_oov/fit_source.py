@@ -24,32 +24,35 @@ Paths = Sequence[str | Path] | str | Path | None
 _COLUMNS = ["term", "definition", "synonyms", "broader term", "id", "text"]
 
 
-def fit_options(
-    *,
-    knowledge: Paths = None,
-    corpus: str | Path | None = None,
-    wordnet: bool = True,
-    donors: Paths = None,
-    recent: bool = True,
-    columns: Mapping[str, str] | None = None,
-    add: bool = False,
-) -> dict[str, Any]:
-    """Those that differ from the defaults, in a form that outlives a change of working folder."""
+@dataclass(frozen=True)
+class Options:
+    """What a fit learns from besides the table. The component's `initialize` takes these."""
+
+    knowledge: Paths = None
+    corpus: str | Path | None = None
+    wordnet: bool = True
+    donors: Paths = None
+    recent: bool = True
+    columns: Mapping[str, str] | None = None
+    add: bool = False
+
+
+def fit_options(**given: Any) -> dict[str, Any]:
+    """The `Options` that differ from the defaults, in a form that outlives a change of working folder."""
 
     def listed(paths: Paths) -> list[str | Path]:
         return [path for path in ([paths] if isinstance(paths, str | Path) else paths or []) if path]
 
-    options = {
-        "knowledge": tuple(Path(path).absolute() for path in listed(knowledge)),
-        "donors": tuple(str(Path(name).absolute() if Path(name).exists() else name) for name in listed(donors)),
-        "corpus": Path(corpus).absolute() if corpus else None,
-        "columns": tuple(checked_columns(dict(columns or {})).items()),
-        "add": add,
+    options = Options(**given)
+    inputs = {
+        "knowledge": tuple(Path(path).absolute() for path in listed(options.knowledge)),
+        "donors": tuple(str(Path(name).absolute() if Path(name).exists() else name) for name in listed(options.donors)),
+        "corpus": Path(options.corpus).absolute() if options.corpus else None,
+        "columns": tuple(checked_columns(dict(options.columns or {})).items()),
+        "add": options.add,
     }
-    switches = {"wordnet": wordnet, "recent": recent}
-    return {key: value for key, value in options.items() if value} | {
-        key: False for key, on in switches.items() if not on
-    }
+    switched_off = {name: False for name in ("wordnet", "recent") if not getattr(options, name)}
+    return {name: value for name, value in inputs.items() if value} | switched_off
 
 
 def checked_columns(columns: Mapping[str, str]) -> dict[str, str]:

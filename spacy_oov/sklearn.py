@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -14,8 +14,10 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch
 
+from spacy_oov.embedder import OPTIONS, SETTINGS, check_names
 from spacy_oov.errors import InputError
-from spacy_oov.fit_source import Paths
+from spacy_oov.fit_source import Options
+from spacy_oov.induction.settings import Settings
 from spacy_oov.pipeline.batches import MOST_DOCS
 from spacy_oov.pipeline.hooks import mean_vectors
 from spacy_oov.pipeline.loading import add_context, expand, load_pipeline
@@ -25,6 +27,7 @@ from spacy_oov.text.boilerplate import Boilerplate
 from spacy_oov.util.arrays import Array, unit
 from spacy_oov.util.extras import require
 from spacy_oov.util.inputs import items_of
+from spacy_oov.util.signatures import keyword, parameters_of, with_keywords
 
 require("sklearn", extra="sklearn")
 
@@ -44,6 +47,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
 
     protect = columns = add = None  # one that version 0.2 pickled lacks these
 
+    @with_keywords(keyword(item.name, item.annotation, None) for item in parameters_of(Settings, Options))
     def __init__(
         self,
         model: str | Path | None = None,
@@ -52,30 +56,11 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         context: bool = True,
         weighted: bool | None = None,
         normalize: bool = True,
-        sources: Sequence[str] | None = None,
-        min_confidence: float | None = None,
-        restore_pruned: bool | None = None,
-        revise: bool | Sequence[str] | None = None,
-        protect: Sequence[str] | None = None,
-        cache_size: int | None = None,
-        memory_map: bool | None = None,
-        seed: int | None = None,
-        knowledge: Paths = None,
-        corpus: str | Path | None = None,
-        donors: Paths = None,
-        wordnet: bool | None = None,
-        recent: bool | None = None,
-        columns: Mapping[str, str] | None = None,
-        add: bool | None = None,
         **settings: Any,
     ) -> None:
         self.model, self.lang, self.context, self.weighted, self.normalize = model, lang, context, weighted, normalize
-        self.sources, self.min_confidence, self.restore_pruned = sources, min_confidence, restore_pruned
-        self.revise, self.protect, self.cache_size, self.memory_map = revise, protect, cache_size, memory_map
-        self.seed, self.knowledge, self.corpus, self.donors = seed, knowledge, corpus, donors
-        self.wordnet, self.recent, self.columns, self.add = wordnet, recent, columns, add
-        if settings:
-            raise InputError(f"There is no setting {min(settings)!r}. Choose among {sorted(self.get_params())}.")
+        check_names(settings)
+        vars(self).update(dict.fromkeys(SETTINGS | OPTIONS) | settings)
 
     def fit(self, X: Iterable[str], y: object = None) -> Self:
         self.model_ = _default_model() if self.model is None else self.model

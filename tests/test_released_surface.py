@@ -130,7 +130,7 @@ COMMANDS_2 = {
     "export": REVISE,
     "patch-config": f"{REVISE} --context",
     "pack": "source out --name --most-words --dimensions --lang --force",
-    "similar": f"model queries --top --n -n --among --spelling --restore-pruned {REVISE} --lang --json",
+    "similar": f"model queries --top -n --among --spelling --restore-pruned {REVISE} --lang --json",
 }
 
 

@@ -2,26 +2,24 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
 from spacy_oov.analysis.coverage import measure_coverage
 from spacy_oov.analysis.coverage_page import render_page
+from spacy_oov.cli.flags import REVISE, settings_of, with_flags
 from spacy_oov.cli.outputs import check_output
 from spacy_oov.cli.shared import (
     AsJson,
     Columns,
     Lang,
     Model,
-    Revise,
-    ReviseOnly,
     Texts,
     named,
     print_json,
     print_table,
     printable,
-    revisions,
     say,
 )
 from spacy_oov.corpus.reading import corpus_files, read_corpus
@@ -29,23 +27,23 @@ from spacy_oov.pipeline.loading import expand, load_pipeline
 from spacy_oov.util.files import write_whole
 
 
+@with_flags(*REVISE)
 def coverage(
     model: Model,
     texts: Texts,
     top: Annotated[int, Option(min=0, max=10_000, help="How many of the commonest missing words to list.")] = 20,
     html: Annotated[Path | None, Option(dir_okay=False, help="Also write a self-contained web page.")] = None,
-    revise: Revise = None,
-    revise_only: ReviseOnly = None,
     columns: Columns = None,
     lang: Lang = "en",
     as_json: AsJson = False,
+    **flags: Any,
 ) -> None:
     """Show how much of some texts the table lacks, and what fills the gap."""
     corpus_files(texts)
     if html:
         check_output(html, [model, texts], force=True)
-    revised, nlp = revisions(revise, revise_only), load_pipeline(model, lang, trained=False)
-    embedder = expand(nlp, revise=revised)
+    settings, nlp = settings_of(flags), load_pipeline(model, lang, trained=False)
+    embedder = expand(nlp, **settings)
     report = measure_coverage(read_corpus(texts, nlp.vocab.lang, nlp.tokenizer, named(columns)), embedder, top)
     if html:
         write_whole(html, render_page(report, printable(Path(model).name), printable(texts.name)))

@@ -2,30 +2,22 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from spacy_oov.analysis.assistance import Comparison, compare
 from spacy_oov.analysis.evaluation import Measure, lookup, score_pairs, score_recovery, words_to_hide
 from spacy_oov.analysis.pairs import read_pairs
+from spacy_oov.cli.flags import INPUTS, ROWS, settings_of, with_flags
 from spacy_oov.cli.shared import (
     AsJson,
     Columns,
-    Corpus,
-    Donors,
-    Knowledge,
     Lang,
     Model,
-    Recent,
-    RestorePruned,
-    Revise,
-    ReviseOnly,
-    WordNet,
     named,
     print_json,
     print_table,
-    revisions,
     say,
 )
 from spacy_oov.embedder import Embedder
@@ -35,6 +27,7 @@ from spacy_oov.table.spacy_tables import blank_pipeline, table_of
 from spacy_oov.table.table import without
 
 
+@with_flags(*INPUTS, *ROWS)
 def evaluate(
     model: Model,
     files: Annotated[list[Path] | None, Argument(help="Word-pair files: two words and a score a line.")] = None,
@@ -47,45 +40,30 @@ def evaluate(
         Option("--assist", help="Show instead what `assist` changes in these texts. A .spacy file also gives scores."),
     ] = None,
     top: Annotated[int, Option(min=0, max=10_000, help="With --assist: how many changes to list.")] = 30,
-    knowledge: Knowledge = None,
-    corpus: Corpus = None,
-    donors: Donors = None,
-    wordnet: WordNet = True,
-    recent: Recent = True,
-    restore_pruned: RestorePruned = None,
-    revise: Revise = None,
-    revise_only: ReviseOnly = None,
     columns: Columns = None,
     lang: Lang = "en",
     seed: Annotated[int, Option(min=0, help="Picks the hidden words.")] = 0,
     as_json: AsJson = False,
+    **flags: Any,
 ) -> None:
     """Measure hidden-word recovery and word similarity, before and after, with 95% intervals.
 
     Hiding words takes a fresh fit, which has own data only if --knowledge, --corpus and --donor name it.
     """
     if texts is not None:
-        if files or hide or knowledge or corpus or donors:
+        if files or hide or flags["knowledge"] or flags["corpus"] or flags["donors"]:
             raise InputError("--assist takes MODEL as it is. Leave out the other files, or `fit` with them first.")
         _print_comparison(compare(load_pipeline(model, lang), texts, named(columns), top), as_json=as_json)
         return
     sets = {str(path): read_pairs(path) for path in files or []}
     if not sets and (hide or not hidden_words):
         raise InputError("--hide and --hidden-words 0 need word-pair files. Name some after MODEL.")
-    inputs: dict[str, object] = {
-        "knowledge": knowledge,
-        "corpus": corpus,
-        "donors": donors,
-        "wordnet": wordnet,
-        "recent": recent,
-    }
-    inputs["columns"] = named(columns)
-    settings = {"restore_pruned": restore_pruned, "revise": revisions(revise, revise_only)}
+    settings = settings_of(flags) | {"columns": named(columns)}
     nlp = load_pipeline(model, lang, trained=False)
     table = table_of(nlp)
 
     def fitted(hidden: list[str]) -> Embedder:
-        return expand(blank_pipeline(without(table, hidden), nlp.vocab.lang) if hidden else nlp, **inputs, **settings)
+        return expand(blank_pipeline(without(table, hidden), nlp.vocab.lang) if hidden else nlp, **settings)
 
     recovered: dict[str, Measure] = {}
     if words := words_to_hide(table, hidden_words, seed):

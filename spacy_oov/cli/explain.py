@@ -1,37 +1,33 @@
 """`spacy-oov explain`."""
 
 from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument
 
 from spacy_oov.analysis.sources import pruned_note
+from spacy_oov.cli.flags import ROWS, settings_of, with_flags
 from spacy_oov.cli.shared import (
     AsJson,
     Lang,
     Model,
-    RestorePruned,
-    Revise,
-    ReviseOnly,
     print_json,
     print_table,
-    revisions,
     say,
 )
 from spacy_oov.embedder import load
 
 
+@with_flags(*ROWS)
 def explain(
     model: Model,
     words: Annotated[list[str], Argument(help="Words, or phrases in quotes.")],
-    restore_pruned: RestorePruned = None,
-    revise: Revise = None,
-    revise_only: ReviseOnly = None,
     lang: Lang = "en",
     as_json: AsJson = False,
+    **flags: Any,
 ) -> None:
     """Show each word's source, confidence, senses, evidence and nearest table words."""
-    embedder = load(model, lang=lang, restore_pruned=restore_pruned, revise=revisions(revise, revise_only))
+    embedder = load(model, lang=lang, **settings_of(flags))
     explanations = [embedder.explain(word) for word in words]
     if as_json:
         print_json([asdict(explanation) for explanation in explanations])

@@ -2,23 +2,19 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from spacy_oov.analysis.export import default_words, make_standalone, own_words, read_word_list, with_rows
+from spacy_oov.cli.flags import ROWS, settings_of, with_flags
 from spacy_oov.cli.outputs import check_output, write_pipeline
 from spacy_oov.cli.shared import (
     Columns,
     Force,
     Lang,
-    MinConfidence,
     Model,
-    RestorePruned,
-    Revise,
-    ReviseOnly,
     named,
-    revisions,
     say,
 )
 from spacy_oov.corpus.reading import read_corpus
@@ -34,19 +30,17 @@ class Format(StrEnum):
     WORD2VEC = "word2vec"
 
 
+@with_flags(*ROWS, "min_confidence")
 def export(
     model: Model,
     out: Annotated[Path, Argument(help="A pipeline folder, or a word2vec file: .txt, .vec or .bin, each also .gz.")],
     words: Annotated[Path | None, Option(help="Add rows for these words, one a line.")] = None,
     corpus: Annotated[Path | None, Option(help="Add rows for this text's words.")] = None,
     output_format: Annotated[Format | None, Option("--format", help="By default, OUT's name decides.")] = None,
-    restore_pruned: RestorePruned = None,
-    revise: Revise = None,
-    revise_only: ReviseOnly = None,
-    min_confidence: MinConfidence = None,
     columns: Columns = None,
     lang: Lang = "en",
     force: Force = False,
+    **flags: Any,
 ) -> None:
     """Write a plain table, with rows added for WordNet's words or for those of --words or --corpus."""
     as_file = output_format == Format.WORD2VEC if output_format else suffix_of(out) in (".txt", ".vec", ".bin", ".w2v")
@@ -59,8 +53,7 @@ def export(
         raise InputError(
             f"WordNet's words are English and the pipeline is in {nlp.vocab.lang}. Pass --words or --corpus."
         )
-    revised = revisions(revise, revise_only)
-    embedder = expand(nlp, restore_pruned=restore_pruned, revise=revised, min_confidence=min_confidence)
+    embedder = expand(nlp, **settings_of(flags))
     original = table_of(nlp)
     table = with_rows(original, embedder, [*(wanted or default_words(embedder)), *own_words(original, embedder)])
     if as_file:

@@ -2,18 +2,16 @@
 
 import configparser
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from spacy.util import load_config_from_str
 from thinc.api import ConfigValidationError
 from typer import Argument, Option
 
+from spacy_oov.cli.flags import REVISE, settings_of, with_flags
 from spacy_oov.cli.outputs import check_output
 from spacy_oov.cli.shared import (
     Force,
-    Revise,
-    ReviseOnly,
-    revisions,
     say,
 )
 from spacy_oov.errors import InputError
@@ -21,20 +19,20 @@ from spacy_oov.pipeline.training_config import patch
 from spacy_oov.util.files import read_lines, write_whole
 
 
+@with_flags(*REVISE)
 def patch_config(
     config: Annotated[Path, Argument(metavar="IN", help="A spaCy training config.")],
     out: Annotated[Path, Argument(help="The config to write. Comments are not kept.")],
     vectors: Annotated[
         str | None, Option(help="The pipeline whose table to use, such as en_core_web_lg. By default, the builtin one.")
     ] = None,
-    revise: Revise = None,
-    revise_only: ReviseOnly = None,
     context: Annotated[bool, Option("--context", help="Also add oov_context, and train on its vectors.")] = False,
     force: Force = False,
+    **flags: Any,
 ) -> None:
     """Turn a training config into one that reads induced vectors."""
     check_output(out, [config], force=force)
-    revised = revisions(revise, revise_only)
+    revised = settings_of(flags)["revise"]
     text = "".join(line for _, line in read_lines(config))
     try:
         settings = load_config_from_str(text, interpolate=False)

@@ -14,7 +14,6 @@ from rich.text import Text
 from typer import Argument, Option
 
 from spacy_oov.fit_source import checked_columns
-from spacy_oov.induction.settings import Settings
 
 Model = Annotated[str, Argument(help="builtin, a spaCy package or folder, or a word2vec, GloVe or fastText file.")]
 Texts = Annotated[Path, Argument(help="A document a line, JSON Lines, CSV, .spacy, or a folder of those.")]
@@ -22,32 +21,8 @@ Columns = Annotated[
     list[str] | None, Option("--column", help="Name a spreadsheet's column, as in term=Title or text=Body. Repeatable.")
 ]
 Lang = Annotated[str, Option(help="The language of a vector file.")]
-Knowledge = Annotated[
-    list[Path] | None,
-    Option(help="A .csv or .tsv glossary, .obo, SKOS, WN-LMF .xml, Wiktionary .jsonl, OMW .tab or .pack. Repeatable."),
-]
-Corpus = Annotated[
-    Path | None, Option(help="Own text: a document a line, JSON Lines, CSV, .spacy, or a folder of those.")
-]
-WordNet = Annotated[bool, Option(help="Use WordNet, on English pipelines.")]
-Donors = Annotated[
-    list[str] | None, Option("--donor", help="Another table to align and learn from: a MODEL or a .pack. Repeatable.")
-]
-Recent = Annotated[bool, Option(help="Use the shipped table of recent words, on English pipelines.")]
-RestorePruned = Annotated[bool | None, Option(help="Give words that share a row vectors of their own.")]
-Revise = Annotated[bool | None, Option(help="Also improve words that have a row: misspellings, own terms, rare words.")]
-ReviseOnly = Annotated[list[str] | None, Option(help="Revise just these: typos, own or weak. Repeatable.")]
-MinConfidence = Annotated[float | None, Option(min=0, max=1, help="Give no vector below this confidence.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Force = Annotated[bool, Option("--force", help="Replace OUT if it exists.")]
-
-
-def revisions(revise: bool | None, only: list[str] | None) -> bool | list[str] | None:
-    """The `revise` setting from its two flags. None leaves a saved pipeline's as it is."""
-    if not only:
-        return revise
-    chosen = list(dict.fromkeys(name.strip().lower() for names in only for name in names.split(",")))
-    return list(Settings(revise=chosen).revise)  # type: ignore[arg-type]
 
 
 def named(columns: list[str] | None) -> dict[str, str]:

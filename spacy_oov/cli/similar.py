@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from spacy_oov.cli.flags import ROWS, settings_of, with_flags
 from spacy_oov.cli.outputs import check_output
 from spacy_oov.cli.shared import (
     AsJson,
@@ -13,13 +14,9 @@ from spacy_oov.cli.shared import (
     Force,
     Lang,
     Model,
-    RestorePruned,
-    Revise,
-    ReviseOnly,
     named,
     print_json,
     print_table,
-    revisions,
     say,
 )
 from spacy_oov.corpus.reading import read_texts
@@ -28,10 +25,11 @@ from spacy_oov.errors import InputError
 from spacy_oov.util.spreadsheet import write_rows
 
 
+@with_flags(*ROWS)
 def similar(
     model: Model,
     queries: Annotated[list[str] | None, Argument(help="Words, or phrases in quotes.")] = None,
-    n: Annotated[int, Option("--top", "--n", "-n", min=1, max=10_000, help="How many matches to show.")] = 10,
+    n: Annotated[int, Option("--top", "-n", min=1, max=10_000, help="How many matches to show.")] = 10,
     among: Annotated[
         Path | None, Option(help="Search only these: a name a line, a glossary, an ontology or a saved index.")
     ] = None,
@@ -45,11 +43,9 @@ def similar(
     spelling: Annotated[
         float | None, Option(min=0, max=1, help="The share of spelling in the score. Without --among it is 0.")
     ] = None,
-    restore_pruned: RestorePruned = None,
-    revise: Revise = None,
-    revise_only: ReviseOnly = None,
     lang: Lang = "en",
     as_json: AsJson = False,
+    **flags: Any,
 ) -> None:
     """Find the nearest terms: among the table's, WordNet's and your own, or among those in a file."""
     if out:
@@ -57,7 +53,7 @@ def similar(
     asked = [*(queries or ()), *(read_texts(query_file, named(columns)) if query_file else ())]
     if not asked:
         raise InputError("There is nothing to search for. Name some words after MODEL, or pass --queries FILE.")
-    embedder = load(model, lang=lang, restore_pruned=restore_pruned, revise=revisions(revise, revise_only))
+    embedder = load(model, lang=lang, **settings_of(flags))
     search: Callable[..., Sequence[Sequence[Any]]] = (
         embedder.index(among, columns=named(columns)).search if among else embedder.most_similar
     )

@@ -1,6 +1,5 @@
-"""The user's settings. None of them changes the fit."""
+"""The settings of `oov_vectors`, which every other way in takes too. Only `seed` changes the fit."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from spacy_oov.errors import InputError
@@ -10,13 +9,14 @@ REVISIONS = ("typos", "own", "weak")
 
 @dataclass(frozen=True)
 class Settings:
-    sources: Sequence[str] | None = None
+    sources: list[str] | None = None
     min_confidence: float = 0.0
     restore_pruned: bool = False
-    revise: bool | Sequence[str] = False
+    revise: bool | list[str] = False
     cache_size: int = 30_000
     memory_map: bool = False
-    protect: Sequence[str] | None = None
+    protect: list[str] | None = None
+    seed: int = 0
 
     def __post_init__(self) -> None:
         if not 0 <= self.min_confidence <= 1:

@@ -2,7 +2,7 @@
 
 import weakref
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -15,7 +15,7 @@ from spacy.util import logger
 from spacy.vocab import Vocab
 
 from spacy_oov.embedder import Embedder
-from spacy_oov.fit_source import FitSource, Paths, fit_options, read_fit
+from spacy_oov.fit_source import FitSource, Options, fit_options, read_fit
 from spacy_oov.induction.settings import Settings
 from spacy_oov.induction.stored import FIT_FILE, FORMAT, StoredFit
 from spacy_oov.pipeline.attributes import ATTRIBUTES
@@ -27,46 +27,13 @@ from spacy_oov.table import builtin
 from spacy_oov.table.spacy_tables import check_filled, check_kind, identify, plain_copy
 from spacy_oov.util.arrays import Array
 from spacy_oov.util.files import write_whole
+from spacy_oov.util.signatures import parameters_of, with_keywords
 
 
-@Language.factory(
-    "oov_vectors",
-    assigns=ATTRIBUTES,
-    default_config={
-        "sources": None,
-        "min_confidence": 0.0,
-        "restore_pruned": False,
-        "cache_size": 30_000,
-        "seed": 0,
-        "revise": False,
-        "memory_map": False,
-        "protect": None,
-    },
-)
-def make_oov_vectors(
-    nlp: Language,
-    name: str,
-    sources: list[str] | None,
-    min_confidence: float,
-    restore_pruned: bool,
-    cache_size: int,
-    seed: int,
-    revise: bool | list[str],
-    memory_map: bool,
-    protect: list[str] | None = None,
-) -> "OOVVectors":
-    component = OOVVectors(
-        nlp.vocab,
-        name,
-        sources=sources,
-        min_confidence=min_confidence,
-        restore_pruned=restore_pruned,
-        cache_size=cache_size,
-        seed=seed,
-        revise=revise,
-        memory_map=memory_map,
-        protect=protect,
-    )
+@Language.factory("oov_vectors", assigns=ATTRIBUTES, default_config=asdict(Settings()))
+@with_keywords(parameters_of(Settings))
+def make_oov_vectors(nlp: Language, name: str, **settings: Any) -> "OOVVectors":
+    component = OOVVectors(nlp.vocab, name, **settings)
     # spaCy never calls `initialize` in pretraining or on a frozen component, so we read its block ourselves.
     component._source.configured = partial(_configured, weakref.ref(nlp), name)
     return component
@@ -79,25 +46,9 @@ class OOVVectors(BatchPipe):
     a pipeline is being loaded, the table is still empty.
     """
 
-    def __init__(
-        self,
-        vocab: Vocab,
-        name: str = "oov_vectors",
-        *,
-        sources: Sequence[str] | None = None,
-        min_confidence: float = 0.0,
-        restore_pruned: bool = False,
-        cache_size: int = 30_000,
-        seed: int = 0,
-        revise: bool | Sequence[str] = False,
-        memory_map: bool = False,
-        protect: Sequence[str] | None = None,
-    ) -> None:
-        self.vocab = vocab
-        self.name = name
-        chosen = None if sources is None else list(sources)
-        self._settings = Settings(chosen, min_confidence, restore_pruned, revise, cache_size, memory_map, protect)
-        self._source = FitSource(vocab.lang, seed)
+    def __init__(self, vocab: Vocab, name: str = "oov_vectors", **settings: Any) -> None:
+        self.vocab, self.name, self._settings = vocab, name, Settings(**settings)
+        self._source = FitSource(vocab.lang, self._settings.seed)
         self._table: ExpandedVectors | None = None
         self._guests = weakref.WeakSet[Embedder]()  # of the other vocabs that it serves
         self._detached = False
@@ -120,18 +71,9 @@ class OOVVectors(BatchPipe):
         """See `Embedder.most_similar`."""
         return self.embedder.most_similar(queries, n, among, spelling=spelling)
 
+    @with_keywords(parameters_of(Options))
     def initialize(
-        self,
-        get_examples: Callable[[], Iterable[Example]] | None = None,
-        *,
-        nlp: Language | None = None,
-        knowledge: Paths = None,
-        corpus: str | Path | None = None,
-        wordnet: bool = True,
-        donors: Paths = None,
-        recent: bool = True,
-        columns: Mapping[str, str] | None = None,
-        add: bool = False,
+        self, get_examples: Callable[[], Iterable[Example]] | None = None, *, nlp: Language | None = None, **given: Any
     ) -> None:
         """Fit now, on the table and any own `knowledge` files, `corpus` and `donors`, and on the shipped packs.
 
@@ -154,15 +96,7 @@ class OOVVectors(BatchPipe):
         before = source.options, source.stored, source.loaded
         try:
             source.loaded = False
-            if options := fit_options(
-                knowledge=knowledge,
-                corpus=corpus,
-                wordnet=wordnet,
-                donors=donors,
-                recent=recent,
-                columns=columns,
-                add=add,
-            ):
+            if options := fit_options(**given):
                 check_filled(embedder.vectors)
                 source.options = options
                 source.refit(embedder.vectors, embedder.strings, identify(embedder.vectors))
