@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 
 from spacy_oov.induction.fit import Fit
-from spacy_oov.induction.migrations import from_format_1, from_format_2
 from spacy_oov.knowledge.lexicon import Lexicon
 from spacy_oov.util.storage import Format
 
@@ -12,11 +11,11 @@ FIT_FILE = "fit.safetensors"
 
 @dataclass(frozen=True)
 class MadeFrom:
-    """A fit's own inputs, for adding to them. Glossaries and ontologies are held whole, and the rest by name."""
+    """A fit's own inputs, for adding to them. A saved pipeline travels, so this holds no path."""
 
-    lexicons: list[Lexicon]
-    knowledge: list[str]
-    donors: list[str]
+    lexicons: list[Lexicon]  # glossaries and ontologies are held whole
+    files: list[str]  # the name of each one's file, or "" if that is not known
+    others: list[str]  # the names of dictionaries and donors
     corpus: str | None
     corpus_column: str | None
     wordnet: bool
@@ -25,7 +24,7 @@ class MadeFrom:
 
 @dataclass(frozen=True)
 class StoredFit:
-    key: str  # the fingerprint of the inputs that made it
+    key: str  # tells it from every other fit
     table: str  # the shape and fingerprint of the table that it belongs to
     fit: Fit
     # A component that was sourced serves two pipelines, and cannot tell which of them is being saved.
@@ -39,4 +38,4 @@ class StoredFit:
 # Every field of every dataclass under StoredFit is part of this format, as is the meaning of each
 # hash and cue. tests/fixtures holds pipelines of each version, with the vectors that they must give.
 _REMEDY = "Restore the saved pipeline from its source, or fit it again."
-FORMAT = Format("spacy-oov fit", StoredFit, _REMEDY, (from_format_1, from_format_2))
+FORMAT = Format("spacy-oov fit", StoredFit, _REMEDY, version=4)

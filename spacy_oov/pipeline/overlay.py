@@ -11,20 +11,18 @@ from spacy.attrs import IDX, ORTH
 from spacy.tokens import Doc, Span, Token
 
 from spacy_oov.errors import FormatError
+from spacy_oov.formats.overlays import FORMAT_1_NAMES, entry_in_format_1
 from spacy_oov.util.arrays import Array
 
-VERSION = 2  # of the values below, which a DocBin stores
+VERSION = 3  # of the values below, which a DocBin stores
 _HEADER = "oov_context"  # on the first token: [VERSION, whether means are weighted]
 _ENTRY = "oov:"  # and the token's text
-_FORMAT_1 = ("oov_word", "oov_definition", "oov_phrase")
 
 
 class Entry(TypedDict, total=False):
     vector: Array
     weight: float  # in a mean, in place of the word's own
-    correction: str | None
     confidence: float
-    respaced: tuple[int, str]  # these many characters from here on are meant as this; (0, "") on a later token
     long_form: tuple[int, int, str | None]  # its start and end in characters from the token's start, and its text
     phrase: tuple[int, str | None, Array]  # of one that starts here: its characters, its last token, its vector
 
@@ -43,7 +41,7 @@ def put(doc: Doc, offset: int, text: str, entry: Entry) -> None:
 def entry_of(token: Token) -> Entry:
     data, offset = _data(token.doc), token.idx
     return (
-        data and (data.get(("._.", _ENTRY + token.text, offset, None)) or _format_1(data, offset, len(token)))
+        data and (data.get(("._.", _ENTRY + token.text, offset, None)) or entry_in_format_1(data, offset, len(token)))
     ) or {}
 
 
@@ -51,7 +49,7 @@ def entries(text: Span | Doc) -> dict[int, Entry]:
     """By the token's place in `text`. Only its own tokens are read, so a long document's sentences cost no more."""
     doc = text if isinstance(text, Doc) else text.doc
     data, strings, (version, _) = _data(doc), doc.vocab.strings, header(doc) or (0, False)
-    if not version or len(data) == 1:
+    if not version:
         return {}
     if version == 1:
         return {i: entry for i, token in enumerate(text) if (entry := entry_of(token))}
@@ -73,19 +71,9 @@ def header(doc: Doc) -> tuple[int, bool] | None:
     return found[0], found[1]
 
 
-def _format_1(data: dict[Any, Any], offset: int, size: int) -> Entry:
-    word, place, phrase = (data.get(("._.", name, offset, None)) for name in _FORMAT_1)
-    entry = Entry(phrase=(phrase[0], None, phrase[1])) if phrase else Entry()
-    if word and word[0] == size:
-        entry["vector"] = word[1]
-        if place:
-            entry |= {"long_form": (place[0], place[1], None), "weight": 1.0}
-    return entry
-
-
 def _is_ours(key: object) -> bool:
     is_attribute = type(key) is tuple and len(key) == 4 and key[0] == "._." and isinstance(key[1], str)
-    return is_attribute and (key[1] == _HEADER or key[1] in _FORMAT_1 or key[1].startswith(_ENTRY))  # type: ignore[index]
+    return is_attribute and (key[1] == _HEADER or key[1] in FORMAT_1_NAMES or key[1].startswith(_ENTRY))  # type: ignore[index]
 
 
 def _data(doc: Doc) -> dict[Any, Any]:

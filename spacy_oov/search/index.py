@@ -1,6 +1,7 @@
 """Match messy mentions to a catalogue of concepts."""
 
 import threading
+import warnings
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from numbers import Integral
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple, Protocol, Self
 import numpy as np
 from scipy import sparse
 
-from spacy_oov.errors import InputError, TableError
+from spacy_oov.errors import InputError
 from spacy_oov.induction.inducer import Inducer
 from spacy_oov.search import letters
 from spacy_oov.search.building import build_segment
@@ -31,7 +32,7 @@ from spacy_oov.util.text import fold
 _SHORTLIST = 15  # names that are compared in detail, at least
 _QUERIES = 2_000  # read at once
 _EXACT, _SAME_BUT_CASE, _INEXACT = 1.0, 0.999, 0.998  # scores; the last is the most that any other name gets
-_ADDING = threading.Lock()
+_ADDING = threading.RLock()
 
 
 class Hit(NamedTuple):
@@ -68,7 +69,7 @@ class StoredIndex:
     is_number: Array  # per id
 
 
-FORMAT = Format("term index", StoredIndex, "Copy or build it again.")
+FORMAT = Format("term index", StoredIndex, "Copy or build it again.", version=2)
 
 
 def is_saved_index(path: Path) -> bool:
@@ -98,7 +99,6 @@ class TermIndex:
 
     @classmethod
     def load(cls, path: str | Path, embedder: Vectoriser) -> Self:
-        """`embedder` must have the fit and settings of the one that built it."""
         with checked_reading(Path(path)):
             stored = FORMAT.loads(Path(path).read_bytes(), path)
         ids = zip(stored.ids.tolist(), stored.is_number.tolist(), strict=True)
@@ -148,6 +148,7 @@ class TermIndex:
         if n < 1 or not 0 <= (spelling or 0) <= 1:
             raise InputError(f"n is {n} and spelling is {spelling}. Give n of 1 or more, and spelling from 0 to 1.")
         texts = [text_of(query, place).strip() for place, query in enumerate(items_of(queries, "queries"))]
+        self._inducer()
         scoring = self._model.scoring
         if spelling is not None:
             scoring = replace(scoring, spelling=spelling, code_spelling=spelling)
@@ -157,7 +158,7 @@ class TermIndex:
         return [[hit for hit in hits if min_score is None or hit.score >= min_score] for hits in found]
 
     def _search(self, texts: list[str], n: int, scoring: Scoring) -> Iterable[list[Hit]]:
-        (segments, ids), inducer, model = self._content, self._inducer(), self._model
+        inducer, (segments, ids), model = self._inducer(), self._content, self._model
         names, vocabularies = list(map(read_name, texts)), [segment.words for segment in segments]
         words = dict.fromkeys(word for name in names for word in name.words)
         if fresh := [word for word in words if not any(known.find(word) >= 0 for known in vocabularies)]:
@@ -182,13 +183,23 @@ class TermIndex:
             yield [Hit(ids[concept], *match) for concept, match in best.items()][:n]
 
     def _inducer(self) -> Inducer:
-        inducer = self._embedder.inducer
+        """The embedder's, after making sure that the names were encoded with it."""
         if self._embedder.describe() != self._model.embedder:
-            raise TableError(
-                f"This index was built with another fit or other settings ({self._model.embedder}) than the "
-                f"embedder has ({self._embedder.describe()}). Use the pipeline that built it, or build it anew."
-            )
-        return inducer
+            with _ADDING:
+                if self._embedder.describe() != self._model.embedder:
+                    self._rebuild()
+        return self._embedder.inducer
+
+    def _rebuild(self) -> None:
+        warnings.warn(
+            "This index comes from another fit, release or settings, and is rebuilt. Save it to spare that next time.",
+            stacklevel=4,
+        )
+        segments, ids = self._content
+        named = (zip(segment.concepts.tolist(), segment.names.tolist(), strict=True) for segment in segments)
+        pairs = dict.fromkeys((ids[concept], name) for part in named for concept, name in part)
+        built = self.build(self._embedder, list(pairs), self._model.seed)
+        self._content, self._model = built._content, built._model
 
 
 @dataclass(frozen=True)

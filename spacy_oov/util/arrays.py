@@ -1,6 +1,6 @@
 """Array types and operations that the rest of the package is built from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any, Self, TypeAlias
@@ -153,7 +153,9 @@ class Strings:
         return [str(data[start:end], "utf8", "surrogatepass") for start, end in spans]
 
     def tolist(self) -> list[str]:
-        return self.take(np.arange(len(self)))
+        if not len(self.utf8) or self.utf8.min() == 0:
+            return self.take(np.arange(len(self)))
+        return np.insert(self.utf8, self.starts[1:-1], 0).tobytes().decode("utf8", "surrogatepass").split("\0")
 
 
 @dataclass(frozen=True)
@@ -164,8 +166,9 @@ class Quantised:
     scales: Array
 
     @classmethod
-    def of(cls, matrix: Array) -> Self:
-        scales = (np.maximum(np.abs(matrix).max(axis=1, initial=0), 1e-12) / 127).astype(np.float32)
+    def of(cls, matrix: Array, steps: int = 127) -> Self:
+        """With fewer `steps` on each side of 0, it compresses better."""
+        scales = (np.maximum(np.abs(matrix).max(axis=1, initial=0), 1e-12) / steps).astype(np.float32)
         return cls(np.rint(matrix / scales[:, None]).astype(np.int8), scales)
 
     def take(self, indices: Array | slice) -> Array:
@@ -213,9 +216,26 @@ class Network:
     matrices: list[Array]
     biases: list[Array]
 
+    @classmethod
+    def of(cls, stored: Mapping[str, Any]) -> Self:
+        """From its fields as lists."""
+        matrices, biases = ([np.array(part) for part in stored[key]] for key in ("matrices", "biases"))
+        return cls(np.array(stored["centres"], np.float32), np.array(stored["scales"], np.float32), matrices, biases)
+
     def __call__(self, inputs: Array) -> Array:
         """(n, a) -> (n, b). It works in double precision, for the reason given at `project`."""
         signal = ((inputs - self.centres) * self.scales).astype(np.float64)
         for matrix, bias in zip(self.matrices[:-1], self.biases[:-1], strict=True):
             signal = np.maximum(signal @ matrix + bias, 0)
         return (signal @ self.matrices[-1] + self.biases[-1]).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A function through some points, level beyond its ends."""
+
+    inputs: Array
+    outputs: Array
+
+    def __call__(self, value: float) -> float:
+        return float(np.interp(value, self.inputs, self.outputs))

@@ -10,11 +10,13 @@ import tarfile
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any
+
+import xxhash
 
 from spacy_oov.errors import InputError
 
@@ -149,7 +151,7 @@ def too_large(path: Path, most: float) -> InputError:
 
 @contextmanager
 def written_aside(target: Path, kept: Sequence[Path] = ()) -> Iterator[Path]:
-    """Yield a path to write a file or folder at; it takes `target`'s place if nothing goes wrong.
+    """Yield a path to write a file or folder at; it takes `target`'s place and its permissions if nothing goes wrong.
 
     `kept` are files inside the old folder, relative to it, that the new one gets too.
     """
@@ -165,6 +167,9 @@ def written_aside(target: Path, kept: Sequence[Path] = ()) -> Iterator[Path]:
                 )
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(target / name, draft / name, follow_symlinks=False)
+        for path in (draft, *draft.rglob("*")):
+            if (replaced := target / path.relative_to(draft)).exists() and not path.is_symlink():
+                shutil.copymode(replaced, path)
         if draft.is_dir() and target.exists():
             target.rename(old)
         try:
@@ -178,3 +183,14 @@ def written_aside(target: Path, kept: Sequence[Path] = ()) -> Iterator[Path]:
 def write_whole(target: Path, content: bytes | str) -> None:
     with written_aside(target) as draft:
         draft.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def content_digest(paths: Iterable[Path]) -> str:
+    """Of some files' formats and bytes, wherever they lie."""
+    digest = xxhash.xxh3_128()
+    for path in paths:
+        digest.update(path.suffix.encode(errors="replace") + b"\0")
+        with checked_reading(path), path.open("rb") as stream:
+            while block := stream.read(1 << 20):
+                digest.update(block)
+    return digest.hexdigest()

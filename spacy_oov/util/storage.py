@@ -8,7 +8,8 @@ import json
 import mmap
 import typing
 from collections.abc import Callable
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, Generic, TypeAlias, TypeVar
 
@@ -23,6 +24,7 @@ T = TypeVar("T")
 Buffer: TypeAlias = bytes | mmap.mmap
 Node: TypeAlias = dict[str, Any]  # a stored dataclass: {"type": its name, "fields": {name: value}}
 
+Migration: TypeAlias = Callable[[Node], None]
 _THREE_BYTES = "three bytes"  # in the place of a long array of indices, which is stored at that size
 _DTYPES = {
     "F64": "<f8", "F32": "<f4", "F16": "<f2", "I64": "<i8", "I32": "<i4", "I16": "<i2", "I8": "i1",
@@ -34,17 +36,18 @@ _DTYPES = {
 class Format(Generic[T]):
     """Reads and writes one dataclass. `remedy` tells the user what to do about a damaged file.
 
-    `migrations[i]` turns a tree of version `i + 1` into one of the next version, in place.
+    The `formats` package gives it the steps that open its earlier versions.
     """
 
     name: str
     root: type[T]
     remedy: str
-    migrations: tuple[Callable[[Node], None], ...] = ()
+    version: int = 1
+    migrations: dict[int, Migration] = field(default_factory=dict)
 
-    @property
-    def version(self) -> int:
-        return len(self.migrations) + 1
+    def migration_from(self, version: int) -> Callable[[Migration], Migration]:
+        """Marks the function that turns a tree of `version` into one of the next, in place."""
+        return lambda step: self.migrations.setdefault(version, step)
 
     def dumps(self, value: T) -> bytes:
         arrays: dict[str, Array] = {}
@@ -52,7 +55,7 @@ class Format(Generic[T]):
         label = {"format": self.name, "version": self.version, "tree": tree, "checksum": _checksum(tree, arrays)}
         return safetensors.numpy.save(arrays, metadata={"spacy-oov": json.dumps(label)})
 
-    def loads(self, buffer: Buffer, origin: object) -> T:
+    def loads(self, buffer: Buffer, origin: object, *, verify: bool = True) -> T:
         """Most arrays of the result are read-only views of `buffer`."""
         try:
             start = 8 + int.from_bytes(buffer[:8], "little")
@@ -66,29 +69,36 @@ class Format(Generic[T]):
                     f"format {self.version}. Upgrade spacy-oov."
                 )
             arrays = {name: _view(buffer, start, **entry) for name, entry in header.items()}
-            if label["checksum"] != _checksum(label["tree"], arrays):
+            if verify and label["checksum"] != _checksum(label["tree"], arrays):
                 raise ValueError("wrong checksum")
             tree = _with_arrays(label["tree"], "", arrays)
-            for migrate in self.migrations[label["version"] - 1 :]:
-                migrate(tree)
+            for version in range(label["version"], self.version):
+                self.migrations[version](tree)
             return _rebuild(self.root, tree)
         except FormatError:
             raise
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise self.damaged(origin) from error
 
-    def map(self, path: Path) -> T:
+    def map(self, path: Path, *, verify: bool = True) -> T:
         """Read `path` without copying it: processes that map one file share its memory.
 
-        The system kills a process whose mapped file is overwritten in place.
+        The system kills a process whose mapped file is overwritten in place. Unless it is to `verify` the
+        checksum, only the parts that are used take up memory.
         """
         if not path.stat().st_size:
             raise self.damaged(path)
         with path.open("rb") as stream:
-            return self.loads(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ), path)
+            return self.loads(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ), path, verify=verify)
 
     def damaged(self, origin: object) -> FormatError:
         return FormatError(f"{origin} is not a whole {self.name}: it was cut short or altered. {self.remedy}")
+
+
+def digest_of(value: Any) -> str:
+    """Of a dataclass's content. It is the same on every machine and in every release."""
+    arrays: dict[str, Array] = {}
+    return _checksum(_flatten(value, "", arrays), arrays)
 
 
 def _view(buffer: Buffer, start: int, dtype: str, shape: list[int], data_offsets: list[int]) -> Array:
@@ -147,6 +157,12 @@ def _with_arrays(tree: Any, path: str, arrays: dict[str, Array]) -> Any:
     return tree
 
 
+@cache
+def _class_named(name: str, base: Any) -> tuple[Any, dict[str, Any]]:
+    cls = {option.__name__: option for option in _family(base)}[name]
+    return cls, typing.get_type_hints(cls)
+
+
 def _rebuild(expected: Any, tree: Any) -> Any:
     """A stored type name can only choose between the annotated class and its subclasses."""
     if isinstance(tree, list):
@@ -154,7 +170,6 @@ def _rebuild(expected: Any, tree: Any) -> Any:
         return [_rebuild(item_type, item) for item in tree]
     if isinstance(tree, dict):
         base = next(iter(typing.get_args(expected)), expected)  # `X | None` stands for X
-        cls = {option.__name__: option for option in _family(base)}[tree["type"]]
-        hints = typing.get_type_hints(cls)
+        cls, hints = _class_named(tree["type"], base)
         return cls(**{name: _rebuild(hints[name], part) for name, part in tree["fields"].items()})
     return tree

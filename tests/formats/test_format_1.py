@@ -9,7 +9,7 @@ import spacy
 from spacy.tokens import Doc
 
 from spacy_oov import InputError
-from spacy_oov.induction import migrations
+from spacy_oov.formats import fits as migrations
 from tests.conftest import ROOT
 
 FOLDER = ROOT / "tests" / "fixtures" / "format-1-full"

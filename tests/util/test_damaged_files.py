@@ -7,14 +7,13 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from experiments.entity_data import read_entities
-from experiments.tagging_data import read_tagged
 from spacy_oov import InputError
 from spacy_oov.analysis.export import read_word_list
 from spacy_oov.analysis.pairs import read_pairs
 from spacy_oov.corpus.reading import read_corpus
 from spacy_oov.knowledge.readers import read_knowledge
 from spacy_oov.table.vector_files import read_vectors
+from spacy_oov.training.tagged import read_entities, read_tagged
 from tests.knowledge.test_readers import GLOSSARY, LMF, OBO
 from tests.knowledge.test_wiktionary import LINES
 from tests.table.test_vector_files import BINARY, ROWS, archived

@@ -3,17 +3,19 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from spacy_oov.induction.answers import NOTHING, Answer
 from spacy_oov.induction.inducer import Inducer
 from spacy_oov.spelling.chat import Chat
-from spacy_oov.spelling.word_pairs import BOUNDARY
+from spacy_oov.spelling.word_pairs import BOUNDARY, as_neighbour
 from spacy_oov.util.text import fold
 
-_CLAUSE_MARKS = frozenset(".,!?;:…")
+if TYPE_CHECKING:
+    from spacy_oov.formats.rules.correctors import RuleCorrector
+
 _SENTENCE_STARTS = frozenset(".!?…:\"'“‘([-–—•*\n")  # a token that ends in one of these may come before a capital
 _USUAL_RATE, _FEW_WORDS = 0.01, 20  # of typos among tokens; a document of that many says as much
 _CLEANEST = -0.3  # log odds
@@ -35,16 +37,11 @@ class _Option(NamedTuple):
     log_odds: float
 
 
-def as_neighbour(word: str) -> str:
-    """Folded; or `BOUNDARY` for the end of a clause; or "" for a number or a sign, which says nothing."""
-    return BOUNDARY if _CLAUSE_MARKS.issuperset(word) else fold(word) if word[-1].isalpha() else ""
-
-
-def choose(words: Sequence[str], answers: Mapping[int, Answer], inducer: Inducer) -> dict[int, Choice]:
+def choose(
+    words: Sequence[str], answers: Mapping[int, Answer], inducer: Inducer, tuning: "RuleCorrector"
+) -> dict[int, Choice]:
     """For each token with several readings. `answers` has those of the tokens with options, by position."""
-    fit, tuning = inducer.fit, inducer.fit.tuning
-    if fit.speller is None or fit.correction_confidence is None:
-        return {}
+    fit = inducer.fit
     if answers and inducer.reader.corrects_rows:
         answers = _short_neighbours(words, answers, inducer) | dict(answers)
     counts = Counter(fold(words[i]) for i in answers)
@@ -65,10 +62,8 @@ def choose(words: Sequence[str], answers: Mapping[int, Answer], inducer: Inducer
             _Option(fold(word), word, math.log(chances[i] * share / sum(shares)))
             for (word, _), share in zip(answer.options, shares, strict=True)
         ]
-        options[i].append(
-            _Option(fold(words[i]), None, math.log(rest) + (0 if chat and chat.sure(words[i]) else caution))
-        )
-    if chat and inducer.reader.corrects_rows:
+        options[i].append(_Option(fold(words[i]), None, math.log(rest) + (0 if chat.sure(words[i]) else caution)))
+    if inducer.reader.corrects_rows:
         options |= {i: found for i, found in _chat_options(words, chat) if not inducer.reader.is_protected(words[i])}
     if not options:
         return {}
@@ -82,19 +77,18 @@ def choose(words: Sequence[str], answers: Mapping[int, Answer], inducer: Inducer
         return as_neighbour(words[i]) if 0 <= i < len(words) else BOUNDARY
 
     pairs = [p for i in options for o in options[i] for p in ((neighbour(i, -1), o.word), (o.word, neighbour(i, 1)))]
-    scores = iter(fit.word_pairs.scores(pairs, fit.speller.known) if fit.word_pairs else [0.0] * len(pairs))
+    scores = iter(fit.speller.word_pairs.scores(pairs, fit.speller.known))
     choices = {}
     for i, found in options.items():
         odds = [math.exp(o.log_odds + tuning.neighbour_weight * (next(scores) + next(scores))) for o in found]
         chance, best = max(odds[:-1]) / sum(odds), found[odds.index(max(odds[:-1]))]
         is_typo = 1 - odds[-1] / sum(odds) >= tuning.least_typo and chance >= tuning.least_choice
-        choices[i] = Choice(best.correction if is_typo else None, fit.correction_confidence(chance))
+        choices[i] = Choice(best.correction if is_typo else None, tuning.confidence(chance))
     return choices
 
 
 def _short_neighbours(words: Sequence[str], answers: Mapping[int, Answer], inducer: Inducer) -> dict[int, Answer]:
     """A short, rare word says little by itself. Near a likely typo, it may be a slip for an everyday word too."""
-    assert inducer.fit.speller is not None
     speller, known = inducer.fit.speller, inducer.fit.speller.known
     typos = [i for i, answer in answers.items() if sum(chance for _, chance in answer.options) > _LIKELY]
     near = sorted(
@@ -102,7 +96,7 @@ def _short_neighbours(words: Sequence[str], answers: Mapping[int, Answer], induc
     )
     short = [i for i in near if len(word := words[i]) in _SHORT and word.isalpha() and word.islower()]
     rare = [i for i in short if (place := known.places.get(words[i])) is None or known.log_probs[place] < _RARE]
-    rare = [i for i in rare if words[i] not in (speller.chat or ()) and not inducer.reader.is_protected(words[i])]
+    rare = [i for i in rare if words[i] not in speller.chat and not inducer.reader.is_protected(words[i])]
     if not rare:
         return {}
     batch, found = inducer.guesser.batch([words[i] for i in rare]), dict[int, dict[str, float]]()

@@ -30,8 +30,7 @@ class Respacing(NamedTuple):
 def is_odd(word: str, answer: Answer, inducer: Inducer) -> bool:
     """Is it no word that people mean, by all that the fit knows, and no plain typo either?"""
     speller = inducer.fit.speller
-    assert speller is not None
-    if not word.isalpha() or len(word) < 3 or word in speller.known.places or word in (speller.chat or ()):
+    if not word.isalpha() or len(word) < 3 or word in speller.known.places or word in speller.chat:
         return False
     if derivation(word, speller.known.places, speller.language).after_prefix:
         return False
@@ -44,8 +43,8 @@ def is_odd(word: str, answer: Answer, inducer: Inducer) -> bool:
 
 def run_together(word: str, answer: Answer, fit: Fit) -> Sequence[str]:
     """Its parts, if they are everyday words that are known to go together. Capitals inside mark a name."""
-    speller, pairs, parts = fit.speller, fit.word_pairs, answer.parts
-    if not speller or not pairs or not word[1:].islower() or word.lower() != "".join(parts):
+    speller, pairs, parts = fit.speller, fit.speller.word_pairs, answer.parts
+    if not pairs or not word[1:].islower() or word.lower() != "".join(parts):
         return ()
     known = speller.known
     if not all(part in known.places and known.log_probs.item(known.places[part]) > _EVERYDAY for part in parts):

@@ -1,9 +1,22 @@
 """Read older formats of a fit into today's classes."""
 
+from dataclasses import fields
+from pathlib import PureWindowsPath
+
 import numpy as np
 
-from spacy_oov.evidence.kinds import RENAMED
-from spacy_oov.knowledge.pack import role_in_format_1
+from spacy_oov.evidence.form.token_class import TokenClass
+from spacy_oov.formats.evidence.emoji import EmojiV1
+from spacy_oov.formats.evidence.parts import PartsV1
+from spacy_oov.formats.evidence.spelling import SpellingV1
+from spacy_oov.formats.packs import role_in_format_1
+from spacy_oov.formats.rules.correctors import RuleCorrector, WordCorrector
+from spacy_oov.formats.rules.speller import SilentSpeller
+from spacy_oov.induction.stored import FORMAT
+from spacy_oov.spelling.chat import Chat
+from spacy_oov.spelling.dictionary import Dictionary
+from spacy_oov.spelling.language import Language
+from spacy_oov.spelling.word_pairs import WordPairs
 from spacy_oov.util.storage import Node, node
 
 # What format 1 had in its code. Nothing that it computes reads the other fields of `Tuning`.
@@ -35,6 +48,10 @@ _TUNING_1 = {
 _SENSES_1 = {"inflected_weight": 0.2, "other_case_weight": 0.25, "most_senses": 12}
 
 
+_RENAMED = {"Kind": TokenClass, "Emoji": EmojiV1, "Parts": PartsV1, "Spelling": SpellingV1}
+
+
+@FORMAT.migration_from(1)
 def from_format_1(stored: Node) -> None:
     fit = stored["fields"]["fit"]["fields"]
     index = fit.pop("vocabulary")["fields"]
@@ -48,7 +65,7 @@ def from_format_1(stored: Node) -> None:
     for kind in fit["evidence"]:
         if kind["type"] == "Spelling":
             kind["fields"]["priors"] = kind["fields"].pop("standing")
-        kind["type"] = RENAMED[kind["type"]].__name__ if kind["type"] in RENAMED else kind["type"]
+        kind["type"] = _RENAMED[kind["type"]].__name__ if kind["type"] in _RENAMED else kind["type"]
     combiner = fit["combiner"]["fields"]
     layers = {name: combiner.pop(name) for name in ("centres", "scales", "matrices", "biases")}
     combiner |= {"network": node("Network", **layers), "start": 0.15}
@@ -103,6 +120,7 @@ _LANGUAGE_2 = {
 }
 
 
+@FORMAT.migration_from(2)
 def from_format_2(stored: Node) -> None:
     fit = stored["fields"]["fit"]["fields"]
     slots = [names for kind in fit["evidence"] for names in _SLOT_CUES_2[kind["type"]]]
@@ -119,3 +137,30 @@ def from_format_2(stored: Node) -> None:
             "typo_cues": _TYPO_CUES_2.split("|"),
             "split_cues": _SPLIT_CUES_2.split("|"),
         }
+
+
+_RULES_3 = [field.name for field in fields(RuleCorrector) if field.name != "confidence"]
+
+
+@FORMAT.migration_from(3)
+def from_format_3(stored: Node) -> None:
+    fit = stored["fields"]["fit"]["fields"]
+    tuning = fit["tuning"]["fields"]
+    rules = {name: tuning.pop(name) for name in _RULES_3 if name in tuning}
+    # Only a fit that began in format 3 has this. One of format 2 may have been saved again since.
+    confidence, pairs = fit.pop("correction_confidence", None), fit.pop("word_pairs", None)
+    fit["corrector"] = node(RuleCorrector.__name__, confidence=confidence, **rules) if confidence else WordCorrector()
+    tuning["known_code_weight"] = tuning["rare_name_weight"] / 2 if confidence else 1.0
+    tuning["joined_first"] = not confidence
+    tuning |= {"typo_odds": 1.0, "least_row_chance": 1.0}
+    fit["idle_sources"] = ["table", "restored", "revised"]
+    if speller := fit.get("speller"):
+        speller["fields"] |= {"word_pairs": pairs or WordPairs.empty(), "dictionary": Dictionary.empty()}
+        speller["fields"]["chat"] = speller["fields"].get("chat") or Chat([], [])
+    else:
+        fit |= {"speller": SilentSpeller.of(Language(**_LANGUAGE_2)), "revisable": False}  # type: ignore[arg-type]
+    if made_from := stored["fields"].get("made_from"):
+        inputs = made_from["fields"]
+        inputs["files"] = [""] * len(inputs["lexicons"])
+        inputs["others"] = [PureWindowsPath(path).name for path in (*inputs.pop("knowledge"), *inputs.pop("donors"))]
+        inputs["corpus"] = inputs["corpus"] and PureWindowsPath(inputs["corpus"]).name
