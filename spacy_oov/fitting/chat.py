@@ -17,8 +17,7 @@ _LEAST_LIKENESS = 0.35  # of a clipped form's row with its word's; "Irvin" is no
 def listed_forms() -> Iterator[ChatForm]:
     for meant, *forms in (line for line in _lines() if line[0] != "="):
         for form, _, doubt in (entry.partition(":") for entry in forms):
-            log_odds, _, literal = doubt.partition("/")
-            yield ChatForm(form, meant.replace("_", " "), float(log_odds) if doubt else None, literal or None)
+            yield ChatForm(form, meant.replace("_", " "), float(doubt) if doubt else None)
 
 
 def kept_forms() -> list[str]:

@@ -2,46 +2,41 @@
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 
+from spacy_oov.corpus.contexts import Contexts
 from spacy_oov.evidence.base import Batch, Evidence, TrainingData
 from spacy_oov.fitting.chat import clipped_forms, kept_forms, listed_forms
 from spacy_oov.fitting.misspelt_rows import JudgedRows
-from spacy_oov.induction.fit import Curve
+from spacy_oov.fitting.vocabulary import SPELLER_FILE, Entry, LanguageWords, place_index, vocabulary_of
 from spacy_oov.knowledge.donor_table import DonorTable
 from spacy_oov.knowledge.lexicon import Role
-from spacy_oov.knowledge.pack import DATA
 from spacy_oov.knowledge.senses import OBSOLETE
-from spacy_oov.spelling.candidates import SIZES, Candidates
+from spacy_oov.spelling.candidates import SIZES
 from spacy_oov.spelling.chat import Chat
 from spacy_oov.spelling.cues import Gate
+from spacy_oov.spelling.dictionary import Dictionary, key_set, keys_of
 from spacy_oov.spelling.edit_model import EditModel
 from spacy_oov.spelling.known_words import KnownWords
-from spacy_oov.spelling.language import Language, language_of
-from spacy_oov.spelling.letter_model import LetterModel
+from spacy_oov.spelling.language import Language
 from spacy_oov.spelling.scans import misreadings
 from spacy_oov.spelling.speller import Speller, log_prob
-from spacy_oov.spelling.word_pairs import WordPairs
+from spacy_oov.spelling.vocabulary import Vocabulary
 from spacy_oov.table.builtin import builtin_typos
-from spacy_oov.util.arrays import Array, Network, Strings
-from spacy_oov.util.hashing import HashIndex, hashes, short_hashes
+from spacy_oov.table.index import TableIndex
+from spacy_oov.util.arrays import Array, Network
+from spacy_oov.util.hashing import HashIndex, hashes
 from spacy_oov.util.text import STRETCH, fold
-
-NETWORKS = DATA / "speller.json"
-WORD_PAIRS = DATA / "word_pairs.npz"
 
 _TABLE_WORDS = 70_000  # the commonest; rarer ones are kept if a lexicon has them
 _LEXICON_WORDS = 45_000  # beyond those, from general lexicons
 _DONOR_HEAD = 60_000  # a donor's words up to this rank are known words too
 _OWN_RANK, _LEXICON_RANK = 8_000, 150_000  # how common a word that the table lacks is taken to be
-_SHORT_RANKS = (0, 60, 1_500, 15_000)  # by length: a short string that is rarer than this is mostly an abbreviation
-_LANGUAGES = frozenset("cs da de en es fi fr hu id it nb nl pl pt ro sv tr".split())
-_FOREIGN_WORDS = 12_000  # of each
 _SCANNED_WORDS = 30_000
 _EVERYDAY = math.log(_TABLE_WORDS)
 _GATES: dict[str, Any] = {
@@ -50,69 +45,98 @@ _GATES: dict[str, Any] = {
     "row_gate": 0.1,
 }  # `experiments.tune_speller` prints what they cost
 _LEAST_CANDIDATE = -12.4  # as three edits from a word that is not an everyday one
-_COMPOUND_CAUTION, _INNER_BONUS = 2.0, 2.0  # log odds, for other languages than English
+_SPLIT_BONUS = 3.5
+_COMPOUND_CAUTION, _INNER_BONUS = 2.0, 2.0  # log odds
+_RECURS, _TYPO_RATIO = 3, 50
 _SAMPLE = 1_500
 # The share of a table's own fairly common words that may be taken for typos, for misspelt rows, or for phrases.
 _MOST_TYPOS, _MOST_ROWS, _MOST_SPLITS = 0.08, 0.02, 0.06
 
 
-def fit_speller(training: TrainingData, rows: JudgedRows, donors: Sequence[DonorTable]) -> Speller:
-    index, (words, entries, in_lexicon, suspect, probe) = training.space.table_index, rows
-    log_ranks = index.log_ranks[entries].astype(np.float32)
-    trusted = in_lexicon | (~suspect & (np.arange(len(words)) < _TABLE_WORDS))
-    # form -> log rank, entry, spelling, in a lexicon
+def fit_speller(
+    training: TrainingData, rows: JudgedRows, donors: Sequence[DonorTable], words: LanguageWords
+) -> Speller:
+    probe, own = rows.probe, {form for form, *_ in _own_words(training)}
+    # A table without misspelt rows has not taught the probe, so a donor's misspellings would pass for words.
+    typos = builtin_typos() if training.is_rich_english and not probe.direction.any() else {}
+    entries = _known_words(training, rows, donors, words, typos)
+    chat = _chat(training, entries, own) if training.lang == "en" else Chat([], [])
+    if training.contexts is not None:
+        words = words._replace(dictionary=replace(words.dictionary, theirs=key_set(recurring(training.contexts))))
+    vocabulary, stored = (
+        vocabulary_of(training.lang, words, entries, own, chat),
+        json.loads(SPELLER_FILE.read_text("utf8")),
+    )
+    known = vocabulary.known
+    # The gates were measured with all of these.
+    is_usual = training.lang == "en" and probe.direction.any() and training.senses is not None and bool(donors)
+    return Speller(
+        **vars(vocabulary) | read_networks(stored) | (_GATES if is_usual else {}),
+        probe=probe,
+        split_bonus=_SPLIT_BONUS,
+        unrelated_bonus=0.0,
+        derived_caution=_COMPOUND_CAUTION,
+        listed=_listed(training, known),
+        gate=Gate(**stored["gate"]) if is_usual and not own else None,
+        least_candidate=_LEAST_CANDIDATE if training.is_rich_english else None,
+        misread=_misread(known, vocabulary.language),
+        vowelless=_vowelless(known, vocabulary),
+        common_typos=place_index(
+            [(a, known.places[b]) for a, b in typos.items() if b in known.places and a not in entries]
+        ),
+        judges_rows=bool(len(words.dictionary.words)),
+    )
+
+
+def _known_words(
+    training: TrainingData, rows: JudgedRows, donors: Sequence[DonorTable], listed: LanguageWords, typos: Container[str]
+) -> dict[str, Entry]:
+    """The table's trusted words, the lexicons' and the donors', and the language's own common ones."""
+    index, (words, entries, in_lexicon, suspect, _) = training.space.table_index, rows
+    log_probs, in_dictionary = log_prob(index.log_ranks[entries]), listed.dictionary.has(keys_of(words))
+    trusted = in_lexicon | ((in_dictionary | ~suspect) & (np.arange(len(words)) < _TABLE_WORDS))
     found = {
-        words[i]: (log_ranks.item(i), entries.item(i), training.spellings[entries.item(i)], in_lexicon.item(i))
+        words[i]: Entry(log_probs.item(i), training.spellings[entries.item(i)], entries.item(i), in_lexicon.item(i))
         for i in np.flatnonzero(trusted).tolist()
         if in_lexicon.item(i) or not STRETCH.search(words[i])
     }
-    # A table without misspelt rows has not taught the probe, so a donor's misspellings would pass for words.
-    typos = builtin_typos() if training.is_rich_english and not probe.direction.any() else {}
     more = [item for item in _more_words(training, donors, found) if item[3] or item[0] not in typos]
-    for (form, spelling, rank, listed), entry in zip(
-        more, index.forms.find(hashes([m[0] for m in more])).tolist(), strict=True
+    logs = log_prob(np.log([rank for _, _, rank, _ in more])).tolist()
+    for (form, spelling, _, is_lemma), log, entry in zip(
+        more, logs, _entries(index, [m[0] for m in more]), strict=True
     ):
-        found[form] = min(found.get(form, (np.inf,))[0], math.log(rank)), entry, spelling, listed
-    ordered, chat = sorted(found, key=lambda form: found[form][0]), None
-    own = {form for form, *_ in _own_words(training)}
-    if training.lang == "en":
-        clipped = clipped_forms(ordered, {form for form in ordered if found[form][3]}, training.space)
-        usable = (item for item in (*clipped, *listed_forms()) if found.keys() >= set(item.meant.split()))
-        chat = Chat([item for item in usable if item.form not in own], kept_forms())
-        ordered = [form for form in ordered if not chat.sure(form)]
-    ranks = np.array([found[form][0] for form in ordered], dtype=np.float32)
-    limits = np.array([*_SHORT_RANKS, np.inf])[[min(len(form), 4) for form in ordered]]
-    listed_words = np.array([found[form][3] for form in ordered], dtype=bool)
-    scraps = (np.exp(ranks) > limits) * np.where(listed_words & (limits > 2_000), 1.0, 2.0)
-    known = KnownWords(
-        lines=np.frombuffer("\n".join(ordered).encode("utf8", "surrogatepass"), dtype=np.uint8),
-        spellings=Strings.of("" if found[form][2] == form else found[form][2] for form in ordered),
-        entries=np.array([found[form][1] for form in ordered], dtype=np.int32),
-        log_probs=(log_prob(ranks) - scraps).astype(np.float16),
-        in_lexicon=listed_words,
-        own=np.flatnonzero([form in own for form in ordered]).astype(np.int32),
-    )
-    stored = json.loads(NETWORKS.read_text("utf8"))
-    language, networks = language_of(training.lang), read_networks(stored)
-    # The gates were measured with all of these.
-    is_usual = training.lang == "en" and probe.direction.any() and training.senses is not None and bool(donors)
-    letter_model = LetterModel.fit(ordered[:_TABLE_WORDS:2] if len(ordered) > 20_000 else ordered)
-    return Speller(
-        known,
-        language,
-        Candidates.fit(ordered, language),
-        letter_model,
-        probe,
-        _listed(training, known),
-        _foreign(training),
-        **networks,
-        **(_GATES if is_usual else {}),
-        gate=Gate(**stored["gate"]) if is_usual and not own else None,
-        least_candidate=_LEAST_CANDIDATE if training.is_rich_english else None,
-        misread=_misread(known, language),
-        common_typos=_index([(a, known.places[b]) for a, b in typos.items() if b in known.places and a not in found]),
-        chat=chat,
-    )
+        found[form] = Entry(max(log, found[form].log_prob) if form in found else log, spelling, entry, is_lemma)
+    for (form, item), entry in zip(listed.entries.items(), _entries(index, list(listed.entries)), strict=True):
+        found[form] = item._replace(table_entry=entry, in_lexicon=form in found and found[form].in_lexicon)
+    return found
+
+
+def _entries(index: TableIndex, forms: list[str]) -> list[int]:
+    return list(index.forms.find(hashes(forms)).tolist())
+
+
+def _chat(training: TrainingData, entries: dict[str, Entry], own: set[str]) -> Chat:
+    ordered = sorted(entries, key=lambda form: -entries[form].log_prob)
+    clipped = clipped_forms(ordered, {form for form in ordered if entries[form].in_lexicon}, training.space)
+    usable = (item for item in (*clipped, *listed_forms()) if entries.keys() >= set(item.meant.split()))
+    return Chat([item for item in usable if item.form not in own], kept_forms())
+
+
+def recurring(contexts: Contexts) -> list[str]:
+    """The corpus's own words. A large corpus repeats its typos too, but far less often than the right words."""
+    counts = {form: n for form, n in zip(contexts.forms, contexts.counts.tolist(), strict=True) if n >= _RECURS}
+    commonest: dict[str, int] = {}
+    for form in (form for form, count in counts.items() if count >= _RECURS * _TYPO_RATIO):
+        for key in _less_one(form):
+            commonest[key] = max(counts[form], commonest.get(key, 0))
+    return [
+        form for form, n in counts.items() if all(commonest.get(key, 0) < n * _TYPO_RATIO for key in _less_one(form))
+    ]
+
+
+def _less_one(form: str) -> list[str]:
+    """Two words share one of these if they are one slip apart."""
+    return [form, *(form[:at] + form[at + 1 :] for at in range(len(form)))]
 
 
 def cautious(speller: Speller, training: TrainingData, evidence: Sequence[Evidence]) -> Speller:
@@ -128,7 +152,9 @@ def cautious(speller: Speller, training: TrainingData, evidence: Sequence[Eviden
     batch = Batch(
         [training.spellings[e] for e in entries.tolist()], training.space, training.senses, None, speller.known
     )
-    missing, listed = speller.read(batch, evidence), speller.read(batch, evidence, entries)
+    # The dictionary would vouch for these words, and they stand for those that it lacks.
+    unaided = replace(speller, dictionary=Dictionary.empty())
+    missing, listed = unaided.read(batch, evidence), unaided.read(batch, evidence, entries)
 
     def excess(chances: Array, most: float) -> float:
         chance = min(max(float(np.quantile(chances, 1 - most)), 0.5), 0.999)
@@ -144,11 +170,11 @@ def cautious(speller: Speller, training: TrainingData, evidence: Sequence[Eviden
         return speller
     # Here compounds are words, and the combiner has learned how far their parts tell their meaning.
     caution = max(speller.split_caution, _COMPOUND_CAUTION)
-    return replace(speller, split_bonus=0.0, unrelated_bonus=0.0, split_caution=caution, inner_bonus=_INNER_BONUS)
+    return replace(speller, split_bonus=0.0, split_caution=caution, inner_bonus=_INNER_BONUS)
 
 
 def _more_words(
-    training: TrainingData, donors: Sequence[DonorTable], found: dict[str, tuple[float, int, str, bool]]
+    training: TrainingData, donors: Sequence[DonorTable], found: Container[str]
 ) -> list[tuple[str, str, float, bool]]:
     """Form, spelling, rank and whether a lexicon has it, for the words of lexicons and donors."""
     more: list[tuple[str, str, float, bool]] = []
@@ -183,44 +209,28 @@ def _own_words(training: TrainingData) -> list[tuple[str, str, float, bool]]:
 def _misread(known: KnownWords, language: Language) -> HashIndex:
     common = enumerate(known.forms[:_SCANNED_WORDS].tolist())
     pairs = [(wrong, place) for place, form in common for wrong in sorted(misreadings(form, language))]
-    return _index([(wrong, place) for wrong, place in pairs if len(wrong) > 3 and wrong not in known.places])
+    return place_index([(wrong, place) for wrong, place in pairs if len(wrong) > 3 and wrong not in known.places])
+
+
+def _vowelless(known: KnownWords, vocabulary: Vocabulary) -> HashIndex:
+    """As in "prblm". Where several words lose their vowels alike, the commonest is taken."""
+    vowels, places = str.maketrans("", "", vocabulary.language.vowels.replace("y", "")), dict[str, int]()
+    for place, form in enumerate(known.forms[:_SCANNED_WORDS].tolist()):
+        if len(form) - 1 > len(bare := form[0] + form[1:].translate(vowels)) > 3 and bare not in known.places:
+            for typed in (bare, "".join(letter for letter, _ in groupby(bare))):
+                places.setdefault(typed, place)
+    return place_index([pair for pair in places.items() if len(pair[0]) > 3 and pair[0] not in known.places])
 
 
 def _listed(training: TrainingData, known: KnownWords) -> HashIndex:
     graph = training.graph
     pairs = [(graph.forms[wrong], graph.forms[right]) for wrong, right in graph.misspellings.tolist()] if graph else []
-    return _index([(wrong, known.places[right]) for wrong, right in pairs if right in known.places])
-
-
-def _index(pairs: Sequence[tuple[str, int]]) -> HashIndex:
-    return HashIndex.of(hashes([form for form, _ in pairs]), np.array([place for _, place in pairs], dtype=np.int32))
-
-
-def _foreign(training: TrainingData) -> Array:
-    """The commonest words of other languages that are written in Latin letters."""
-    import wordfreq  # slow to import, and a start from the cache does not need it
-
-    lists = (islice(wordfreq.iter_wordlist(lang, "small"), _FOREIGN_WORDS) for lang in _LANGUAGES - {training.lang})
-    words = [word for listed in lists for word in listed if len(word) > 3]
-    return np.unique(short_hashes(hashes(words)))
+    return place_index([(wrong, known.places[right]) for wrong, right in pairs if right in known.places])
 
 
 def read_networks(stored: dict[str, Any]) -> dict[str, Any]:
     """The content of speller.json, as fields of a `Speller`."""
     fields: dict[str, Any] = {"edit_model": EditModel(**stored["edits"])}
     for name in ("typo", "split"):
-        matrices, biases = ([np.array(part) for part in stored[name][key]] for key in ("matrices", "biases"))
-        centres, scales = (np.array(stored[name][key], np.float32) for key in ("centres", "scales"))
-        fields |= {f"{name}_network": Network(centres, scales, matrices, biases), f"{name}_cues": stored[name]["cues"]}
+        fields |= {f"{name}_network": Network.of(stored[name]), f"{name}_cues": stored[name]["cues"]}
     return fields
-
-
-def correction_confidence() -> Curve:
-    return Curve(*np.array(json.loads(NETWORKS.read_text("utf8"))["confidence"]))
-
-
-def word_pairs(lang: str) -> WordPairs | None:
-    if lang != "en":
-        return None
-    with np.load(WORD_PAIRS, allow_pickle=False) as stored:
-        return WordPairs(stored["keys"], stored["information"])

@@ -10,7 +10,7 @@ class ChatForm:
     form: str
     meant: str
     log_odds: float | None = None  # before its neighbours are heard; None if it has no other meaning
-    literal: str | None = None  # the word that it is otherwise read as: "two" for "2"
+    literal: str | None = None  # the word that a stored corrector otherwise reads it as
 
 
 class _ByForm(NamedTuple):

@@ -35,9 +35,22 @@ class Language:
     look_alikes: list[str] = field(default_factory=list)  # pairs: a digit, and the letters that a scan takes for it
     ligatures: list[str] = field(default_factory=list)  # a PDF may drop one, or put a mark in its place
 
+    contractions: list[str] = field(default_factory=list)  # pairs: the two tokens that each is cut into
+
     @cached_property
     def next_to(self) -> dict[str, str]:
         return neighbours(self.keyboard)
+
+    @cached_property
+    def contracted(self) -> dict[str, tuple[str, ...]]:
+        """Each contraction by its letters alone."""
+        return {re.sub(r"\W", "", pair): tuple(pair.split()) for pair in self.contractions}
+
+    @cached_property
+    def clitics(self) -> frozenset[str]:
+        """The tokens that may end a contraction which is wrongly written."""
+        endings = {ending.replace("'", "") for _, ending in self.contracted.values()}
+        return frozenset([*endings, "t", "n't", "n’t"] if endings else [])
 
     @cached_property
     def affixes(self) -> tuple[frozenset[str], frozenset[str]]:
@@ -110,6 +123,15 @@ _ENGLISH = replace(
         ists itis ity ive ization ize ized less like ly ness oid oma ory osis ous ship wise""".split(),
     negations="a an anti de dis il im in ir non un".split(),
     opposites=[*_OTHER.opposites, "pre post", "sub supra", "over under"],
+    contractions=[
+        *(
+            f"{verb} n't"
+            for verb in "ai are ca could did do does had has have is must need should was were wo would".split()
+        ),
+        *(f"{word} 's" for word in "he here it let she that there what where who".split()),
+        *(f"{word} {clitic}" for word in ("you", "we", "they") for clitic in ("'re", "'ve", "'ll", "'d")),
+        *("i 'm", "i 've", "i 'll", "i 'd", "he 'll", "she 'll", "it 'll"),
+    ],
 )
 _LANGUAGES = {
     "en": _ENGLISH,

@@ -15,15 +15,12 @@ import numpy as np
 
 from spacy_oov.evidence.base import Batch, Evidence
 from spacy_oov.evidence.form.token_class import token_class
-from spacy_oov.spelling.candidates import SIZES, Candidates
-from spacy_oov.spelling.chat import Chat
+from spacy_oov.spelling.candidates import SIZES
 from spacy_oov.spelling.cues import Cues, Gate, Probe, WordCues, columns, error_cues, matrix, split_cues
 from spacy_oov.spelling.derivation import derivation, may_correct
-from spacy_oov.spelling.edit_model import EditModel
-from spacy_oov.spelling.known_words import KnownWords
-from spacy_oov.spelling.language import Language
-from spacy_oov.spelling.letter_model import LetterModel
+from spacy_oov.spelling.dictionary import among, keys_of
 from spacy_oov.spelling.scans import restored
+from spacy_oov.spelling.vocabulary import Vocabulary
 from spacy_oov.util.arrays import Array, Network, dots, unit
 from spacy_oov.util.hashing import HashIndex, short_hashes
 from spacy_oov.util.text import STRETCH, is_wordlike
@@ -33,9 +30,11 @@ _EVERYDAY = -11.0  # a log probability
 _LONGEST_ABBREVIATION = 5
 _SURE = 12.0  # log odds
 _LISTED_ODDS = 1e6
-_LIKELY_ODDS = 50.0
+_LIKELY_ODDS, _EVEN_ODDS = 50.0, 1.0
+_SHORT = 3  # letters
 _LONG_WORD = 8  # letters; it may have two slips
 _DIGIT, _WORD_OR_YEAR = re.compile(r"\d"), re.compile(r"[^\W\d_]{4}|[^\W\d_]{2}\d\d")
+_JOINED = re.compile(r"^[#@]\w|\w[\s_]+\S|\S[\s_]+\w")
 _NONE = np.zeros(0, dtype=np.int64)
 
 
@@ -58,15 +57,10 @@ class Chances(NamedTuple):
         return np.array([sum(chance for _, chance in self.corrections.get(i, ())) for i in range(size)])
 
 
-@dataclass(frozen=True)
-class Speller:
-    known: KnownWords
-    language: Language
-    candidates: Candidates
-    letter_model: LetterModel
+@dataclass(frozen=True, kw_only=True)
+class Speller(Vocabulary):
     probe: Probe
     listed: HashIndex  # a misspelling that a dictionary lists -> the place of its correction
-    foreign: Array  # sorted `short_hashes` of other languages' common words
     typo_network: Network
     typo_cues: list[str]
     split_network: Network
@@ -80,6 +74,7 @@ class Speller:
     split_bonus: float = 4.4
     # Added again if the word has no relatives in the table either, but against the word as written only.
     unrelated_bonus: float = 3.0
+    derived_caution: float = 0.0  # takes the place of that bonus for a word with an affix, whose stems tell more
     foreign_caution: float = 4.0  # "siehe" is seldom meant as "siege"
     # Added for an edit inside the word. Where words inflect much, the caution is needed for their ends alone.
     inner_bonus: float = 0.0
@@ -93,9 +88,9 @@ class Speller:
     # in capitals is also taken for an abbreviation: it is never split, and corrected only to an everyday word.
     least_candidate: float | None = None
     misread: HashIndex | None = None  # what a scan makes of a known word -> its place
+    vowelless: HashIndex | None = None  # a common word without its vowels -> its place
     common_typos: HashIndex | None = None  # as `listed`, but judged by their rows in a larger table
-    chat: Chat | None = None
-    edit_model: EditModel | None = None
+    judges_rows: bool = True  # without a dictionary, a rare inflected form would pass for a misspelt row
 
     def read(self, batch: Batch, evidence: Sequence[Evidence], entries: Array | None = None) -> Chances:
         """With `entries`, the words are those table entries', and their rows are evidence too."""
@@ -110,6 +105,13 @@ class Speller:
             no_typo = 1 - sum(chance for _, chance in chances.corrections.get(word, ()))
             chances.splits[word] = no_typo * value / (1 + value)
         return chances
+
+    def is_joined(self, batch: Batch, i: int) -> bool:
+        """Is it a tag, a handle, or words with gaps between them?"""
+        word = batch.words[i]
+        if word.isalnum() or not _JOINED.search(word) or batch.in_lexicon[i]:
+            return False
+        return bool(batch.split(i).parts) and (" " in word or not token_class(batch.forms[i]))
 
     def options(self, batch: Batch, evidence: Sequence[Evidence], entries: Array | None = None) -> Options:
         if not (unknown := self._in_doubt(batch, evidence, entries)):
@@ -149,8 +151,10 @@ class Speller:
         return options
 
     def _in_doubt(self, batch: Batch, evidence: Sequence[Evidence], entries: Array | None) -> list[int]:
-        """The words that no lexicon, donor or row plainly knows."""
-        known = batch.listed.copy()
+        """The words that no dictionary, lexicon, donor or row plainly knows."""
+        if entries is not None and not self.judges_rows:
+            return []
+        known = batch.listed | self.dictionary.has(keys_of(batch.words))
         if entries is not None and self.row_gate is not None:
             gates = np.where(batch.in_lexicon, self.inflected_gate, self.row_gate)
             known |= self.probe(batch.space.vectors(entries)) < gates
@@ -228,13 +232,16 @@ class Speller:
             for word, place, value in zip(owners.tolist(), options.places.tolist(), odds.tolist(), strict=True):
                 found.setdefault(word, []).append((place, value))
         for word, place in _matches(self.common_typos, batch):
-            if batch.forms[word] not in self.known.own_forms:
+            if batch.forms[word] not in self.known.own_forms and not self.dictionary.has(keys_of([batch.words[word]])):
                 # Its rivals keep their odds against it, so that a document can still choose one of them.
                 rivals = dict(found.get(word, ()))
                 scale = _LIKELY_ODDS / max([*rivals.values(), 1e-9])
                 found[word] = list(
                     ({p: scale * odds / 4 for p, odds in rivals.items()} | {place: _LIKELY_ODDS}).items()
                 )
+        for word, place in [] if has_rows else _matches(self.vowelless, batch):
+            if batch.words[word].islower() and place not in dict(found.get(word, ())):
+                found.setdefault(word, []).append((place, _EVEN_ODDS))
         listed: dict[int, list[tuple[int, float]]] = {}
         for word, place in _matches(self.listed, batch):
             listed.setdefault(word, []).append((place, _LISTED_ODDS))
@@ -252,15 +259,29 @@ class Speller:
             return {}
         donated, related = matrix(cues, ["donor: speaks", "lemma: speaks"], len(words)).T
         cuts = np.array([len(batch.split(i).parts) - 1 for i in words.tolist()])
+        derived = np.array([self._is_derived(batch, i) for i in words.tolist()]) * bool(self.derived_caution)
         logs = self.split_network(matrix(cues, self.split_cues, len(words)))[:, 0]
-        logs = logs + self.split_bonus * (1 - donated) / cuts - self.split_caution - self._foreign(batch, words)
+        logs = (
+            logs
+            + self.split_bonus * (1 - donated) / cuts * ~derived
+            - self.derived_caution * derived
+            - self.split_caution
+            - self._foreign(batch, words)
+        )
         odds = np.exp(np.minimum(logs, _SURE))
         raised = odds * np.exp(self.unrelated_bonus * (donated + related == 0))
         return dict(zip(words.tolist(), zip(odds.tolist(), raised.tolist(), strict=True), strict=True))
 
+    def _is_derived(self, batch: Batch, i: int) -> bool:
+        (prefixes, endings), form = self.language.affixes, batch.forms[i]
+        if not batch.words[i][1:].islower() or not form.isalpha():
+            return False
+        parts = batch.split(i).parts
+        return parts[0] in prefixes or parts[-1] in endings or any(derivation(form, self.known.places, self.language))
+
     def _foreign(self, batch: Batch, words: Array) -> Array:
-        short = short_hashes(batch.keys.take(words))
-        return self.foreign_caution * (self.foreign.searchsorted(short, "right") > self.foreign.searchsorted(short))
+        is_long = batch.letters.lengths.take(words) > _SHORT  # a shorter string is a word somewhere by chance
+        return self.foreign_caution * (is_long & among(short_hashes(batch.keys.take(words)), self.foreign))
 
 
 def _matches(index: HashIndex | None, batch: Batch) -> list[tuple[int, int]]:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from anyascii import anyascii
+from rapidfuzz.distance import Levenshtein
 
 MAX_LENGTH = 256  # characters; a longer token gets no vector
 SYMBOL = "[\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]"  # a pattern: emoji and dingbats
@@ -109,11 +110,21 @@ def can_have_vector(word: str) -> bool:
     return (word.isascii() and word.isalnum()) or 0 < len(fold(word).strip()) <= MAX_LENGTH
 
 
+def has_inner_capital(word: str) -> bool:
+    return word[1:] != word[1:].lower() and not word.isupper()
+
+
 def cased_like(word: str, model: str) -> str:
     """
     >>> cased_like("the", "Teh"), cased_like("payment", "PAYMNET"), cased_like("Haus", "huas")
     ('The', 'PAYMENT', 'Haus')
+    >>> cased_like("iphone", "iPhoen"), cased_like("mcdonald", "McDonlad")
+    ('iPhone', 'McDonald')
     """
     if model.isupper() and len(model) > 1:
         return word.upper()
+    if has_inner_capital(model) and word.islower():
+        blocks = Levenshtein.opcodes([char.lower() for char in model], list(word)).as_list()
+        pieces = (model[a:b] if kind == "equal" else word[c:d] for kind, a, b, c, d in map(tuple, blocks))
+        word = "".join(pieces)
     return word[:1].upper() + word[1:] if model[:1].isupper() else word
