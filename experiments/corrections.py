@@ -10,12 +10,11 @@ from spacy.tokens import Doc
 
 from experiments.assets import asset
 from experiments.command import run
-from experiments.entity_data import read_entities
 from experiments.results import Results
 from experiments.rivals.simple_tools import spell_checked
 from experiments.running_text import Checked, read_checked
-from experiments.tagging_data import read_tagged
 from spacy_oov.pipeline.loading import add_context, expand, load_pipeline
+from spacy_oov.training.tagged import read_entities, read_tagged
 
 TEXTS = {
     "EWT": ("tagging/ud-ewt/en_ewt-ud-dev.conllu", "tagging/ud-ewt/en_ewt-ud-test.conllu"),

@@ -18,7 +18,6 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from experiments.assets import asset
-from experiments.entity_data import read_entities
 from experiments.job_data import read_misspellings
 from experiments.running_text import everyday_sentences, read_checked
 from spacy_oov.evidence.base import Batch, TrainingData
@@ -28,16 +27,19 @@ from spacy_oov.evidence.form.ngrams import Form
 from spacy_oov.fitting import synthetic
 from spacy_oov.fitting.misspelt_rows import judge_rows
 from spacy_oov.fitting.spelling import fit_speller
+from spacy_oov.fitting.vocabulary import language_words
 from spacy_oov.knowledge.graph import Graph
 from spacy_oov.knowledge.pack import RECENT_PACK, WORDNET_PACK, read_pack, wordnet_lemmas
 from spacy_oov.knowledge.readers.donor import read_donor
 from spacy_oov.knowledge.senses import SenseIndex
+from spacy_oov.spelling.dictionary import Dictionary
 from spacy_oov.spelling.edit_model import EditModel
 from spacy_oov.spelling.scans import misreadings
 from spacy_oov.spelling.speller import Options
 from spacy_oov.table.index import TableIndex
 from spacy_oov.table.space import Space
 from spacy_oov.table.spacy_tables import read_table, vectors_of
+from spacy_oov.training.tagged import read_entities
 
 SPLIT = " "  # in a correction's place: the string is several words
 WEB_TEXT = "tagging/ud-ewt/en_ewt-ud-train.conllu"
@@ -71,11 +73,16 @@ class Setup:
         training = TrainingData(self.space, "en", spellings, self.forms, entries, graph, self.senses, None, rng)
         self.donor = Donor.aligned(self.recent, training)
         self.by_form = [kind for kind in (Form.fit(training), Lemma.fit(training)) if kind]
-        speller, draws = fit_speller(training, judge_rows(training), [self.recent]), random.Random(0)
+        speller, draws = (
+            fit_speller(training, judge_rows(training), [self.recent], language_words("en")),
+            random.Random(0),
+        )
         # Learners err by ear. Slips of the finger are made up, in equal number.
         slips = [(synthetic.typo(word, draws), word) for word in speller.known.forms[200 : 200 + 5 * len(real)]]
         edit_model = EditModel.fit([(wrong.lower(), right.lower()) for wrong, right in real] * 5 + slips)
-        self.speller = replace(speller, edit_model=edit_model)
+        self.speller = replace(
+            speller, edit_model=edit_model, dictionary=Dictionary.empty()
+        )  # it learns from rare words too
 
     def options(self, words: list[str], group: Group, *, lexicon: bool, donor: bool) -> Options:
         """With no gates, since other languages have none."""

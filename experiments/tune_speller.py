@@ -14,13 +14,14 @@ from thinc.api import Adam, Model
 
 from experiments.assets import asset
 from experiments.command import run
-from experiments.entity_data import read_entities
 from experiments.speller_data import ABSTRACTS, NO_GATES, SPLIT, Group, Setup, groups, like_real, real_typos
 from spacy_oov.evidence.base import Batch
 from spacy_oov.fitting.network import exported, new_network
-from spacy_oov.fitting.spelling import NETWORKS, read_networks
+from spacy_oov.fitting.spelling import read_networks
+from spacy_oov.fitting.vocabulary import SPELLER_FILE
 from spacy_oov.spelling.candidates import SHORTLIST
 from spacy_oov.spelling.cues import Gate, WordCues, matrix
+from spacy_oov.training.tagged import read_entities
 from spacy_oov.util.arrays import Array
 from spacy_oov.util.files import write_whole
 
@@ -155,7 +156,7 @@ def confidence_curve(setup: Setup, networks: dict[str, Any], data: Path) -> list
     return [[0.0, *knots], [0.0, *shares.round(3).tolist()]]
 
 
-def tune_speller(data: Path, out: Path = NETWORKS, model: str = "en_core_web_lg") -> None:
+def tune_speller(data: Path, out: Path = SPELLER_FILE, model: str = "en_core_web_lg") -> None:
     """Train, calibrate and write OUT."""
     seen, real = real_typos(data)
     setup = Setup(model, seen)

@@ -14,9 +14,8 @@ import numpy as np
 
 from experiments.command import run
 from experiments.running_text import everyday_sentences
-from spacy_oov.fitting.spelling import WORD_PAIRS
-from spacy_oov.spelling.word_pairs import BOUNDARY, STEP, pair_keys
-from spacy_oov.text.choosing import as_neighbour
+from spacy_oov.spelling.english import WORD_PAIRS_FILE
+from spacy_oov.spelling.word_pairs import BOUNDARY, STEP, as_neighbour, pair_keys
 from spacy_oov.util.files import write_whole
 
 Pairs = Counter[tuple[str, str]]
@@ -34,7 +33,7 @@ def _information(counts: Pairs, prior: float, least: int) -> dict[tuple[str, str
     return {(a, b): math.log((counts[a, b] + prior) / (lefts[a] * rights[b] / total + prior)) for a, b in pairs}
 
 
-def word_pairs(data: Path, out: Path = WORD_PAIRS) -> None:
+def word_pairs(data: Path, out: Path = WORD_PAIRS_FILE) -> None:
     lines = (files("symspellpy") / "frequency_bigramdictionary_en_243_342.txt").read_text("utf8").splitlines()
     books = Counter({(left, right): int(count) for left, right, count in map(str.split, lines)})
     sentences = ([BOUNDARY, *map(as_neighbour, words), BOUNDARY] for words in everyday_sentences(data))

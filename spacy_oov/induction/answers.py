@@ -19,6 +19,10 @@ class Answer(NamedTuple):
     parts: Sequence[str] = ()  # its words, if it has only letters and is surely several
     split: float = 0.0  # the chance of that
 
+    def uncorrected(self, doubt: float) -> "Answer":
+        """Its vector has moved towards another word, and so is less likely to be this one's."""
+        return self._replace(correction=None, confidence=self.confidence * doubt)
+
 
 TABLE = Answer(None, "table", 1.0)
 NOTHING = Answer(None, None, 0.0)

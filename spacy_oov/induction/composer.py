@@ -43,12 +43,8 @@ class Composer:
             reading.answer = self._with_options(reading)
 
     def _with_options(self, reading: Reading) -> Answer:
-        answer, curve = reading.answer._replace(options=reading.options), self._fit.correction_confidence
-        if curve is None or not answer.correction:
-            return answer
-        if (chance := reading.options[0][1]) < self._tuning.least_correction:
-            return answer._replace(correction=None, confidence=answer.confidence * self._tuning.doubtful_correction)
-        return answer._replace(confidence=curve(chance))
+        answer = reading.answer._replace(options=reading.options)
+        return self._fit.corrector.named(answer, self._tuning) if answer.correction else answer
 
     def _own_term(self, reading: Reading) -> Answer:
         own, concepts = self._fit.own_terms, np.array(reading.concepts)
@@ -62,6 +58,8 @@ class Composer:
         row, answer = self._data[reading.row], reading.answer
         if reading.typo:
             meant = _mix_corrections(reading)
+            if reading.typo < self._tuning.sure_for_rows:
+                return self._doubted_row(reading, meant)
             reading.ingredients = Ingredient("spelling", 1, meant.vector), Ingredient("table row", 0, row)
             source, word = "variant" if reading.is_variant else "revised", reading.meant[0][0].text
             return Answer(meant.vector * meant.length, source, reading.typo * meant.agreement, word)
@@ -70,6 +68,12 @@ class Composer:
             confidence = self._tuning.unmarked_confidence if is_unmarked else 1.0
             return Answer(row if answer.vector is None else answer.vector, "variant", confidence)
         return answer if answer.source else Answer(row, "table", 1.0)
+
+    def _doubted_row(self, reading: Reading, meant: _Meant) -> Answer:
+        row, share = self._data[reading.row], _with_odds(reading.typo, self._tuning.typo_odds)
+        reading.ingredients = Ingredient("spelling", share, meant.vector), Ingredient("table row", 1 - share, row)
+        vector = _unit(share * meant.vector + (1 - share) * _unit(row)) * math.sqrt(row @ row)
+        return Answer(vector, "variant" if reading.is_variant else "revised", 1 - reading.typo)
 
     def _missing(self, reading: Reading) -> Answer:
         guesses, tuning, typo, split = reading.guesses, self._tuning, reading.typo, reading.split
@@ -86,7 +90,7 @@ class Composer:
         ingredients, confidence = [Ingredient(AS_WRITTEN, rest, vector)], (1 - typo - split) * confidence
         if typo:
             meant = _mix_corrections(reading)
-            ingredients.append(Ingredient("spelling", typo, meant.vector))
+            ingredients.append(Ingredient("spelling", typo * tuning.typo_odds, meant.vector))
             # A corrected word's confidence is about the word that was meant; any other's, about the word itself.
             confidence += typo * meant.agreement * (1 if typo > 0.5 else tuning.doubtful_correction)
             length += typo * (meant.length - length)
@@ -128,6 +132,10 @@ def _mix_corrections(reading: Reading) -> _Meant:
     mixed = np.array(weights, dtype=np.float32) @ [vector for vector, _ in found]
     length = sum(share * length for (_, share), length in zip(found, lengths, strict=True))
     return _Meant(_unit(mixed), length, math.sqrt(mixed @ mixed))
+
+
+def _with_odds(chance: float, factor: float) -> float:
+    return chance * factor / (chance * factor + 1 - chance)
 
 
 def _weighted_sum(items: list[tuple[Array, float]]) -> Array:

@@ -1,20 +1,18 @@
 """Stage 1: what is each string? A row, an own term, a variant, a typo, several words, or a word as it is written."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from spacy_oov.evidence.base import Batch
-from spacy_oov.evidence.form.token_class import token_class
 from spacy_oov.induction.guesser import Guesser
+from spacy_oov.induction.protected import Protected
 from spacy_oov.induction.readings import Reading, Role
 from spacy_oov.induction.settings import Settings
 from spacy_oov.util.arrays import Array
 from spacy_oov.util.text import MAX_LENGTH, can_have_vector, fold
 
-_JOINED = re.compile(r"^[#@]\w|\w[\s_]+\S|\S[\s_]+\w")  # a tag, a handle, or words with gaps: never a single word
 _LEAST_SHARE = 0.1  # of a word's corrections, those less likely than this are left out of the mix
 _LEAST_OPTION = 0.05  # a word with a lower chance of being a typo is none in any context
 _CHAT_CHANCE = 0.98
@@ -45,8 +43,8 @@ class Reader:
         self._own = self._fit.own_terms if "own" in settings.revisions else None
         self._own_sources = set(np.flatnonzero(guesser.lexicons).tolist())
         self.corrects_rows = "typos" in settings.revisions
-        self._protected = frozenset(fold(word) for term in settings.protect or () for word in (term, *term.split()))
-        self._chat = self._fit.speller.chat if self._fit.speller else None
+        self.protected = Protected(settings.protect or ())
+        self._chat = self._fit.speller.chat
 
     def read(self, asked: list[Reading]) -> Plan:
         plan, readings = Plan(list(asked)), asked
@@ -63,15 +61,14 @@ class Reader:
                 reading.row = self._index.rows.item(entry) if entry >= 0 else -1
 
     def concepts(self, text: str) -> list[int]:
-        return self._own.find(text, self._own_sources, self._fit.plural) if self._own else []
+        return self._own.find(text, self._own_sources, self._fit.speller.language.plural) if self._own else []
 
     def is_protected(self, text: str) -> bool:
         """By the `protect` setting, or as a word of the user's own terms."""
-        form = fold(text)
-        return form in self._protected or (self._fit.speller is not None and form in self._fit.speller.known.own_forms)
+        return text in self.protected or fold(text) in self._fit.speller.known.own_forms
 
     def _is_settled(self, reading: Reading) -> bool:
-        return bool(reading.typo) or reading.is_right or fold(reading.text) in self._protected
+        return bool(reading.typo) or reading.is_right or reading.text in self.protected
 
     def _read_round(self, readings: list[Reading], plan: Plan) -> None:
         for reading in readings:
@@ -82,8 +79,7 @@ class Reader:
             for reading in readings:
                 reading.concepts = self.concepts(reading.text)
             readings = [reading for reading in readings if not reading.concepts]
-        if self._chat:
-            readings = [reading for reading in readings if not self._read_chat(reading, plan)]
+        readings = [reading for reading in readings if not self._read_chat(reading, plan)]
         if self.corrects_rows and (listed := [r for r in readings if r.row >= 0 and r.role != Role.MEANT]):
             self._judge_rows(listed, self._index.find([reading.text for reading in listed]), plan)
         if unlisted := [reading for reading in readings if reading.row < 0]:
@@ -97,7 +93,6 @@ class Reader:
 
     def _read_chat(self, reading: Reading, plan: Plan) -> bool:
         """Does this settle it? A chat form without a row goes on to get evidence of its own, like any missing word."""
-        assert self._chat is not None
         may_change = self.corrects_rows if reading.row >= 0 else "features" in self._guesser.sources
         chat = self._chat.sure(reading.text) if may_change and reading.role in (Role.ASKED, Role.PART) else None
         if chat and not self._is_settled(reading):
@@ -117,14 +112,13 @@ class Reader:
         variants = [readings[i] for i in found.tolist()]
         for reading, entry in zip(variants, entries[found].tolist(), strict=True):
             reading.row, reading.is_variant = self._index.rows.item(entry), True
-        if variants and self._fit.speller:
+        if variants:
             self._judge_rows(variants, entries[found], plan)
         return bool(variants)
 
     def _judge_rows(self, readings: list[Reading], entries: Array, plan: Plan) -> None:
         """Which of the rows are misspellings?"""
-        assert self._fit.speller is not None
-        batch, least = self._guesser.batch([r.text for r in readings]), max(self._fit.tuning.row_chance, 0.501)
+        batch, least = self._guesser.batch([r.text for r in readings]), self._fit.tuning.least_for_rows
         for i, found in self._fit.speller.read(batch, self._guesser.evidence, entries).corrections.items():
             # A word with special letters that the table has only in plain ones is no misspelling of anything.
             if entries[i] >= 0 and batch.masked[i] >= 0:
@@ -132,16 +126,17 @@ class Reader:
 
     def _spell(self, readings: list[Reading], batch: Batch, plan: Plan) -> None:
         speller, least = self._fit.speller, self._fit.tuning.least_chance
-        if speller is None or "features" not in self._guesser.sources or all(r.role == Role.PLAIN for r in readings):
+        if "features" not in self._guesser.sources or all(r.role == Role.PLAIN for r in readings):
             return
         corrections, splits = speller.read(batch, self._guesser.evidence)
+        joined_first = self._fit.tuning.joined_first
         for i, reading in enumerate(readings):
-            if reading.role == Role.PLAIN or reading.typo or fold(reading.text) in self._protected:
+            if reading.role == Role.PLAIN or reading.typo or reading.text in self.protected:
                 continue
             if nouns := speller.language.gender_words(reading.text):
                 reading.split, reading.parts = 1.0, [plan.need(noun, Role.PLAIN) for noun in nouns]
                 continue
-            if not reading.text.isalnum() and i not in corrections and _is_joined(batch, i):
+            if (joined_first or i not in corrections) and speller.is_joined(batch, i):
                 reading.split = 1.0
             else:
                 reading.split = chance if (chance := splits.get(i, 0.0)) >= least else 0.0
@@ -152,9 +147,8 @@ class Reader:
                 reading.parts = [plan.need(word, role) for word in (words if len(words) > 1 else batch.split(i).parts)]
 
     def _correct(self, reading: Reading, found: list[tuple[int, float]], least: float, plan: Plan) -> None:
-        assert self._fit.speller is not None
         known, total = self._fit.speller.known, sum(chance for _, chance in found)
-        if self._is_settled(reading) or reading.text in (self._chat or ()) or total < min(least, _LEAST_OPTION):
+        if self._is_settled(reading) or reading.text in self._chat or total < min(least, _LEAST_OPTION):
             return
         found = sorted(found, key=lambda option: -option[1])
         reading.options = tuple((known.spelt(place), chance) for place, chance in found if chance > _LEAST_OPTION / 20)
@@ -167,10 +161,3 @@ class Reader:
                 role, row = (Role.MEANT, self._index.rows.item(entry)) if entry >= 0 else (Role.PLAIN, -1)
                 meant.append((plan.need(known.spelt(place), role, row), chance / total))
         reading.meant = meant
-
-
-def _is_joined(batch: Batch, i: int) -> bool:
-    word = batch.words[i]
-    if not _JOINED.search(word) or batch.in_lexicon[i]:
-        return False
-    return bool(batch.split(i).parts) and (" " in word or not token_class(batch.forms[i]))

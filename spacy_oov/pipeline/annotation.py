@@ -1,158 +1,183 @@
-"""Write documents' overlays. The finding is done in `spacy_oov.text`, on plain strings."""
+"""Read documents for what changes their tokens' vectors. The finding is done in `spacy_oov.text`, on plain strings."""
 
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
+from spacy.attrs import IDX, ORTH, SPACY
 from spacy.tokens import Doc
 
 from spacy_oov.embedder import Embedder
 from spacy_oov.errors import OOVError
 from spacy_oov.induction.answers import Answer
+from spacy_oov.induction.corrector import Asker, Decisions, Edit, Kind, Tokens
+from spacy_oov.pipeline import edits as document_edits
 from spacy_oov.pipeline import overlay
-from spacy_oov.pipeline.hooks import mean_vectors
+from spacy_oov.pipeline.assisted_layers import ASSISTED
+from spacy_oov.pipeline.means import ReadText, text_means
 from spacy_oov.pipeline.overlay import Entry
 from spacy_oov.pipeline.vectors import ExpandedVectors
 from spacy_oov.text.abbreviations import definitions
-from spacy_oov.text.choosing import Choice, choose
 from spacy_oov.text.contexts import is_doubtful, lean_on_contexts, neighbours
-from spacy_oov.text.joins import cut_words
 from spacy_oov.text.means import weighted_means
 from spacy_oov.text.mentions import mentions
 from spacy_oov.text.phrases import known_phrases
-from spacy_oov.text.respacing import is_odd, respacings
 from spacy_oov.text.weights import word_weights
-from spacy_oov.util.arrays import unit
+from spacy_oov.util.arrays import Array, unit
 from spacy_oov.util.text import fold
 
 _BREAK = "\n"  # between documents, so that no phrase runs from one into the next
-_JOIN_CONFIDENCE = 0.85
+_SPACES = (Kind.SPLIT, Kind.JOIN, Kind.RESPACING)
+_LETTERS = (Kind.RESPELLING, Kind.ACCENTS, Kind.CHAT, Kind.CONTRACTION)
 _SETTLED = 0.9  # a correction that is this likely by the word alone keeps the word's own vector
 
 
 class _Text:
-    """A document's tokens as plain values."""
+    """A document's tokens as plain values, and what is found of them."""
 
-    def __init__(self, doc: Doc, attr: int) -> None:
-        self.doc, strings = doc, doc.vocab.strings
-        self.keys, orths, self.starts, self.spaced = doc.to_array([attr, "ORTH", "IDX", "SPACY"]).T.tolist()
-        self.words: list[str] = [strings[key] for key in orths]
-        self.text = "".join([word + " " * space for word, space in zip(self.words, self.spaced, strict=True)])
+    def __init__(self, doc: Doc, attr: int, strings: dict[int, str]) -> None:
+        self.doc, store = doc, doc.vocab.strings
+        self.keys, orths, self.starts, self.spaced = doc.to_array([attr, ORTH, IDX, SPACY]).reshape(-1, 4).T.tolist()
+        self.words = [strings.get(key) or strings.setdefault(key, store[key]) for key in orths]
+        self.tokens = Tokens(self.words, self.spaced)
         self.settled: set[int] = set()  # the tokens whose reading has been chosen
+        self.entries: dict[int, Entry] = {}
+        self.phrases: list[tuple[int, int, Array]] = []
+        self.new_edits: list[Edit] | None = None  # unless `oov_assist` has made the list
+
+    @cached_property
+    def text(self) -> str:
+        return self.tokens.text
 
     def end_of(self, token: int) -> int:
         return int(self.starts[token]) + len(self.words[token])
 
     def put(self, token: int, entry: Entry) -> None:
-        overlay.put(self.doc, self.starts[token], self.words[token], entry)
+        self.entries.setdefault(token, {}).update(entry)
+
+    def part(self, first: int, end: int) -> ReadText:
+        entries = {i - first: self.entries[i] for i in range(first, end) if i in self.entries}
+        phrases = [(a - first, b - first, vector) for a, b, vector in self.phrases if first <= a and b <= end]
+        return ReadText(self.keys[first:end], entries, phrases)
 
 
 def annotate(docs: Sequence[Doc], *, weighted: bool) -> None:
+    """Write the documents' overlays and edits."""
     if not (docs := [doc for doc in docs if len(doc)]):
         return
-    if not isinstance(table := docs[0].vocab.vectors, ExpandedVectors):
-        raise OOVError("oov_context needs oov_vectors. Call nlp.add_pipe('oov_vectors') first.")
+    for text in _read(docs, expanded_table(docs[0]), weighted):
+        overlay.start(text.doc, weighted=weighted)
+        for first, end, vector in text.phrases:
+            text.put(first, {"phrase": (text.end_of(end - 1) - text.starts[first], text.words[end - 1], vector)})
+        for i, entry in text.entries.items():
+            overlay.put(text.doc, text.starts[i], text.words[i], entry)
+        if text.new_edits is not None:
+            document_edits.store(text.doc, text.tokens, text.new_edits)
+
+
+def text_vectors(docs: Sequence[Doc], *, weighted: bool, scales: Array | None = None) -> Array:
+    """(docs, d): the vectors that `oov_context` would give them, without the cost of writing overlays."""
+    table = expanded_table(docs[0])
+    texts = _read(docs, table, weighted)
+    read = [ReadText(text.keys, text.entries, text.phrases) for text in texts]
+    return text_means(read, table.embedder, weighted=weighted, scales=scales)
+
+
+def expanded_table(doc: Doc) -> ExpandedVectors:
+    if not isinstance(table := doc.vocab.vectors, ExpandedVectors):
+        raise OOVError("This needs oov_vectors in the pipeline. Call nlp.add_pipe('oov_vectors', first=True).")
     table.fill()
-    texts, embedder = [_Text(doc, table.attr) for doc in docs], table.embedder
-    for doc in docs:
-        overlay.start(doc, weighted=weighted)
+    return table
+
+
+def _read(docs: Sequence[Doc], table: ExpandedVectors, weighted: bool) -> list[_Text]:
+    strings: dict[int, str] = {}
+    texts, embedder = [_Text(doc, table.attr, strings) for doc in docs], table.embedder
     keys = list({key for text in texts for key in text.keys})
     answers = dict(zip(keys, embedder.answers(keys), strict=True))
-    if embedder.inducer.fit.correction_confidence and "features" in embedder.inducer.guesser.sources:
-        _mark_spaces(texts, answers, embedder)
-        _mark_spelling(texts, answers, embedder)
+    decided = list(zip(texts, _decisions(texts, embedder), strict=True))
+    _mark_spaces([(text, edit) for text, (edits, _) in decided for edit in edits if edit.kind in _SPACES], embedder)
+    _mark_spelling(
+        [(t, edit) for t, (edits, _) in decided for edit in edits if edit.kind in _LETTERS], answers, embedder
+    )
+    _mark_kept([(t, i) for t, (_, kept) in decided for i in kept if answers[t.keys[i]].correction], embedder)
+    if "features" in embedder.inducer.guesser.sources:
         _mark_gender_forms(texts, embedder)
     _mark_phrases(texts, embedder)
     _lean_on_contexts(texts, answers, embedder)
     for text in texts:
-        _mark_abbreviations(text, table)
+        _mark_abbreviations(text, embedder, weighted)
+    return texts
 
 
-def _mark_spaces(texts: Sequence[_Text], answers: dict[int, Answer], embedder: Embedder) -> None:
+def _decisions(texts: Sequence[_Text], embedder: Embedder) -> list[Decisions]:
+    """Those that `oov_assist` has just made, or else new ones."""
+    corrector = embedder.inducer.fit.corrector
+    made = {text: found.decisions for text in texts if corrector.is_shared and (found := ASSISTED.get(text.doc))}
+    made = {text: found for text, found in made.items() if ASSISTED[text.doc].size == len(text.words)}
+    fresh = [text for text in texts if text not in made]
+    decided = document_edits.decide([text.tokens for text in fresh], corrector, embedder.lookups, Asker.CONTEXT)
+    for text, decisions in zip(fresh, decided, strict=True):
+        made[text], text.new_edits = decisions, decisions.edits
+    return [made[text] for text in texts]
+
+
+def _mark_spaces(found: Sequence[tuple[_Text, Edit]], embedder: Embedder) -> None:
     """Words that were cut or run together. The first token takes the weight of them all."""
-    inducer, fit, found = embedder.inducer, embedder.inducer.fit, []
-    assert fit.speller is not None
-    known, spelt = (
-        fit.speller.known,
-        {key: word for text in texts for key, word in zip(text.keys, text.words, strict=True)},
-    )
-    odd = {key for key, word in spelt.items() if word.islower() and is_odd(word, answers[key], inducer)}
-    for text in texts:
-        joined = [
-            (first, end, [word]) for first, end, word in cut_words(text.words, text.spaced, known, fit.word_pairs)
-        ]
-        taken = {i for first, end, _ in joined for i in range(first, end)}
-        places = {i: answers[key] for i, key in enumerate(text.keys) if key in odd and i not in taken}
-        if fit.word_pairs and places:
-            others = respacings(text.words, text.spaced, places, known, fit.word_pairs)
-            joined += [item for item in others if taken.isdisjoint((item.first, item.end - 1))]
-        for first, end, words in joined:
-            if not any(map(inducer.reader.is_protected, text.words[first:end])):
-                text.settled.update(range(first, end))
-                found.append((text, first, end, words))
     if not found:
         return
-    meant = [word for *_, words in found for word in words]
-    sizes, weights = [len(words) for *_, words in found], embedder.weights(meant)
-    vectors = (
-        unit(weighted_means(sizes, np.arange(len(meant)), weights, embedder.batch(meant))) * fit.table_index.length
-    )
+    phrases = [
+        [edit.words[0]] if edit.kind == Kind.JOIN and edit.words[0] else edit.text.lower().split() for _, edit in found
+    ]
+    meant, sizes = [word for words in phrases for word in words], list(map(len, phrases))
+    weights, length = embedder.weights(meant), embedder.inducer.fit.table_index.length
+    vectors = unit(weighted_means(sizes, np.arange(len(meant)), weights, embedder.batch(meant))) * length
     totals = np.add.reduceat(weights, np.cumsum(sizes) - sizes).tolist()
-    for (text, first, end, words), vector, weight in zip(found, vectors, totals, strict=True):
-        entry = Entry(correction=words[0] if len(words) == 1 else None, confidence=_JOIN_CONFIDENCE, vector=vector)
-        text.put(end - 1, entry | {"weight": 0.0, "respaced": (0, "")})
-        text.put(
-            first, entry | {"weight": weight, "respaced": (text.end_of(end - 1) - text.starts[first], " ".join(words))}
-        )
+    for (text, edit), vector, weight in zip(found, vectors, totals, strict=True):
+        text.settled.update(range(edit.first, edit.end))
+        text.put(edit.end - 1, {"vector": vector, "weight": 0.0})
+        text.put(edit.first, {"vector": vector, "weight": weight})
 
 
-def _mark_spelling(texts: Sequence[_Text], answers: dict[int, Answer], embedder: Embedder) -> None:
-    inducer, doubted = embedder.inducer, {key for key, answer in answers.items() if answer.options}
-    corrected: list[tuple[_Text, int, Entry]] = []
-    kept: list[tuple[_Text, int]] = []
-    for text in texts:
-        open_ones = {i: answers[key] for i, key in enumerate(text.keys) if key in doubted and i not in text.settled}
-        for i, choice in choose(text.words, open_ones, inducer).items():
-            answer = answers[text.keys[i]]
-            if i in text.settled or not (choice.correction or answer.correction):
-                continue
+def _mark_spelling(found: Sequence[tuple[_Text, Edit]], answers: dict[int, Answer], embedder: Embedder) -> None:
+    places, meant = [], []
+    for text, edit in found:
+        for i, word in enumerate(edit.words, edit.first):
             text.settled.add(i)
-            if not choice.correction:
-                kept.append((text, i))
-            elif choice.correction == answer.correction and answer.options[0][1] > _SETTLED:
-                text.put(i, _chosen(choice))
-            else:
-                corrected.append((text, i, _chosen(choice)))
-    if meant := [entry["correction"] or "" for _, _, entry in corrected]:
-        for (text, i, entry), vector, weight in zip(
-            corrected, embedder.batch(meant), embedder.weights(meant), strict=True
-        ):
-            text.put(i, entry | {"vector": vector, "weight": float(weight)})
-    if kept:
-        found = inducer.as_written([text.words[i] for text, i in kept])
-        weights = word_weights([text.words[i] for text, i in kept], found.confidences, inducer.guesser).tolist()
-        for (text, i), vector, sure, weight in zip(
-            kept, found.vectors, found.confidences.tolist(), weights, strict=True
-        ):
-            text.put(i, {"correction": None, "confidence": sure, "vector": vector, "weight": weight})
+            answer = answers[text.keys[i]]
+            if word and not (word == answer.correction and answer.options[0][1] > _SETTLED):
+                places.append((text, i))
+                meant.append(word)
+    if meant:
+        for (text, i), vector, weight in zip(places, embedder.batch(meant), embedder.weights(meant), strict=True):
+            text.put(i, {"vector": vector, "weight": float(weight)})
+
+
+def _mark_kept(kept: Sequence[tuple[_Text, int]], embedder: Embedder) -> None:
+    """Words that look misspelt alone, and are right here."""
+    if not kept:
+        return
+    words = [text.words[i] for text, i in kept]
+    found = embedder.inducer.as_written(words)
+    weights = word_weights(words, found.confidences, embedder.inducer.guesser).tolist()
+    for (text, i), vector, sure, weight in zip(kept, found.vectors, found.confidences.tolist(), weights, strict=True):
+        text.settled.add(i)
+        text.put(i, {"confidence": sure, "vector": vector, "weight": weight})
 
 
 def _mark_gender_forms(texts: Sequence[_Text], embedder: Embedder) -> None:
     """The tokenizer cuts "Maler:innen" in three, and the last piece is a word of its own."""
-    speller = embedder.inducer.fit.speller
-    for text in texts if speller and speller.language.gender_form else ():
+    language = embedder.inducer.fit.speller.language
+    for text in texts if language.gender_form else ():
         for i in (i for i, word in enumerate(text.words[2:], 2) if word in ("in", "innen")):
-            if speller and speller.language.gender_words(form := text.text[text.starts[i - 2] : text.end_of(i)]):
+            if language.gender_words(form := text.text[text.starts[i - 2] : text.end_of(i)]):
                 text.put(i, {"vector": embedder.batch([form])[0], "weight": 0.0})
 
 
-def _chosen(choice: Choice) -> Entry:
-    return {"correction": choice.correction, "confidence": choice.confidence}
-
-
 def _mark_phrases(texts: Sequence[_Text], embedder: Embedder) -> None:
-    forms = [fold(word) for text in texts for word in (*text.words, _BREAK)]
+    forms = [word.lower() if word.isascii() else fold(word) for text in texts for word in (*text.words, _BREAK)]
     spaced = np.array([space for text in texts for space in (*text.spaced, True)], dtype=bool)
     firsts = np.cumsum([0, *(len(text.words) + 1 for text in texts)]).tolist()
     places, phrases = [], []
@@ -160,11 +185,11 @@ def _mark_phrases(texts: Sequence[_Text], embedder: Embedder) -> None:
         which = bisect_right(firsts, first) - 1
         text, first, last = texts[which], first - firsts[which], end - 1 - firsts[which]
         written = text.text[text.starts[first] : text.end_of(last)]
-        places.append((text, first, len(written), text.words[last]))
+        places.append((text, first, last + 1))
         phrases.append(re.sub("[ -]", "_", written) if underscored else written)
-    for (text, first, size, last_word), vector in zip(places, embedder.batch(phrases), strict=True):
+    for (text, first, end), vector in zip(places, embedder.batch(phrases), strict=True):
         if vector.any():
-            text.put(first, {"phrase": (size, last_word, vector)})
+            text.phrases.append((first, end, vector))
 
 
 def _lean_on_contexts(texts: Sequence[_Text], answers: dict[int, Answer], embedder: Embedder) -> None:
@@ -172,7 +197,7 @@ def _lean_on_contexts(texts: Sequence[_Text], answers: dict[int, Answer], embedd
     doubtful = {key for key, answer in answers.items() if key not in rows and is_doubtful(answer, guesser.fit.tuning)}
     found: dict[tuple[int, int], list[int]] = {}
     for which, text in enumerate(texts):
-        for i, key in enumerate(text.keys):
+        for i, key in () if doubtful.isdisjoint(text.keys) else enumerate(text.keys):
             if key in doubtful and i not in text.settled and any(map(str.isalpha, text.words[i])):
                 found.setdefault((which, key), []).append(i)
     numbers: dict[int, int] = {}
@@ -189,16 +214,15 @@ def _lean_on_contexts(texts: Sequence[_Text], answers: dict[int, Answer], embedd
             texts[which].put(i, {"vector": vector})
 
 
-def _mark_abbreviations(text: _Text, table: ExpandedVectors) -> None:
+def _mark_abbreviations(text: _Text, embedder: Embedder, weighted: bool) -> None:
     if not (found := list(definitions(text.text))):
         return
-    spans = [text.doc[bisect_right(text.starts, start) - 1 : bisect_left(text.starts, end)] for _, start, end in found]
-    fit = table.embedder.inducer.fit
-    vectors = unit(mean_vectors(spans, table)) * np.float32(fit.table_index.length)
+    ranges = [(bisect_right(text.starts, start) - 1, bisect_left(text.starts, end)) for _, start, end in found]
+    spans, fit = [text.doc[first:end] for first, end in ranges], embedder.inducer.fit
+    vectors = text_means([text.part(*tokens) for tokens in ranges], embedder, weighted=weighted)
+    vectors = unit(vectors) * np.float32(fit.table_index.length)
     for first, end, which in mentions(text.text, text.words, text.starts, found, fit):
         span, vector = spans[which], vectors[which]
         for i in range(first, end) if vector.any() else ():
             place = span.start_char - text.starts[i], span.end_char - text.starts[i], span.text
             text.put(i, {"vector": vector, "weight": 1.0, "long_form": place})
-            if i in text.settled:
-                text.put(i, {"correction": None, "confidence": 1.0})

@@ -7,7 +7,7 @@ from spacy.tokens import Doc
 
 from spacy_oov.pipeline.annotation import annotate
 from spacy_oov.pipeline.batches import BatchPipe
-from spacy_oov.pipeline.hooks import set_hooks
+from spacy_oov.pipeline.hooks import PipeWithHooks, set_hooks
 
 
 @Language.factory(
@@ -16,6 +16,7 @@ from spacy_oov.pipeline.hooks import set_hooks
     default_config={"weighted": True},
 )
 def make_oov_context(nlp: Language, name: str, weighted: bool) -> "OOVContext":
+    nlp.pipe = PipeWithHooks(nlp)  # type: ignore[method-assign]
     return OOVContext(name, weighted=weighted)
 
 

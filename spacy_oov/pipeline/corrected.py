@@ -1,5 +1,6 @@
 """A text with its corrections put in."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -8,9 +9,8 @@ from spacy.tokens import Doc, Span, Token
 
 from spacy_oov.induction.answers import NOTHING, TABLE, Answer
 from spacy_oov.pipeline import overlay
+from spacy_oov.pipeline.edits import edits_of
 from spacy_oov.pipeline.vectors import ExpandedVectors
-from spacy_oov.text.respacing import run_together
-from spacy_oov.util.text import cased_like
 
 _KEYS = {LOWER: "lower", NORM: "norm", LEMMA: "lemma"}  # what a table may be keyed by, besides the text
 
@@ -24,30 +24,29 @@ class Change(NamedTuple):
 
 
 def answer_of(token: Token) -> Answer:
-    """The word's own, with what `oov_context` chose for it in this document."""
+    """The word's own, with what was decided for it in this document."""
     table = token.vocab.vectors
     key = getattr(token, _KEYS.get(getattr(table, "attr", None), "orth"))
-    if not isinstance(table, ExpandedVectors):
-        return TABLE if key in table else NOTHING
-    table.fill()
-    answer, entry = table.embedder.answer(key), overlay.entry_of(token)
-    if "correction" in entry:
-        return answer._replace(correction=entry["correction"], confidence=entry["confidence"], parts=())
-    if answer.parts:
-        return answer._replace(parts=run_together(token.text, answer, table.embedder.inducer.fit))
-    return answer
+    edit = edits_of(token.doc).by_token.get(token.i)
+    if isinstance(table, ExpandedVectors):
+        table.fill()
+        answer = table.embedder.answer(key)
+        if answer.correction and not edit:
+            answer = answer.uncorrected(table.embedder.inducer.fit.tuning.doubtful_correction)
+    else:
+        answer = TABLE if key in table else NOTHING
+    if edit and (meant := edit.words[token.i - edit.first]):
+        return answer._replace(correction=meant, confidence=edit.chance)
+    return answer._replace(correction=None, confidence=overlay.entry_of(token).get("confidence", answer.confidence))
 
 
 def changes(text: Span | Doc) -> Iterator[Change]:
-    """In order. A cut word is joined only if `text` holds all of it."""
-    for token in text:
-        answer, (size, words) = answer_of(token), overlay.entry_of(token).get("respaced", (len(token), None))
-        meant, end = words or answer.correction or " ".join(answer.parts), token.idx + size
-        if not meant or not size or _is_tag(token) or end > text[-1].idx + len(text[-1]):
-            continue
-        if (written := token.doc.char_span(token.idx, end)) is not None:
-            confidence = answer.split if answer.parts else answer.confidence
-            yield Change(token.idx, end, written.text, cased_like(meant, token.text), confidence)
+    """In order. An edit of several tokens is made only if `text` holds them all."""
+    doc, start, stop = (text, 0, len(text)) if isinstance(text, Doc) else (text.doc, text.start, text.end)
+    edits = edits_of(doc).edits
+    for edit in edits[bisect_left(edits, (start,)) : bisect_left(edits, (stop,))]:
+        if edit.end <= stop and (span := doc[edit.first : edit.end]).text != edit.text:
+            yield Change(span.start_char, span.end_char, span.text, edit.text, edit.chance)
 
 
 def corrected(text: Token | Span | Doc) -> str:
@@ -62,8 +61,3 @@ def with_changes(text: Span | Doc, made: Iterable[Change]) -> str:
         pieces += [written[reached : change.start - origin], change.correction]
         reached = change.end - origin
     return "".join([*pieces, written[reached:]])
-
-
-def _is_tag(token: Token) -> bool:
-    """The tokenizer cuts "#" off a hashtag."""
-    return token.i > 0 and token.nbor(-1).text in ("#", "@") and not token.nbor(-1).whitespace_

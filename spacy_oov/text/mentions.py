@@ -22,7 +22,7 @@ def mentions(
     for which, (short, start, _) in enumerate(defined):
         before = text[max(start - len(short) - 4, 0) : start].rstrip("([ \"“'")
         since = start - len(short) - 4 if before.endswith(short) else start  # "WHO (World Health Organization)"
-        meanings.setdefault(_singular(short, fit.plural), []).append((since, which))
+        meanings.setdefault(_singular(short, fit.speller.language.plural), []).append((since, which))
     initials, index = {short[0] for short in meanings}, fit.table_index
     entries = zip(meanings, index.find([short.lower() for short in meanings]).tolist(), strict=True)
     everyday = {short for short, entry in entries if entry >= 0 and index.log_ranks[entry] < _EVERYDAY}
@@ -30,7 +30,7 @@ def mentions(
         for end in range(min(first + _MOST_TOKENS, len(words)), first, -1):
             written = text[starts[first] : starts[end - 1] + len(words[end - 1])]
             # The tokenizer leaves the full stop on a final "A.".
-            options = written, written.removesuffix("."), _singular(written, fit.plural)
+            options = written, written.removesuffix("."), _singular(written, fit.speller.language.plural)
             if short := next((option for option in options if option in meanings), ""):
                 latest = max(bisect_right(meanings[short], (starts[first], len(defined))) - 1, 0)
                 _, start, stop = defined[which := meanings[short][latest][1]]

@@ -48,11 +48,9 @@ def _shares(words: list[str], has_row: Array, guesser: Guesser) -> Array:
     # Where nouns have capitals, a capital does not mark a name.
     is_name = ~is_code & (guesser.fit.table_index.lang not in ("de", "lb"))
     shares = np.where(is_name, np.where(is_known, tuning.rare_name_weight, tuning.unknown_name_weight), 1.0)
-    shares[is_code] = np.where(is_known & ~is_number, tuning.rare_name_weight / 2, tuning.code_weight)[is_code]
+    shares[is_code] = np.where(is_known & ~is_number, tuning.known_code_weight, tuning.code_weight)[is_code]
     if senses is not None:
         shares[batch.in_lexicon & ~is_number] = 1
         shares[batch.senses.owners[senses.with_role(Role.OWN)[senses.source_of(batch.senses.synsets)]]] = 1
-    shares[
-        [guesser.fit.speller is not None and form in guesser.fit.speller.known.own_forms for form in batch.forms]
-    ] = 1
+    shares[[form in guesser.fit.speller.known.own_forms for form in batch.forms]] = 1
     return shares

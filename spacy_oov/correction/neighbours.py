@@ -1,0 +1,100 @@
+"""The options that reach over several tokens: a join, a space in the wrong place, a contraction."""
+
+from collections.abc import Iterator, Sequence
+
+from rapidfuzz.distance import OSA
+
+from spacy_oov.correction.words import Option, Word
+from spacy_oov.induction.corrector import Kind, Lookups, Tokens
+from spacy_oov.spelling.dictionary import keys_of
+from spacy_oov.spelling.vocabulary import Vocabulary
+
+APOSTROPHES = "'’"
+_EVERYDAY = -9.0  # a log probability. Two such words side by side are never one
+_BARE = str.maketrans("", "", APOSTROPHES)
+
+
+def spanning_options(text: Tokens, words: Sequence[Word], lookups: Lookups) -> Iterator[tuple[int, Option]]:
+    """Each with a token that it is an option for."""
+    vocabulary, places = lookups.vocabulary, lookups.vocabulary.known.places
+    contractions, clitics = vocabulary.language.contracted, vocabulary.language.clitics
+    pairs = enumerate(zip(words, [*words[1:], words[-1]] if words else [], strict=True))
+    for i in [i for i, (a, b) in pairs if not (a.is_plain and b.is_plain) or a.form + b.form in places]:
+        left, following = words[i], text.words[i + 1] if i + 1 < len(words) else " "
+        if not left.is_word or following in clitics:
+            yield from _contracted(text, i, contractions, lookups)
+        if following[0] in "-\r\n":
+            yield from _across_lines(text, i, vocabulary)
+        elif text.spaced[i] and following.islower() and following.isalpha() and text.words[i].isalpha():
+            right = words[i + 1]
+            if left.form + right.form in places and min(left.log_prob, right.log_prob) < _EVERYDAY:
+                yield from _for_either(i, left, right, Kind.JOIN, (left.form + right.form,), vocabulary)
+            if not (left.is_word and right.is_word):
+                for at in (len(left.form) - 1, len(left.form) + 1):
+                    moved = (left.form + right.form)[:at], (left.form + right.form)[at:]
+                    if moved[0] in places and moved[1] in places:
+                        yield from _for_either(i, left, right, Kind.RESPACING, moved, vocabulary)
+
+
+def _for_either(
+    i: int, left: Word, right: Word, kind: Kind, forms: tuple[str, ...], vocabulary: Vocabulary
+) -> Iterator[tuple[int, Option]]:
+    """It competes with the other options of each token that is no word."""
+    if meant := _listed(forms, vocabulary):
+        if not left.is_word or right.is_word:
+            yield i, Option(kind, meant, _other_cues(right), after=1)
+        if not right.is_word:
+            yield i + 1, Option(kind, meant, _other_cues(left), before=1)
+
+
+def _other_cues(other: Word) -> dict[str, float]:
+    return {
+        "other token: is a word": other.is_word,
+        "other token: frequency": other.log_prob,
+        "other token: one letter": len(other.form) == 1,
+        "other token: jargon": other.cues.get("typed: jargon", 0.0),
+    }
+
+
+def _listed(forms: tuple[str, ...], vocabulary: Vocabulary) -> tuple[str, ...]:
+    """The known words as they are spelt, if the dictionary or the user has them all."""
+    known, dictionary = vocabulary.known, vocabulary.dictionary
+    spelt = tuple(known.spelt(known.places[form]) for form in forms)
+    is_listed = not len(dictionary.words) or known.own_forms.issuperset(forms) or dictionary.has(keys_of(spelt)).all()
+    return spelt if is_listed else ()
+
+
+def _across_lines(text: Tokens, i: int, vocabulary: Vocabulary) -> Iterator[tuple[int, Option]]:
+    """A word that a hyphen and a line break have cut. The hyphen may be a token or not."""
+    words = text.words
+    gap = i + 1 if words[i].endswith("-") else i + 2
+    if gap + 1 < len(words) and words[gap - 1].endswith("-") and words[gap].isspace() and words[gap].count("\n") == 1:
+        form, rest = words[i].removesuffix("-").lower(), words[gap + 1]
+        if form.isalpha() and rest.islower() and form + rest in vocabulary.known.places:
+            meant = _listed((form + rest,), vocabulary)
+            yield from [(i, Option(Kind.JOIN, meant, {"across lines": True}, after=gap + 1 - i))] if meant else ()
+
+
+def _contracted(
+    text: Tokens, i: int, contractions: dict[str, tuple[str, ...]], lookups: Lookups
+) -> Iterator[tuple[int, Option]]:
+    """As in "does'nt", "do|nt", "hav|n't", "doesn t"."""
+    if not contractions or not text.words[i][0].isalpha():
+        return
+    for size in range(1, min(2, len(text.words) - i) + 1):
+        typed = "".join(text.words[i : i + size]).lower().replace("’", "'")
+        letters, is_spaced = typed.translate(_BARE), size > 1 and text.spaced[i]
+        if letters in contractions:
+            found = [contractions[letters]]
+        elif letters.endswith("nt") and letters != typed:
+            found = [pair for key, pair in contractions.items() if key[-1] == "t" and OSA.distance(letters, key) == 1]
+        else:
+            continue
+        if typed in map("".join, contractions.values()) or (size > 1 and text.words[i + 1][0].isupper()):
+            continue
+        if not is_spaced and lookups.vocabulary.dictionary.has(keys_of([typed])).item():
+            continue
+        if not all(map(lookups.keeps_row, text.words[i : i + size])):
+            for pair in found:
+                cues = {"edits": letters not in contractions, "spaced": is_spaced, "same start": typed[0] == pair[0][0]}
+                yield i, Option(Kind.CONTRACTION, pair, dict(cues), after=size - 1)
