@@ -17,7 +17,7 @@ from experiments.command import run
 from experiments.job_data import read_misspellings
 from experiments.results import Results
 from experiments.rivals.simple_tools import spell_checked
-from experiments.tagging_data import Sentence, read_tagged
+from spacy_oov.training.tagged import Sentence, read_tagged
 from spacy_oov.util.arrays import Array
 from spacy_oov.util.text import cased_like
 

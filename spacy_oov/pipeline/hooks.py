@@ -1,18 +1,19 @@
 """The vectors of tokens, spans and documents that have an overlay."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from spacy.errors import Warnings
+from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 from thinc.api import get_array_module
 
 from spacy_oov.pipeline import overlay
+from spacy_oov.pipeline.means import ReadText, text_means
 from spacy_oov.pipeline.vectors import ExpandedVectors
-from spacy_oov.text.means import weighted_means
-from spacy_oov.util.arrays import Array, weighted_sums
+from spacy_oov.util.arrays import Array
 
 
 def set_hooks(doc: Doc) -> None:
@@ -24,6 +25,24 @@ def set_hooks(doc: Doc) -> None:
     ):
         hooks.update(vector=vector, vector_norm=vector_norm, similarity=similarity)
     doc.user_token_hooks["has_vector"] = token_has_vector
+
+
+class PipeWithHooks:
+    """In the place of `nlp.pipe`. spaCy drops the hooks of a document that comes back from another process."""
+
+    def __init__(self, nlp: Language) -> None:
+        self._nlp = nlp
+
+    def __call__(self, texts: Any, **options: Any) -> Iterator[Any]:
+        results = type(self._nlp).pipe(self._nlp, texts, **options)
+        is_local = options.get("n_process", 1) == 1 or options.get("as_tuples")  # that comes back here for its docs
+        return results if is_local else (_with_hooks(doc) for doc in results)
+
+
+def _with_hooks(doc: Doc) -> Doc:
+    if overlay.header(doc):
+        set_hooks(doc)
+    return doc
 
 
 def token_vector(token: Token) -> Any:
@@ -53,40 +72,12 @@ def mean_vector(text: Span | Doc) -> Any:
     if not len(text) or not isinstance(doc.vocab.vectors, ExpandedVectors):
         own = [token_vector(token) for token in text]
         return sum(own) / len(own) if own else _on_device(doc, np.zeros(doc.vocab.vectors_length, "f"))
-    return _on_device(doc, mean_vectors([text], doc.vocab.vectors)[0])
-
-
-def mean_vectors(texts: Sequence[Span | Doc], table: ExpandedVectors, scales: Array | None = None) -> Array:
-    """(texts, d), for texts of one pipeline. `scales` multiplies the weights of their tokens, taken in a row."""
+    table, entries, header = doc.vocab.vectors, overlay.entries(text), overlay.header(doc)
     table.fill()
-    embedder, sizes, numbers = table.embedder, [len(text) for text in texts], dict[int, int]()
-    columns: Any = (text.to_array([table.attr]).ravel().tolist() for text in texts)  # type: ignore[union-attr]
-    picks = np.array([numbers.setdefault(key, len(numbers)) for keys in columns for key in keys], dtype=np.int64)
-    headers = (overlay.header(text if isinstance(text, Doc) else text.doc) for text in texts)
-    weighted, fit = any(header and header[1] for header in headers), embedder.inducer.fit
-    vectors, share = list(embedder.batch(list(numbers))), fit.tuning.phrase_share
-    weights = embedder.weights(list(numbers))[picks] if weighted else np.ones(len(picks), dtype=np.float32)
-
-    def replace(place: int, vector: Array) -> None:
-        picks[place] = len(vectors)
-        vectors.append(vector)
-
-    for text, first in zip(texts, np.cumsum([0, *sizes]).tolist(), strict=False):
-        entries = overlay.entries(text)
-        for i, entry in entries.items():
-            if "vector" in entry:
-                replace(first + i, entry["vector"])
-            if weighted and "weight" in entry:
-                weights[first + i] = entry["weight"]
-        for i, (size, last, vector) in ((i, entry["phrase"]) for i, entry in entries.items() if "phrase" in entry):
-            for place in range(first + i, first + _phrase_end(text, i, size, last)):
-                replace(place, share * vector + (1 - share) * vectors[picks[place]])
-    rows = np.array(vectors, dtype=np.float32).reshape(-1, table.shape[1])
-    weights = weights if scales is None else weights * scales
-    if weighted:
-        return weighted_means(sizes, picks, weights, rows) * np.float32(fit.table_index.length)
-    owners = np.arange(len(sizes)).repeat(sizes)
-    return weighted_sums(owners, picks, weights / np.bincount(owners, weights)[owners], rows, len(sizes))
+    found = ((i, entry["phrase"]) for i, entry in entries.items() if "phrase" in entry)
+    phrases = [(i, _phrase_end(text, i, size, last), vector) for i, (size, last, vector) in found]
+    read = ReadText(text.to_array([table.attr]).ravel().tolist(), entries, phrases)  # type: ignore[union-attr]
+    return _on_device(doc, text_means([read], table.embedder, weighted=bool(header and header[1]))[0])
 
 
 def _phrase_end(text: Span | Doc, first: int, size: int, last: str | None) -> int:
