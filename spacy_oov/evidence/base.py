@@ -1,7 +1,7 @@
 """The interface of every kind of evidence: a batch of words in, estimates out."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar, NamedTuple, Protocol, Self
@@ -9,6 +9,7 @@ from typing import ClassVar, NamedTuple, Protocol, Self
 import numpy as np
 
 from spacy_oov.corpus.contexts import Contexts
+from spacy_oov.knowledge.donor_table import DonorTable
 from spacy_oov.knowledge.graph import Graph
 from spacy_oov.knowledge.senses import SenseIndex, Senses
 from spacy_oov.table.space import Space
@@ -48,6 +49,12 @@ class Split(NamedTuple):
     skipped: int  # letters
 
 
+class SecondTable(Protocol):
+    """A donor, for evidence that refers to its words by row."""
+
+    def sums(self, owners: Array, rows: Array, weights: Array, size: int) -> Array: ...
+
+
 class Splitter(Protocol):
     def split(self, words: Sequence[str]) -> list[Split]: ...
 
@@ -66,6 +73,8 @@ class TrainingData:
     contexts: Contexts | None
     rng: np.random.Generator
     fitted: list["Evidence"] = field(default_factory=list)  # the kinds that this one is listed `after`
+    recent: tuple[DonorTable, SecondTable] | None = None  # the shipped donor, and that aligned to the table
+    english: Callable[[Array], Array] | None = None  # if the first lexicon is linked to WordNet: synsets -> vectors
 
     @property
     def is_rich_english(self) -> bool:
@@ -86,6 +95,7 @@ class Batch:
     sense_index: SenseIndex | None
     lexicons: Array | None = None  # per lexicon: may it be used? None allows all
     splitter: Splitter | None = None
+    recent: SecondTable | None = None  # the fit's donor of recent words, if it may be used
     _splits: dict[int, Split] = field(default_factory=dict)
     _estimates: dict[int, list[Estimate]] = field(default_factory=dict)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from spacy_oov.errors import InputError
 from spacy_oov.evidence.base import Batch, Slot
-from spacy_oov.induction.combiner import WordPriors, doubt
+from spacy_oov.induction.combiner import WordPriors, doubt, mixed_length, slot_lengths
 from spacy_oov.induction.estimates import Estimates, slots_of
 from spacy_oov.induction.fit import Fit
 from spacy_oov.knowledge.lexicon import Role
@@ -16,7 +16,7 @@ from spacy_oov.table.space import Space
 from spacy_oov.util.arrays import Array, unit
 
 _LONG_STEM = 5  # letters; a shorter stem finds relatives by chance
-_ALWAYS_OFFERED = ("table", "variant", "wordnet", "recent", "corpus", "features", "restored", "revised")
+_ALWAYS_OFFERED = ("variant", "wordnet", "recent", "corpus", "features")
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Guesser:
         self.fit, self.space = fit, Space(fit.table_index, data)
         offered = list(dict.fromkeys([*_ALWAYS_OFFERED, *fit.source_names]))
         self.sources = set(offered if sources is None else sources)
-        if unknown := self.sources.difference(offered):
+        if unknown := self.sources.difference(offered, fit.idle_sources):
             raise InputError(f"`sources` names {sorted(unknown)}, which this fit lacks. Choose among {offered}.")
         self.lexicon_names = np.array([source.name for source in fit.senses.sources] if fit.senses else [], object)
         self.lexicons = np.array([name in self.sources for name in self.lexicon_names], dtype=bool)
@@ -68,6 +68,10 @@ class Guesser:
         self._silent = [kind for kind in fit.evidence if kind.source and kind.source not in self.sources]
         self._naming = [kind for kind in fit.evidence if kind.source in self.sources]
         self._slots = slots = slots_of(fit.evidence)
+        self._recent = next(
+            (kind for kind in fit.donors if kind.label == fit.recent and kind.label in self.sources), None
+        )
+        self._places = {slot.name: i for i, slot in enumerate(slots)}
         self._verbatim = np.array([slot.verbatim for slot in slots], dtype=np.float32)
         self._fixed = np.flatnonzero(~fit.combiner.learned & [not slot.learned or slot.bonus > 0 for slot in slots])
         bonuses = {Role.WORDNET: fit.tuning.lexicon_bonus, Role.DICTIONARY: fit.tuning.dictionary_bonus, Role.OWN: 0}
@@ -76,14 +80,18 @@ class Guesser:
         self._floors = np.array([fit.tuning.own_floor * (role == Role.OWN) for role in roles])
 
     def batch(self, words: Sequence[str]) -> Batch:
-        splitter = self.fit.speller.known if self.fit.speller else None
-        return Batch(words, self.space, self.fit.senses, self.lexicons, splitter)
+        return Batch(words, self.space, self.fit.senses, self.lexicons, self.fit.speller.known, self._recent)
 
     def guess(self, batch: Batch, purpose: Purpose = Purpose.PLAIN) -> Guesses:
+        if purpose == Purpose.RESTORING and self.fit.table_index.owners is not None:
+            purpose = Purpose.REVISING  # it is blended as for the row's owner
         tuning, combiner, priors = self.fit.tuning, self.fit.combiner, self._priors(batch, purpose)
         estimates = Estimates(self.fit.evidence, batch, combiner.cues, self._silent)
         gram = estimates.gram()
         weights, pulls, confidences = combiner.weigh(gram, estimates.cues, priors, tuning)
+        leaning = self._lean_on_stems(batch, gram, weights, pulls, confidences)
+        if purpose != Purpose.PLAIN:  # the combiner aims at the very row that is to be improved on
+            self._add("translation", np.full(len(weights), tuning.translation_weight), gram, weights, pulls)
         shares = np.abs(pulls)
         shares /= np.maximum(shares.sum(axis=1), 1e-9)[:, None]
         if tuning.fixed_confidence and shares[:, self._fixed].any():
@@ -100,12 +108,38 @@ class Guesser:
             Purpose.RESTORING: tuning.restoring_sharpening,
         }[purpose]
         strengths = np.minimum(np.maximum(1.5 - 1.5 * verbatim, 0), 1) * (
-            usual + tuning.doubt_sharpening * priors.names * doubt(confidences, tuning)
+            usual
+            + tuning.doubt_sharpening * priors.names * doubt(confidences, tuning)
+            + tuning.stems_sharpening * leaning
         )
         if curve := self.fit.calibration:
             confidences = np.interp(confidences, curve.inputs, curve.outputs).astype(np.float32)
         vectors = self.space.sharpened(unit(estimates.mix(weights)), strengths)
         return Guesses(batch, vectors, confidences, self._sources(batch), self._slots, estimates, pulls)
+
+    def _lean_on_stems(self, batch: Batch, gram: Array, weights: Array, pulls: Array, confidences: Array) -> Array:
+        """Add to the stems' `weights` and `pulls`, and return how much, from 0 to 1.
+
+        The combiner aims at a row, which for a rare word says mostly that it is rare. What a word that no source knows
+        means is told better by its stems.
+        """
+        tuning, leaning = self.fit.tuning, np.zeros(len(weights))
+        for owners, _, cues in batch.main_estimates(self.evidence, "stems"):
+            leaning[owners] = np.minimum(np.exp(cues["support"]) * cues["agreement"] / tuning.full_stems, 1)
+        leaning *= np.clip((tuning.stems_below - confidences) / (tuning.stems_below - tuning.blind_below), 0, 1)
+        leaning *= ~batch.in_lexicon
+        for owners, _, _ in batch.main_estimates(self.evidence, "donor"):
+            leaning[owners] = 0
+        self._add("stems", tuning.stems_weight * leaning, gram, weights, pulls)
+        return leaning
+
+    def _add(self, name: str, amounts: Array, gram: Array, weights: Array, pulls: Array) -> None:
+        """Give a slot more weight where it speaks: `amounts` (words,) of all that is there."""
+        if (slot := self._places.get(name)) is not None and amounts.any():
+            lengths = slot_lengths(gram)[:, slot]
+            added = amounts * mixed_length(weights, gram) * (lengths > 0)
+            weights[:, slot] += added / np.maximum(lengths, 1e-6)
+            pulls[:, slot] += added
 
     def names(self, batch: Batch) -> tuple[Array, Array]:
         """The words that have a capital both here and in a donor, and what those donors say, about the table's mean."""

@@ -1,4 +1,4 @@
-"""The forward pass from strings to vectors: read, induce, revise, compose. No stage calls another."""
+"""The forward pass from strings to vectors: read, induce, revise, compose."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -21,7 +21,7 @@ _CHUNK = 1_024  # words
 class Inducer:
     def __init__(self, fit: Fit, data: Array, settings: Settings | None = None) -> None:
         self.fit, self.settings = fit, settings or Settings()
-        if self.settings.revisions and fit.speller is None:
+        if self.settings.revisions and not fit.revisable:
             raise InputError(
                 "`revise` needs a fit of format 2 or later, and this pipeline has one of format 1. Fit anew from the "
                 "pipeline that it was made from, with the same knowledge and corpus: "

@@ -20,8 +20,8 @@ class Reviser:
 
     def __init__(self, guesser: Guesser, settings: Settings) -> None:
         self._guesser, self._fit, self._data = guesser, guesser.fit, guesser.space.data
-        self._revisions, self._restoring = settings.revisions, settings.restore_pruned
-        self._chat = (self._fit.speller and self._fit.speller.chat) or ()
+        self._revisions, self._restoring = settings.revisions, settings.restores
+        self._chat = self._fit.speller.chat
 
     def may_change(self, row: int) -> bool:
         return row < len(self._fit.table_index.shared) and (bool(self._revisions) or self._is_restored(row))
@@ -29,18 +29,30 @@ class Reviser:
     def needs(self, readings: Sequence[Reading]) -> dict[Purpose, list[Reading]]:
         """Those whose rows are to be blended with evidence. An own term or a misspelling has no use for its row."""
         needed: dict[Purpose, list[Reading]] = {}
-        if self._restoring or "weak" in self._revisions:
-            for reading in (r for r in readings if r.row >= 0 and not r.concepts and not r.typo):
-                if not reading.is_variant and self._is_restored(reading.row):
-                    needed.setdefault(Purpose.RESTORING, []).append(reading)
-                elif "weak" in self._revisions and is_wordlike(form := fold(reading.text)) and form not in self._chat:
-                    needed.setdefault(Purpose.REVISING, []).append(reading)
+        is_weak, index = "weak" in self._revisions, self._fit.table_index
+        if not self._restoring and not is_weak:
+            return needed
+        listed = [r for r in readings if r.row >= 0 and not r.concepts and not r.typo]
+        is_owner = np.zeros(len(listed), dtype=bool)
+        if self._restoring and index.owners is not None and listed:
+            is_owner = index.owners[index.find([reading.text for reading in listed])]
+        for reading, owns in zip(listed, is_owner.tolist(), strict=True):
+            if not reading.is_variant and not owns and self._is_restored(reading.row):
+                needed.setdefault(Purpose.RESTORING, []).append(reading)
+            elif is_weak and is_wordlike(form := fold(reading.text)) and form not in self._chat:
+                needed.setdefault(Purpose.REVISING, []).append(reading)
         return needed
 
     def revise(self, readings: Sequence[Reading], purpose: Purpose) -> None:
         guesses, rows = readings[0].guesses, self._data[[reading.row for reading in readings]]
         assert guesses is not None
-        (self._restore if purpose == Purpose.RESTORING else self._blend)(readings, rows, guesses)
+        if purpose == Purpose.REVISING:
+            self._blend(readings, rows, guesses, self._weights(guesses), "revised")
+        elif self._fit.table_index.owners is None:
+            self._restore(readings, rows, guesses)
+        else:  # the row is a near neighbour's, and so worth much
+            weights = np.maximum(self._weights(guesses) / self._fit.tuning.borrowed_row, _LEAST_WEIGHT)
+            self._blend(readings, rows, guesses, weights, "restored")
 
     def _is_restored(self, row: int) -> bool:
         """Do different words have this row's vector, as in a pruned table, and is that to be undone?"""
@@ -59,11 +71,10 @@ class Reviser:
                 Ingredient(AS_WRITTEN, 1, guesses.vectors[i]),
             )
 
-    def _blend(self, readings: Sequence[Reading], rows: Array, guesses: Guesses) -> None:
+    def _blend(self, readings: Sequence[Reading], rows: Array, guesses: Guesses, weights: Array, source: str) -> None:
         """A name is revised by donors alone: "Trump" and "Apple" learn nothing from a lexicon or from letters."""
         evidence, (names, donated) = guesses.vectors.copy(), self._guesser.names(guesses.batch)
         evidence[names] = donated
-        weights = self._weights(guesses)
         if veto := self._fit.tuning.row_veto:
             # A lexicon or the letters know a short string mostly by chance: "u" is seldom uranium.
             trust = np.clip(dots(unit(rows), evidence) / veto, 0, 1) ** 4
@@ -75,7 +86,7 @@ class Reviser:
         origins = dict.fromkeys(names.tolist(), ", ".join(self._fit.donor_names))
         for i in (weights >= _LEAST_WEIGHT).nonzero()[0].tolist():
             added = Ingredient(origins.get(i, AS_WRITTEN), weights.item(i), evidence[i])
-            readings[i].answer = Answer(vectors[i], "revised", 1.0)
+            readings[i].answer = Answer(vectors[i], source, 1.0 if source == "revised" else guesses.confidences.item(i))
             readings[i].ingredients = Ingredient("table row", 1, rows[i]), added
 
     def _weights(self, guesses: Guesses) -> Array:

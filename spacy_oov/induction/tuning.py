@@ -25,17 +25,26 @@ class Tuning:
     own_floor: float = 0.45  # the least weight of the user's own sources, for a term that only they know
     fixed_floor: float = 0.3  # the least length that a fixed weight is measured against
     fixed_confidence: float = 0.8  # in evidence with a fixed weight, if its words agree wholly
+    stems_weight: float = 0.8  # is added to the stems' weight, against all the rest, for a word that no source knows
+    stems_sharpening: float = 1.2  # and this to the sharpening
+    stems_below: float = 0.9  # the confidence at which both set in
+    full_stems: float = 0.25  # stems that promise a lower cosine with the word's meaning get less of both
+
     # `restore_pruned`.
     restoring_bonus: float = 5.0  # relatives mostly share the word's row, so only a lexicon can tell them apart
     restoring_sharpening: float = 1.6  # takes the place of `sharpening` there
+    borrowed_row: float = 0.7  # where each row has an owner: its worth to any other word, against an own row's
     shared_row: float = 0.35  # the row's weight against the evidence, at a confidence of 0.5
     least_confidence: float = 0.1  # below this, the row gains no more weight
     # Typos and run-together words.
     least_chance: float = 0.2  # a reading that is less likely than this is ignored
+    typo_odds: float = 1.0  # multiplies the odds of a typo in its vector: a near miss costs little there
     kept_spelling: float = 1.15  # how much of its own evidence a corrected word keeps, at a confidence of 1
     doubtful_correction: float = 0.5  # the likely cosine of a word with a correction that it may not need
     least_correction: float = 0.6  # the likeliest correction is named only from this chance on
     row_chance: float = 0.5  # a row gives way if it is this likely to be a misspelling
+    joined_first: bool = False  # are words with a gap between them never a typo of one word?
+    least_row_chance: float = 0.2  # and moves towards the meant word from this chance on
     handle_mark: float = 0.8  # the weight of "@" against a handle's words: "@paul" is used unlike "Paul"
     phrase_confidence: float = 0.75  # in the mean of a phrase's words
     compound_confidence: float = 0.2  # the same, where nothing marks them off: a "snowball" is more than its parts
@@ -46,6 +55,7 @@ class Tuning:
     revision_sharpening: float = 1.15  # takes the place of `sharpening` there
     row_sharpening: float = 5.0  # the damping of the row itself, as far as the evidence outweighs it
     revision_rank: float = 400.0  # a word of this frequency rank gets half of `revision`
+    translation_weight: float = 2.0  # is added to the weight of what English says, against all the rest
     row_veto: float = 0.45  # a short word is revised less and less as the evidence's cosine with its row falls below
     # Phrases, spans and documents.
     common_rank: float = 30.0  # a word of frequency rank r weighs log(1 + r / this)
@@ -53,20 +63,21 @@ class Tuning:
     code_weight: float = 0.05  # multiplies the weight of a code, a long number, a URL or an address
     unknown_name_weight: float = 0.1  # and that of a word with a capital that nothing knows
     rare_name_weight: float = 0.7  # and of one that only a donor or a rare row knows
+    known_code_weight: float = 0.35  # and of a code that one of those knows
     phrase_share: float = 0.6  # of a known phrase's own vector, beside its words'
     # `oov_context`.
-    neighbour_weight: float = 0.9  # of the mutual information with a neighbour, in the log odds of a reading
-    option_tempering: float = 0.5  # the power to which a typo's rival corrections are evened out first
-    noise_weight: float = 1.0  # of the document's other typos, in the log odds that a word is one
-    least_typo: float = 0.75  # a token is corrected if it is this likely to be a typo,
-    least_choice: float = 0.6  # and the correction this likely to be the right one
-    name_caution: float = 2.0  # taken off a correction's log odds for a capital in mid-sentence
-    recurring_caution: float = 1.5  # and this, times the logarithm of how often the document has the word
     context_below: float = 0.5  # a word with less confidence than this leans on its contexts
     context_weight: float = 0.3  # their worth when there are many, on the scale of confidence
     context_words: float = 6.0  # with this many rare neighbours they are worth half of that
 
+    @property
+    def least_for_rows(self) -> float:
+        return min(self.sure_for_rows, self.least_row_chance)
+
+    @property
+    def sure_for_rows(self) -> float:
+        return max(self.row_chance, 0.501)
+
 
 # With no WordNet or donor to vouch for ordinary words, far more of them would be taken for doubtful names.
-# The speller's cautions have already lowered their chances of being typos.
-OTHER_LANGUAGES = Tuning(doubt_stretch=0.3, doubt_sharpening=0.0, least_typo=0.55, least_choice=0.5)
+OTHER_LANGUAGES = Tuning(doubt_stretch=0.3, doubt_sharpening=0.0)

@@ -8,7 +8,7 @@ import numpy as np
 from spacy_oov.errors import InputError
 from spacy_oov.evidence.base import Batch, Estimate, Evidence, Slot, TrainingData
 from spacy_oov.knowledge.donor_table import MIN_WORDS, DonorTable
-from spacy_oov.util.arrays import Array, dots, ridge, unit, unpack_triples
+from spacy_oov.util.arrays import Array, dots, ridge, unit, unpack_triples, weighted_sums
 from spacy_oov.util.hashing import HashIndex, hashes
 from spacy_oov.util.text import plain
 
@@ -75,6 +75,11 @@ class Donor(Evidence):
             )
         mapping = transform.astype(np.float64), offset - centre @ transform
         return cls(donor.name, index, donor.codes, donor.capitalised, donor.ordered, *mapping, shared, agreement)
+
+    def sums(self, owners: Array, rows: Array, weights: Array, size: int) -> Array:
+        """(size, d): each of the sorted `owners`' weighted sum of its rows, in the table's space."""
+        sums = weighted_sums(owners, np.arange(len(rows)), weights, unpack_triples(self.codes.take(rows, axis=0)), size)
+        return (sums @ self.transform + np.bincount(owners, weights, size)[:, None] * self.offset).astype(np.float32)
 
     def estimate(self, batch: Batch) -> list[Estimate]:
         owners, rows = self.index.find_all(batch.keys)

@@ -19,8 +19,8 @@ _SPANS = np.append(_SIZES, 0)
 _FITS = np.array([[*(room >= _SIZES), room == 1] for room in range(_SIZES[-1] + 1)])  # by the letters left in a word
 _FAMILIAR = [f"familiar {size}-grams" for size in _SIZES]
 _LOOKS = {"lower case": str.islower, "upper case": str.isupper, "all letters": str.isalpha}
-_BUDGET = 9_600_000  # bytes of weights
-_MOST_ENTRIES = 350_000
+_BUDGET = 4_800_000  # bytes of weights
+_MOST_ENTRIES = 200_000
 _PENALTY = 1.5
 _STEPS = 4
 _COLUMNS = 50  # solved together; few enough for the weights to stay in the processor's cache
@@ -48,7 +48,7 @@ class Form(Evidence):
         owners = owners[asked]
         layout = (_strengths(owners).astype(np.float32), features, starts_of(owners, len(words)))
         design = sparse.csr_array(layout, shape=(len(words), len(index.checks)))
-        return cls(index, Quantised.of(_solve(design, training.space.vectors(entries))))
+        return cls(index, Quantised.of(_solve(design, training.space.vectors(entries)), steps=5))
 
     def estimate(self, batch: Batch) -> list[Estimate]:
         size = len(batch.words)
