@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from spacy_oov.errors import InputError
+from spacy_oov.induction.protected import protect_items
 
 REVISIONS = ("typos", "own", "weak")
 
@@ -11,7 +12,7 @@ REVISIONS = ("typos", "own", "weak")
 class Settings:
     sources: list[str] | None = None
     min_confidence: float = 0.0
-    restore_pruned: bool = False
+    restore_pruned: bool | None = None  # None follows `revise`
     revise: bool | list[str] = False
     cache_size: int = 30_000
     memory_map: bool = False
@@ -23,8 +24,7 @@ class Settings:
             raise InputError(f"min_confidence is {self.min_confidence}. Give a number from 0 to 1.")
         if self.cache_size < 1:
             raise InputError(f"cache_size is {self.cache_size}. Give a number of words, at least 1.")
-        if isinstance(self.protect, str) or not all(isinstance(word, str) for word in self.protect or ()):
-            raise InputError(f"protect is {self.protect!r:.60}. Give a list of words.")
+        object.__setattr__(self, "protect", protect_items(self.protect))
         if not self.revisions <= set(REVISIONS):
             raise InputError(f"revise is {self.revise!r}. Give true, false or a list from {list(REVISIONS)}.")
 
@@ -35,12 +35,16 @@ class Settings:
         return frozenset(REVISIONS if self.revise is True else self.revise or ())
 
     @property
+    def restores(self) -> bool:
+        return "weak" in self.revisions if self.restore_pruned is None else self.restore_pruned
+
+    @property
     def changes_rows(self) -> bool:
-        return self.restore_pruned or bool(self.revise)
+        return self.restores or bool(self.revise)
 
     def describe(self, fit_key: str) -> str:
         """What the vectors depend on. Trained models store this string, so its old forms must stay."""
         sources = None if self.sources is None else sorted(self.sources)
         revised = [sorted(self.revisions)] if self.revise else []
         protected = [{"protect": sorted(set(self.protect))}] if self.protect else []
-        return repr((fit_key, sources, self.min_confidence, self.restore_pruned, *revised, *protected))
+        return repr((fit_key, sources, self.min_confidence, self.restores, *revised, *protected))

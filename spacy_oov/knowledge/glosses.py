@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from spacy_oov.knowledge.languages import unmarked
+from spacy_oov.util.languages import unmarked
 
 # spaCy's list also holds words that carry a definition: "move to the side", "the top part".
 _MEANINGFUL = (

@@ -11,6 +11,7 @@ import numpy as np
 
 from spacy_oov.util.arrays import Array
 from spacy_oov.util.hashing import HashIndex, Letters, hashes
+from spacy_oov.util.languages import code_among
 
 _SAMPLE = 60_000
 _HEAD = 300
@@ -37,7 +38,7 @@ def estimated_frequency(forms: list[str], index: HashIndex, casings: Array, lang
     import wordfreq  # slow to import, and most tables are in order
 
     signs = _signs_of_use(forms, index, casings)
-    if lang not in wordfreq.available_languages():
+    if not (lang := code_among(lang, wordfreq.available_languages()) or ""):
         return signs
     listed = wordfreq.get_frequency_dict(lang)
     shares = np.array([listed.get(form) or (0.0 if form.isalpha() else _of_token(form, lang)) for form in forms])

@@ -43,6 +43,7 @@ class TableIndex:
     axes: Array  # (k, d): the directions in which the vectors vary most
     damping: Array  # (k,): the share of a vector along each that sharpening takes away
     length: float  # the median length of a vector
+    owners: Array | None = None  # per entry, if a pruned table shows it: is the row the word's own?
 
     @classmethod
     def read(cls, table: Table, lang: str) -> tuple[Self, list[str], list[str]]:
@@ -68,9 +69,14 @@ class TableIndex:
         sample = np.arange(0, len(rows), len(rows) // _SAMPLE + 1)
         units = table.data[rows[sample]] * scales[sample, None]
         index = HashIndex.of(keys[leads], leads)
+        owners = None
         if in_frequency_order(words):
             places = np.full(len(rows), len(words))
             np.minimum.at(places, word_entries, np.arange(len(words)))
+            # Pruning keeps the commonest words' rows, and gives each other word the nearest of those.
+            firsts, families = np.full(len(twins), len(words)), np.cumsum(is_lead) - 1
+            np.minimum.at(firsts, rows, places)
+            owners = families == families[word_entries[firsts[rows]]]
         else:
             families = np.cumsum(is_lead) - 1
             places = -estimated_frequency(forms, index, np.bincount(families[word_entries])[families], lang)
@@ -93,6 +99,7 @@ class TableIndex:
             axes=axes.T[main],
             damping=_damping(variances[main], float(np.median(variances))),
             length=float(np.median(lengths[rows])),
+            owners=owners,
         )
         return table_index, spellings, forms
 

@@ -88,7 +88,7 @@ class Align(Evidence):
                 back = ridge(variates[own], targets, penalty=100.0)
                 # Regression alone would mute the weaker variates, which hold the finer distinctions.
                 back *= cca.correlations[0] / np.maximum(cca.correlations[: len(back), None], 0.1)
-                alignments.append(Alignment(first, Quantised.of(variates), back.astype(np.float64)))
+                alignments.append(Alignment(first, Quantised.of(variates, steps=4), back.astype(np.float64)))
         return cls(alignments) if alignments else None
 
     def estimate(self, batch: Batch) -> list[Estimate]:

@@ -69,7 +69,7 @@ def node2vec(
         model.train(
             sentences, total_examples=len(sentences), epochs=1, start_alpha=rates[turn], end_alpha=rates[turn + 1]
         )
-    return replace(lexicon, nodes=Quantised.of(model.wv[names] * (degrees > 0)[:, None]))
+    return replace(lexicon, nodes=Quantised.of(model.wv[names] * (degrees > 0)[:, None], steps=5))
 
 
 def with_nodes(lexicon: Lexicon, seed: int = 0) -> Lexicon:

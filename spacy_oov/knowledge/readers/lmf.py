@@ -9,9 +9,9 @@ from xml.etree import ElementTree
 
 from spacy_oov.errors import InputError
 from spacy_oov.knowledge.glosses import content_words
-from spacy_oov.knowledge.languages import clean_lemma, is_language
 from spacy_oov.knowledge.lexicon import Lexicon, Relation, Role, Synset
 from spacy_oov.util.files import opened, too_large
+from spacy_oov.util.languages import clean_lemma, is_language
 
 _RELATIONS = {
     **dict.fromkeys(["hypernym", "instance_hypernym"], Relation.BROADER),

@@ -6,10 +6,10 @@ from typing import Any
 
 from spacy_oov.errors import InputError
 from spacy_oov.knowledge.glosses import content_words
-from spacy_oov.knowledge.languages import is_language
 from spacy_oov.knowledge.lexicon import Lexicon, Relation, Synset
 from spacy_oov.util.extras import require
 from spacy_oov.util.files import opened, suffix_of, too_large
+from spacy_oov.util.languages import is_language
 
 MAX_BYTES = 200_000_000  # rdflib holds a graph in twenty times that
 

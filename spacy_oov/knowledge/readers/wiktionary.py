@@ -11,10 +11,10 @@ from typing import Any
 from spacy_oov.corpus.reading import json_record
 from spacy_oov.errors import InputError
 from spacy_oov.knowledge.glosses import content_words
-from spacy_oov.knowledge.languages import clean_lemma, is_language
 from spacy_oov.knowledge.lexicon import Lexicon, Relation, Role, Synset
 from spacy_oov.knowledge.readers.wiktionary_forms import Pointer, inflected_word, pointer
 from spacy_oov.util.files import holds_over, opened, read_lines
+from spacy_oov.util.languages import clean_lemma, is_language
 from spacy_oov.util.progress import progress
 
 MAX_BYTES = 40e9  # the English edition, with all its languages, has over 20 GB

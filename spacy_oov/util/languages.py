@@ -1,6 +1,7 @@
 """Language tags and lemmas as wordnets write them."""
 
 import re
+from collections.abc import Container
 
 # The Arabic and Hebrew vowel points, which dictionaries print and running text leaves out.
 _POINTS = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0640\u064b-\u0652\u0670]")
@@ -20,11 +21,23 @@ def is_language(tag: str, lang: str) -> bool:
 
     if tag.strip() in ("sh", "hbs") and lang in _SERBO_CROATIAN:
         return True
+    if tag.strip() == lang:
+        return True
     try:
         code = langcodes.Language.get(tag.strip()).prefer_macrolanguage().language or ""
     except ValueError:
         return False
     return lang in ("xx", code, _SPACY.get(code), _SPACY.get(tag))
+
+
+def code_among(lang: str, codes: Container[str]) -> str | None:
+    """What a library whose languages are `codes` calls the spaCy language `lang`.
+
+    >>> code_among("hr", ["sh", "fil"]), code_among("tl", ["sh", "fil"]), code_among("xx", ["sh"])
+    ('sh', 'fil', None)
+    """
+    others = ("sh", "hbs") if lang in _SERBO_CROATIAN else [code for code, own in _SPACY.items() if own == lang]
+    return next((code for code in (lang, *others) if code in codes), None)
 
 
 def unmarked(text: str) -> str:
