@@ -9,12 +9,14 @@ from typing import Any
 
 import numpy as np
 import spacy
+import xxhash
 from spacy.strings import StringStore, get_string_id
 from spacy.vectors import Vectors
 
 from spacy_oov.errors import InputError
 from spacy_oov.fit_source import FitSource, Options, checked_columns, fit_options, read_fit
 from spacy_oov.induction.answers import NOTHING, TABLE, Answer, Answers
+from spacy_oov.induction.corrector import Lookups
 from spacy_oov.induction.inducer import Inducer
 from spacy_oov.induction.settings import Settings
 from spacy_oov.induction.stored import StoredFit
@@ -37,6 +39,7 @@ from spacy_oov.table.spacy_tables import (
 from spacy_oov.table.vector_files import read_vectors
 from spacy_oov.text.weights import word_weights
 from spacy_oov.util.arrays import Array
+from spacy_oov.util.files import content_digest
 from spacy_oov.util.inputs import items_of, text_of
 from spacy_oov.util.word_cache import WordCache
 
@@ -55,6 +58,7 @@ class _Binding:
     inducer: Inducer
     vectors: Vectors
     strings: StringStore
+    lookups: Lookups
 
     def __post_init__(self) -> None:
         size, data = self.inducer.settings.cache_size, self.inducer.space.data
@@ -146,6 +150,11 @@ class Embedder:
             return TermIndex.load(terms, self)
         return TermIndex.build(self, read_catalogue(terms, self.source.lang, checked_columns(columns or {})), seed)
 
+    @property
+    def fit_id(self) -> str:
+        """Store it beside vectors: it changes with the fit, and with each setting that changes a vector."""
+        return xxhash.xxh3_64_hexdigest(self.describe().encode(errors="replace"))
+
     def __reduce__(self) -> tuple[Any, ...]:
         if self._reload:
             return self._reload, ()
@@ -158,12 +167,29 @@ class Embedder:
         return self._bind().inducer
 
     @property
+    def lookups(self) -> Lookups:
+        return self._bind().lookups
+
+    @property
     def nearest(self) -> Nearest:
         return self._bind().nearest
 
     def describe(self) -> str:
         """What the vectors depend on, for a trained model to recognise them by."""
         return self.settings.describe(self._bind().stored.key)
+
+    def origin(self) -> str:
+        """As `fit_id`, but only of what the user gave. It stays when a later release fits the same inputs anew."""
+        stored, source = self._bind().stored, self.source
+        if source.loaded:
+            given = stored.key
+        else:
+            from spacy_oov.fitting.inputs import FitInputs
+
+            options = {name: value for name, value in source.options.items() if name != "add"}
+            files = [file for file in FitInputs(source.lang, **options).files() if file.is_file()]
+            given = content_digest(files) + ("" if self.vectors.name == builtin.NAME else stored.table)
+        return xxhash.xxh3_64_hexdigest(self.settings.describe(given).encode(errors="replace"))
 
     def answer(self, key: Key) -> Answer:
         if not self.changes_rows and key in self.vectors.key2row:
@@ -257,7 +283,16 @@ class Embedder:
 
     def _bound_to(self, stored: StoredFit) -> _Binding:
         inducer = Inducer(stored.fit, host_data(self.vectors), self.settings)
-        return _Binding(stored, inducer, self.vectors, self.strings)
+        speller, rows = stored.fit.speller, self.vectors.key2row
+        is_closed = not (inducer.reader.corrects_rows and speller.judges_rows)
+        lookups = Lookups(
+            speller,
+            inducer.reader.protected,
+            inducer,
+            self.answers,
+            lambda word: is_closed and get_string_id(word) in rows,
+        )
+        return _Binding(stored, inducer, self.vectors, self.strings, lookups)
 
     def _word(self, key: int) -> str | None:
         return next((store[key] for store in (self.strings, self.vectors.strings) if key in store), None)

@@ -4,7 +4,6 @@ import re
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +12,17 @@ import xxhash
 from spacy.strings import StringStore
 from spacy.vectors import Vectors
 
+from spacy_oov.correction import scorer  # noqa: F401  (a stored fit can name only classes that are imported)
 from spacy_oov.errors import InputError, TableError
+from spacy_oov.evidence import kinds  # noqa: F401
+from spacy_oov.induction.shipped import builtin_fit
 from spacy_oov.induction.stored import FIT_FILE, FORMAT, StoredFit
 from spacy_oov.knowledge.lexicon import Role
 from spacy_oov.knowledge.pack import RECENT_PACK
+from spacy_oov.table import builtin
 from spacy_oov.table.index import first_twins
 from spacy_oov.table.spacy_tables import check_filled, host_data, identify, read_table
+from spacy_oov.util.storage import digest_of
 
 Paths = Sequence[str | Path] | str | Path | None
 _COLUMNS = ["term", "definition", "synonyms", "broader term", "id", "text"]
@@ -93,6 +97,9 @@ class FitSource:
                 f"pipeline's ({table}). Use it with its own table, or fit anew: call the component's initialize(), or "
                 f"load with exclude=['oov_vectors'] and call nlp.add_pipe('oov_vectors')."
             )
+        if vectors.name == builtin.NAME and self._is_default() and builtin_fit().suits(table):
+            self.stored = builtin_fit()
+            return self.stored
         return self.refit(vectors, strings, table)
 
     def refit(self, vectors: Vectors, strings: StringStore, table: str) -> StoredFit:
@@ -110,19 +117,13 @@ class FitSource:
                 )
             inputs = inputs.added_to(self.stored.made_from) if self.stored.made_from else inputs
 
-        def make(key: str) -> StoredFit:
+        def make() -> StoredFit:
             fit, made_from = inputs.learn_with_sources(read_table(vectors, strings))
-            return StoredFit(key, table, fit, made_from=made_from)
+            return StoredFit(digest_of(fit), table, fit, made_from=made_from)
 
         # The keys' order may be the words' order of frequency.
         order = xxhash.xxh3_64_hexdigest(np.fromiter(vectors.key2row, np.uint64, vectors.n_keys).data)
-        if key := inputs.fingerprint(table + order):
-            made = cached(key, partial(make, key))
-            if made.made_from:  # the cache knows inputs by their content, wherever they are
-                made = replace(made, made_from=inputs.record(made.made_from.lexicons))
-        else:
-            made = make("")
-            made = replace(made, key=xxhash.xxh3_128_hexdigest(FORMAT.dumps(made)))
+        made = cached(key, make) if (key := inputs.fingerprint(table + order)) else make()
         if self.stored is not None and (lost := sorted(_own_sources(self.stored) - set(made.fit.source_names))):
             warnings.warn(
                 f"The new oov_vectors fit lacks what the old one had learned from: {', '.join(lost)}. A fit uses only "
@@ -131,6 +132,14 @@ class FitSource:
             )
         self.stored, self.loaded = made, False
         return made
+
+    def extend_builtin(self, vectors: Vectors) -> None:
+        """The builtin table with a few rows of the user's after it needs no other fit."""
+        if self.stored is None and self._is_default():
+            self.stored = replace(builtin_fit(), table=identify(vectors))
+
+    def _is_default(self) -> bool:
+        return self.lang == "en" and not self.seed and not (self.options or self.configured())
 
     def follow(self, old: Vectors, new: Vectors) -> None:
         """Carry the fit over if `new` is `old` with rows merged, as after `deduplicate_vectors` or `prune_vectors`."""
@@ -167,9 +176,5 @@ class FitSource:
 
 def _own_sources(stored: StoredFit) -> set[str]:
     senses = stored.fit.senses
-    shipped = (
-        {source.name for source in senses.sources if source.role == Role.WORDNET and senses.english}
-        if senses
-        else set()
-    )
+    shipped = {source.name for source in senses.sources if source.role == Role.WORDNET} if senses else set()
     return set(stored.fit.source_names) - shipped - {RECENT_PACK.stem}

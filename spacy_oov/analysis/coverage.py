@@ -9,7 +9,7 @@ from spacy_oov.embedder import Embedder
 from spacy_oov.errors import InputError
 from spacy_oov.evidence.form.token_class import token_class
 from spacy_oov.induction.answers import Answer
-from spacy_oov.text.respacing import run_together
+from spacy_oov.induction.corrector import Asker, Tokens
 
 _CHUNK = 5_000
 _SURE, _WELL_GUESSED = 0.9, 0.6  # confidences
@@ -102,5 +102,7 @@ def measure_coverage(documents: Iterable[Sequence[str]], embedder: Embedder, top
 
 def _may_be_term(word: str, answer: Answer, embedder: Embedder) -> bool:
     is_word = word[0].isalnum() and sum(map(str.isalpha, word)) > 1 and not token_class(word.lower())
-    is_slip = answer.correction or run_together(word, answer, embedder.inducer.fit)
-    return is_word and not is_slip and answer.confidence < _WELL_GUESSED
+    if not is_word or answer.correction or answer.confidence >= _WELL_GUESSED:
+        return False
+    alone = [Tokens([word], [False])]
+    return not embedder.inducer.fit.corrector.decide(alone, embedder.lookups, Asker.ATTRIBUTE)[0].edits

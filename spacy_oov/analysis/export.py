@@ -10,7 +10,8 @@ from spacy.language import Language
 from spacy_oov.embedder import Embedder
 from spacy_oov.errors import InputError
 from spacy_oov.knowledge.pack import wordnet_lemmas
-from spacy_oov.pipeline.assist import OOVAssist, OOVLemmas
+from spacy_oov.pipeline.assist import OOVAssist
+from spacy_oov.pipeline.assisted_rules import OOVLemmas, restore_norms
 from spacy_oov.pipeline.component import OOVVectors
 from spacy_oov.pipeline.context import OOVContext
 from spacy_oov.table.spacy_tables import read_table, spacy_vectors
@@ -74,6 +75,6 @@ def make_standalone(nlp: Language, table: Table) -> None:
             "Export its vectors alone, with --format word2vec."
         )
     for name, pipe in nlp.components:
-        if isinstance(pipe, OOVVectors | OOVContext | OOVAssist | OOVLemmas):
+        if isinstance(pipe, OOVVectors | OOVContext | OOVAssist | OOVLemmas) or pipe is restore_norms:
             nlp.remove_pipe(name)
     nlp.vocab.vectors = spacy_vectors(table, nlp.vocab.strings, nlp.vocab.vectors.name)

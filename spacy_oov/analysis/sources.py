@@ -46,9 +46,9 @@ def describe_own_terms(embedder: Embedder, count: int = 5) -> Iterator[str]:
 def pruned_note(embedder: Embedder) -> str | None:
     index = embedder.inducer.fit.table_index
     share = float(np.mean(index.shared[index.rows]))
-    if share <= 0.1 or embedder.settings.restore_pruned:
+    if share <= 0.1 or embedder.settings.restores:
         return None
     return (
         f"This table is pruned: {share:.0%} of its words share their vector with other words. "
-        f'For word similarity, add the component with config={{"restore_pruned": True}} (here: --restore-pruned).'
+        f'For word similarity, add the component with config={{"revise": True}} (here: --revise).'
     )

@@ -6,16 +6,21 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
+from spacy_oov.classifying.classifier import CLASSIFIER_FILE
 from spacy_oov.corpus.reading import corpus_files
+from spacy_oov.correction.standalone import VOCABULARY_FILE
 from spacy_oov.errors import InputError
 from spacy_oov.induction.stored import FIT_FILE
+from spacy_oov.pipeline.packaging import NOTICES_FILE
+from spacy_oov.table.builtin import SAVED_FILE
 from spacy_oov.util.files import written_aside
 
 # What spaCy and we write in a pipeline's folder, and in a component's.
-_VOCAB = {"strings.json", "key2row", "vectors", "vectors.cfg", "lookups.bin"}
+_VOCAB = {"strings.json", "key2row", "vectors", "vectors.cfg", "lookups.bin", SAVED_FILE}
 _TOP = {"config.cfg", "meta.json", "tokenizer"}
 _COMPONENT = {
-    FIT_FILE, "cfg", "model", "moves", "patterns", "patterns.jsonl", "trees", "lookups/lookups.bin", "kb/contents",
+    FIT_FILE, CLASSIFIER_FILE, NOTICES_FILE, VOCABULARY_FILE, "cfg", "model", "moves", "patterns", "patterns.jsonl", "trees",
+    "lookups/lookups.bin", "kb/contents",
     "kb/strings.json",
 }  # fmt: skip
 

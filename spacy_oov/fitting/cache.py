@@ -33,7 +33,9 @@ def cached(key: str, make: Callable[[], StoredFit]) -> StoredFit:
         return found
     with ExitStack() as stack:
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
+            cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+            cache_folder().chmod(0o700)  # a fit holds the user's terms, and the folder may be an earlier release's
+            path.parent.mkdir(exist_ok=True)
             stack.enter_context(filelock.FileLock(path.with_name("lock")))
         except OSError as error:
             _warn(error)

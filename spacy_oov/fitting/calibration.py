@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from spacy_oov.evidence.base import TrainingData
-from spacy_oov.induction.fit import Curve, Fit
+from spacy_oov.induction.fit import Fit
 from spacy_oov.induction.guesser import Guesser
-from spacy_oov.util.arrays import Array, dots
+from spacy_oov.util.arrays import Array, Curve, dots
 
 _SAMPLE = 5_000
 _BINS = 8
@@ -22,7 +22,6 @@ def calibrated(fit: Fit, training: TrainingData, held_out: Array) -> Fit:
     batch = guesser.batch([training.spellings[entry] for entry in entries.tolist()])
     guesses = guesser.guess(batch)
     claims, cosines = guesses.confidences, dots(guesses.vectors, space.vectors(entries) + space.table_index.mean)
-    assert fit.speller is not None
     # A corrected word's confidence is about the word that was meant.
     kept = fit.speller.read(batch, guesser.evidence).of_typo(len(entries)) <= 0.5
     claimed, found = _binned(claims[kept], cosines[kept])

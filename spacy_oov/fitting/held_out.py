@@ -43,7 +43,10 @@ def examples(entries: Array, training: TrainingData, evidence: Sequence[Evidence
     space, (words, answers) = training.space, _words(entries, training)
     grams, cues, truths = [], [], []
     for start in range(0, len(words), _CHUNK):
-        estimates = Estimates(evidence, Batch(words[start : start + _CHUNK], space, training.senses, None, known))
+        recent = training.recent and training.recent[1]
+        estimates = Estimates(
+            evidence, Batch(words[start : start + _CHUNK], space, training.senses, None, known, recent)
+        )
         meant = answers[start : start + _CHUNK]
         grams.append(estimates.gram())
         cues.append(estimates.cues)

@@ -17,16 +17,17 @@ from spacy_oov.evidence.lexical.align import MIN_BRIDGES
 from spacy_oov.fitting.learn import learn
 from spacy_oov.induction.fit import Fit
 from spacy_oov.induction.stored import MadeFrom
+from spacy_oov.knowledge import wordnets
 from spacy_oov.knowledge.build.node2vec import can_embed, with_nodes
 from spacy_oov.knowledge.donor_table import DonorTable
 from spacy_oov.knowledge.lexicon import Lexicon, Role
-from spacy_oov.knowledge.pack import RECENT_PACK, WORDNET_PACK, pack_bytes, read_pack, read_source
-from spacy_oov.knowledge.readers import check_size, read_knowledge, source_name, usably_named
+from spacy_oov.knowledge.pack import RECENT_PACK, WORDNET_PACK, pack_bytes, read_pack, read_source, recent_pack
+from spacy_oov.knowledge.readers import check_size, read_knowledge
 from spacy_oov.knowledge.readers.donor import read_donor
 from spacy_oov.table.builtin import is_builtin
 from spacy_oov.table.spacy_tables import pipeline_folder
 from spacy_oov.table.table import Table
-from spacy_oov.util.files import checked_reading, suffix_of
+from spacy_oov.util.files import content_digest, suffix_of
 
 PACKAGE = Path(__file__).parents[1]
 _FEW_WORDS = 2_000  # too few to align the recent pack's hundreds of dimensions
@@ -42,36 +43,31 @@ class FitInputs:
     donors: tuple[str, ...] = ()
     corpus: Path | None = None
     columns: tuple[tuple[str, str], ...] = ()
-    kept: tuple[Lexicon, ...] = ()  # of the fit that is added to. A file of the same name replaces one
+    kept: tuple[tuple[str, Lexicon], ...] = ()  # of the fit that is added to, each with its file's name
 
     def added_to(self, old: MadeFrom) -> Self:
-        gone = [name for name in (*old.knowledge, *old.donors, old.corpus) if name and not _exists(name)]
-        if gone:
+        """A donor that is an installed package is found again. Any other large input must be among the new ones."""
+        given = {path.name for path in (*self.knowledge, *map(Path, self.donors))}
+        packages = [name for name in old.others if name not in given and _is_installed(name)]
+        if gone := [name for name in old.others if name not in given and name not in packages]:
             raise InputError(
-                f"The old fit also learned from {gone[0]}, which is no longer there. Put it back, or fit anew "
-                f"without adding, and name all the inputs."
+                f"The old fit also learned from {', '.join(gone)}, of which it keeps only the name. Pass each again "
+                f"with --knowledge or --donor, or fit anew without --add."
             )
-        if old.corpus and self.corpus and Path(old.corpus) != self.corpus:
+        if old.corpus and (self.corpus is None or self.corpus.name != old.corpus):
             raise InputError(
-                f"A fit has one corpus, and the old one has {old.corpus}. Put both in a folder and fit anew."
+                f"The old fit also learned from the corpus {old.corpus}, of which it keeps only the name. Pass it "
+                f"again with --corpus, or fit anew without --add. A fit has one corpus, which may be a folder."
             )
+        columns = {"text": old.corpus_column} if old.corpus_column else {}
         return replace(
             self,
             wordnet=self.wordnet and old.wordnet,
             recent=self.recent and old.recent,
-            knowledge=tuple(dict.fromkeys([*map(Path, old.knowledge), *self.knowledge])),
-            donors=tuple(dict.fromkeys([*old.donors, *self.donors])),
-            corpus=Path(old.corpus) if old.corpus else self.corpus,
-            columns=(*[("text", old.corpus_column or "")] * bool(old.corpus_column), *self.columns),
-            kept=tuple(old.lexicons),
+            donors=(*packages, *self.donors),
+            columns=tuple((columns | dict(self.columns)).items()),
+            kept=tuple(zip(old.files, old.lexicons, strict=True)),
         )
-
-    def record(self, own: list[Lexicon]) -> MadeFrom:
-        """`own` holds the lexicons of the user's own terms."""
-        held = {lexicon.name for lexicon in own}
-        others = [str(path) for path in self.knowledge if _name_of(path) not in held]
-        corpus, column = str(self.corpus) if self.corpus else None, dict(self.columns).get("text")
-        return MadeFrom(own, others, list(self.donors), corpus, column, self.wordnet, self.recent)
 
     def files(self) -> list[Path]:
         """The user's."""
@@ -99,15 +95,13 @@ class FitInputs:
             names,
             bool(names) and can_embed(),
             self.columns,
+            self.corpus and self.corpus.name,
+            [name for name, _ in self.kept],
         )
         digest = xxhash.xxh3_128(repr(settings).encode(errors="replace"))
-        for lexicon in self.kept:
+        for _, lexicon in self.kept:
             digest.update(pack_bytes(lexicon))
-        for path in (*package_files(), *self.files()):
-            digest.update(path.suffix.encode(errors="replace") + b"\0")
-            with checked_reading(path), path.open("rb") as stream:
-                while block := stream.read(1 << 20):
-                    digest.update(block)
+        digest.update(content_digest([*package_files(), *self.files()]).encode())
         return digest.hexdigest()
 
     def learn(self, table: Table, kinds: Sequence[type[Evidence]] = KINDS) -> Fit:
@@ -122,11 +116,14 @@ class FitInputs:
             else name in self.donors
             for name in given
         }
-        read = (read_knowledge(Path(name), self.lang, dict(self.columns)) for name in given if not is_donor[name])
-        lexicons = [self._embedded(lexicon, table) for lexicon in read]
-        lexicons[:0] = [old for old in self.kept if all(old.name != new.name for new in lexicons)]
+        paths = [Path(name) for name in given if not is_donor[name]]
+        read = [(p.name, self._embedded(read_knowledge(p, self.lang, dict(self.columns)), table)) for p in paths]
+        read[:0] = [old for old in self.kept if not any(_replaces(new, old) for new in read)]
+        lexicons = [lexicon for _, lexicon in read]
         if self.wordnet and self.lang == "en" and all(lexicon.role != Role.WORDNET for lexicon in lexicons):
             lexicons.append(read_pack(WORDNET_PACK))
+        if self.lang != "en":
+            lexicons = self._with_links(lexicons, table)
         # The last lexicon that knows a word is named as its source, and the user's own terms come before all else.
         lexicons.sort(key=lambda lexicon: list(Role).index(Role(lexicon.role)))
         donors = [read_donor(donor, self.lang) for donor in given if is_donor[donor]]
@@ -139,12 +136,30 @@ class FitInputs:
             lang=self.lang,
             lexicons=lexicons,
             donors=donors,
-            recent=read_donor(str(RECENT_PACK), "en") if wanted else None,
+            recent=recent_pack() if wanted else None,
             corpus=read_corpus(self.corpus, self.lang, columns=dict(self.columns)) if self.corpus else None,
             kinds=kinds,
             seed=self.seed,
         )
-        return fit, self.record([lexicon for lexicon in lexicons if lexicon.role == Role.OWN])
+        held = [(name, lexicon) for name, lexicon in read if lexicon.role == Role.OWN]
+        return fit, MadeFrom(
+            lexicons=[lexicon for _, lexicon in held],
+            files=[name for name, _ in held],
+            others=[Path(name).name for name in given if Path(name).name not in dict(held)],
+            corpus=self.corpus.name if self.corpus else None,
+            corpus_column=dict(self.columns).get("text") if self.corpus else None,
+            wordnet=self.wordnet,
+            recent=self.recent,
+        )
+
+    def _with_links(self, lexicons: list[Lexicon], table: Table) -> list[Lexicon]:
+        """With one wordnet in the place of the user's: theirs, and the shipped links."""
+        links = [link for lexicon in lexicons if wordnets.is_linked(lexicon) for link in wordnets.links_of(lexicon)]
+        links += wordnets.shipped_links(self.lang) if self.wordnet and len(table.words) >= _FEW_WORDS else []
+        if not links:
+            return lexicons
+        wordnet = wordnets.linked_wordnet(self.lang, links, wordnets.inflections(self.lang, links))
+        return [*(lexicon for lexicon in lexicons if not wordnets.is_linked(lexicon)), wordnet]
 
     def _embedded(self, lexicon: Lexicon, table: Table) -> Lexicon:
         """With node vectors, if it has none yet and shares enough words with the table to be aligned."""
@@ -156,12 +171,16 @@ class FitInputs:
         return with_nodes(lexicon, self.seed)
 
 
-def _exists(name: str) -> bool:
-    return Path(name).exists() or is_builtin(name) or (name.isidentifier() and spacy.util.is_package(name))
+def _is_installed(name: str) -> bool:
+    return is_builtin(name) or (name.isidentifier() and spacy.util.is_package(name))
 
 
-def _name_of(path: Path) -> str:
-    return usably_named(read_source(path)).name if suffix_of(path) == ".pack" else source_name(path)
+def _replaces(new: tuple[str, Lexicon], old: tuple[str, Lexicon]) -> bool:
+    """Each is a file's name and its content. Without the old name, a later edition is known by its terms."""
+    if old[0]:
+        return new[0] == old[0]
+    after, before = ({*lexicon.words.take(lexicon.members.values)} for _, lexicon in (new, old))
+    return new[1].name == old[1].name and before <= after
 
 
 def package_files() -> list[Path]:

@@ -13,25 +13,31 @@ from spacy_oov.corpus.contexts import Contexts
 from spacy_oov.errors import InputError
 from spacy_oov.evidence.base import Evidence, TrainingData
 from spacy_oov.evidence.distributional.donor import Donor
+from spacy_oov.evidence.form.stems import Stems
 from spacy_oov.evidence.kinds import KINDS
 from spacy_oov.fitting import held_out
 from spacy_oov.fitting.calibration import calibrated
 from spacy_oov.fitting.combiner import train_combiner
 from spacy_oov.fitting.misspelt_rows import judge_rows
 from spacy_oov.fitting.own_terms import own_terms
-from spacy_oov.fitting.spelling import cautious, correction_confidence, fit_speller, word_pairs
+from spacy_oov.fitting.spelling import cautious, fit_speller
+from spacy_oov.fitting.vocabulary import language_words, shipped_corrector
 from spacy_oov.induction.estimates import slots_of
 from spacy_oov.induction.fit import Fit
+from spacy_oov.induction.shipped import synset_vectors
 from spacy_oov.induction.tuning import OTHER_LANGUAGES, Tuning
 from spacy_oov.knowledge.donor_table import DonorTable
 from spacy_oov.knowledge.graph import Graph
 from spacy_oov.knowledge.lexicon import Lexicon, Role
 from spacy_oov.knowledge.senses import SenseIndex
+from spacy_oov.knowledge.wordnets import is_linked
 from spacy_oov.table.index import TableIndex
 from spacy_oov.table.space import Space
 from spacy_oov.table.table import Table
 from spacy_oov.util.hashing import hashes
 from spacy_oov.util.progress import progress
+
+_SHORT_WORDS = 4  # characters; in a script with words so short, a short string is no abbreviation
 
 
 def learn(
@@ -53,6 +59,7 @@ def learn(
         ThreadPoolExecutor(min(os.cpu_count() or 1, 2)) as pool,
         progress(None, "fitting to the vector table (once)", total=len(kinds) + 3, unit="step") as bar,
     ):
+        words = pool.submit(language_words, lang)
         index, spellings, forms = TableIndex.read(table, lang)
         space = Space(index, table.data)
         graph = Graph(lexicons, index) if lexicons else None
@@ -61,7 +68,10 @@ def learn(
         aside = held_out.hold_out(index, graph, contexts, rng)
         # A word that is held out is kept from the training entries in every casing.
         entries = np.flatnonzero(~np.isin(index.forms.find(hashes(forms)), aside))
-        training = TrainingData(space, lang, spellings, forms, entries, graph, senses, contexts, rng)
+        english = synset_vectors if lexicons and is_linked(lexicons[0]) else None
+        training = TrainingData(space, lang, spellings, forms, entries, graph, senses, contexts, rng, english=english)
+        if np.median([len(form) for form in forms[::50]]) <= _SHORT_WORDS:
+            tuning = replace(tuning, row_veto=0.0)
         bar.update()
 
         def for_task(name: str, fitted: Sequence[Evidence | None] = ()) -> TrainingData:
@@ -69,12 +79,18 @@ def learn(
             own_rng = np.random.default_rng([seed, *name.encode()])
             return replace(training, rng=own_rng, fitted=[kind for kind in fitted if kind])
 
-        tasks = {kind: pool.submit(kind.fit, for_task(kind.name)) for kind in kinds if not kind.after}
+        tasks = {
+            kind: pool.submit(kind.fit, for_task(kind.name)) for kind in kinds if not kind.after and kind is not Stems
+        }
         shipped: list[Donor] = []
         with suppress(InputError):
             shipped += [Donor.aligned(recent, for_task(recent.name))] if recent else []
+        training = replace(training, recent=(recent, shipped[0]) if recent and shipped else None)
+        tasks |= {kind: pool.submit(kind.fit, for_task(kind.name)) for kind in kinds if kind is Stems}
         aligned = [Donor.aligned(donor, for_task(donor.name)) for donor in donors]
-        speller = fit_speller(training, judge_rows(training), [*([recent] if recent and shipped else []), *donors])
+        speller = fit_speller(
+            training, judge_rows(training), [*([recent] if recent and shipped else []), *donors], words.result()
+        )
         fitted: dict[type[Evidence], Evidence | None] = {}
         for kind in kinds:
             needed = [fitted.get(other) for other in kind.after]
@@ -86,6 +102,19 @@ def learn(
         bar.update()
         has_own = any(lexicon.role != Role.WORDNET for lexicon in lexicons)
         combiner = train_combiner(slots_of(evidence), examples, rng, own_knowledge=has_own)
-        fit = calibrated(Fit(index, senses, evidence, combiner, tuning, careful.result()), training, aside)
-        fit = replace(fit, correction_confidence=correction_confidence(), word_pairs=word_pairs(lang))
+        corrector = shipped_corrector(heeds_speller=lang == "en")
+        fit = calibrated(
+            Fit(
+                index,
+                senses,
+                evidence,
+                combiner,
+                tuning,
+                careful.result(),
+                corrector,
+                recent=shipped[0].label if shipped else None,
+            ),
+            training,
+            aside,
+        )
         return replace(fit, own_terms=own_terms(fit, table.data, lexicons))

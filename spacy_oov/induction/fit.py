@@ -1,52 +1,36 @@
 """Everything that is learned from one table."""
 
-from dataclasses import dataclass
-
-import numpy as np
+from dataclasses import dataclass, field
 
 from spacy_oov.evidence.base import Evidence
 from spacy_oov.evidence.distributional.donor import Donor
 from spacy_oov.induction.combiner import Combiner
+from spacy_oov.induction.corrector import Corrector
 from spacy_oov.induction.own_terms import OwnTerms
 from spacy_oov.induction.tuning import Tuning
 from spacy_oov.knowledge.senses import SenseIndex
 from spacy_oov.spelling.speller import Speller
-from spacy_oov.spelling.word_pairs import WordPairs
 from spacy_oov.table.index import TableIndex
-from spacy_oov.util.arrays import Array
-
-
-@dataclass(frozen=True)
-class Curve:
-    """A function through some points, level beyond its ends."""
-
-    inputs: Array
-    outputs: Array
-
-    def __call__(self, value: float) -> float:
-        return float(np.interp(value, self.inputs, self.outputs))
+from spacy_oov.util.arrays import Curve
 
 
 @dataclass(frozen=True)
 class Fit:
-    """It holds all that it needs of its sources, and refers to the table by row. Format 1 had no optional part."""
+    """It holds all that it needs of its sources, and refers to the table by row."""
 
     table_index: TableIndex
     senses: SenseIndex | None
     evidence: list[Evidence]
     combiner: Combiner
     tuning: Tuning
-    speller: Speller | None = None
+    speller: Speller
+    corrector: Corrector
     own_terms: OwnTerms | None = None
     calibration: Curve | None = None  # the combiner's confidence -> the cosine that held-out words had
     row_noise: Curve | None = None  # log rank -> how unreliable rows are there, against those of middling rank
-    # The speller's chance -> how often such a correction is right in running text. Formats 1 and 2 gave a cosine.
-    correction_confidence: Curve | None = None
-    word_pairs: WordPairs | None = None
-
-    @property
-    def plural(self) -> str:
-        return self.speller.language.plural if self.speller else "s"
+    recent: str | None = None  # the name of the donor whose words `Stems` refers to
+    revisable: bool = True  # has it what `revise` needs?
+    idle_sources: list[str] = field(default_factory=list)  # that its saved settings may name, to no effect
 
     @property
     def donors(self) -> list[Donor]:

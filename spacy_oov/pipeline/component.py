@@ -20,11 +20,12 @@ from spacy_oov.induction.settings import Settings
 from spacy_oov.induction.stored import FIT_FILE, FORMAT, StoredFit
 from spacy_oov.pipeline.attributes import ATTRIBUTES
 from spacy_oov.pipeline.batches import BatchPipe
+from spacy_oov.pipeline.packaging import require_this_release, write_notices
 from spacy_oov.pipeline.training_config import warn_if_unread
 from spacy_oov.pipeline.vectors import ExpandedVectors
 from spacy_oov.search.search import Match
 from spacy_oov.table import builtin
-from spacy_oov.table.spacy_tables import check_filled, check_kind, identify, plain_copy
+from spacy_oov.table.spacy_tables import check_filled, check_kind, identify, plain_copy, set_table
 from spacy_oov.util.arrays import Array
 from spacy_oov.util.files import write_whole
 from spacy_oov.util.signatures import parameters_of, with_keywords
@@ -34,8 +35,10 @@ from spacy_oov.util.signatures import parameters_of, with_keywords
 @with_keywords(parameters_of(Settings))
 def make_oov_vectors(nlp: Language, name: str, **settings: Any) -> "OOVVectors":
     component = OOVVectors(nlp.vocab, name, **settings)
+    component._pipeline = pipeline = weakref.ref(nlp)
     # spaCy never calls `initialize` in pretraining or on a frozen component, so we read its block ourselves.
-    component._source.configured = partial(_configured, weakref.ref(nlp), name)
+    component._source.configured = partial(_configured, pipeline, name)
+    require_this_release(nlp)
     return component
 
 
@@ -45,6 +48,8 @@ class OOVVectors(BatchPipe):
     It takes effect through `vocab.vectors` as soon as it is made, and fits when first needed: while
     a pipeline is being loaded, the table is still empty.
     """
+
+    _pipeline: Callable[[], Language | None] = staticmethod(lambda: None)
 
     def __init__(self, vocab: Vocab, name: str = "oov_vectors", **settings: Any) -> None:
         self.vocab, self.name, self._settings = vocab, name, Settings(**settings)
@@ -129,14 +134,16 @@ class OOVVectors(BatchPipe):
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         if "fit" not in exclude:
             write_whole(Path(path, FIT_FILE), self.to_bytes())
+            write_notices(Path(path))
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         if "fit" not in exclude:
             self._load(read_fit(Path(path), memory_map=self._settings.memory_map))
+            require_this_release(self._pipeline())
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _blank, (), {key: value for key, value in vars(self).items() if key != "_guests"}
+        return _blank, (), {key: value for key, value in vars(self).items() if key not in ("_guests", "_pipeline")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _guests=weakref.WeakSet())
@@ -160,6 +167,7 @@ class OOVVectors(BatchPipe):
         """Our table, put in place if spaCy or the user has swapped in another."""
         if (table := self._expanded()) is not self.vocab.vectors:
             self.vocab.vectors = table
+        table.vocab = self.vocab
         return table
 
     def _expanded(self) -> ExpandedVectors:
@@ -194,7 +202,7 @@ class OOVVectors(BatchPipe):
         guest = ExpandedVectors(table, vocab.strings, replace(self._source), self._settings)
         guest.fill()
         _ = guest.embedder.inducer  # a saved fit refuses another table
-        vocab.vectors = guest
+        set_table(vocab, guest)
         self._guests.add(guest.embedder)
         return guest
 

@@ -9,7 +9,7 @@ from spacy.language import Language
 from spacy_oov.embedder import OPTIONS, Embedder
 from spacy_oov.pipeline.component import OOVVectors
 from spacy_oov.table import builtin
-from spacy_oov.table.spacy_tables import blank_pipeline, builtin_vectors, check_lang, pipeline_folder
+from spacy_oov.table.spacy_tables import blank_pipeline, builtin_vectors, check_lang, pipeline_folder, set_table
 from spacy_oov.table.vector_files import read_vectors
 
 
@@ -20,13 +20,13 @@ def load_pipeline(model: str, lang: str = "en", *, trained: bool = True) -> Lang
         return blank_pipeline(read_vectors(Path(model)), lang)
     if builtin.is_builtin(model):
         nlp = spacy.blank("en")
-        nlp.vocab.vectors = builtin_vectors(nlp.vocab.strings)
+        set_table(nlp.vocab, builtin_vectors(nlp.vocab.strings))
         return nlp
     components = spacy.util.load_config(pipeline_folder(model) / "config.cfg")["components"]
     others = [name for name, block in components.items() if block.get("factory") not in ("oov_vectors", "oov_context")]
     nlp = spacy.load(model, exclude=[] if trained else others)
     if nlp.lang == "en" and not nlp.vocab.vectors.size:
-        nlp.vocab.vectors = builtin_vectors(nlp.vocab.strings)
+        set_table(nlp.vocab, builtin_vectors(nlp.vocab.strings))
     return nlp
 
 

@@ -7,25 +7,33 @@ two directly, so pretrained components see what they were trained on.
 import math
 import threading
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from spacy.strings import StringStore, get_string_id
 from spacy.vectors import Vectors
+from spacy.vocab import Vocab
 from thinc.api import get_array_module, get_current_ops
 
 from spacy_oov.embedder import Embedder
 from spacy_oov.fit_source import FitSource
 from spacy_oov.induction.settings import Settings
-from spacy_oov.pipeline.edits import WatchedEmbedder
+from spacy_oov.induction.shipped import builtin_fit
+from spacy_oov.knowledge.pack import recent_pack
 from spacy_oov.pipeline.merged_tokens import MergedTokens
+from spacy_oov.pipeline.table_edits import WatchedEmbedder
+from spacy_oov.table import builtin
 from spacy_oov.table.builtin import builtin_size, builtin_table
 from spacy_oov.table.index import MIN_WORDS
-from spacy_oov.table.spacy_tables import builtin_vectors, plain_copy
+from spacy_oov.table.spacy_tables import builtin_vectors, identify, plain_copy, rank_lexemes, saved_packed
 from spacy_oov.util.arrays import Array
+from spacy_oov.util.files import write_whole
 
 _NO_WORD = 2**64 - 1
+_STOCK_FILES = ("vectors", "key2row")
 
 
 class ExpandedVectors(Vectors):
@@ -38,6 +46,7 @@ class ExpandedVectors(Vectors):
         self._lock = threading.RLock()
         self._merged = MergedTokens()
         self._retired: list[int] = []  # rows that the fit still reads, of words that were given new ones
+        self.vocab: Vocab | None = None  # the one that it is the table of, once a component has said so
         # The builtin table is only promised until a vector is needed, since another may still arrive.
         self.awaits_table = source.lang == "en" and not table.size
 
@@ -47,16 +56,25 @@ class ExpandedVectors(Vectors):
             return
         with self._lock:
             if self.awaits_table:
-                own, table = self.embedder.vectors, builtin_vectors(self.embedder.strings)
-                if own.key2row:
+                with ThreadPoolExecutor(1) as pool:
+                    pool.submit(recent_pack)  # the fit will need it, and unpacking leaves the interpreter free
+                    own, table = self.embedder.vectors, builtin_vectors(self.embedder.strings)
+                if is_extended := bool(own.key2row):
                     rows = len(table.data) + np.fromiter(own.key2row.values(), np.int64)
                     table.key2row |= zip(own.key2row, rows.tolist(), strict=True)
                     table.data = np.concatenate([table.data, own.data])
-                super().clear()
-                Vectors.data.__set__(self, get_current_ops().asarray(table.data))
-                self.key2row, self.name = table.key2row, table.name
-                self._replaced()
-                self.awaits_table = False
+                self._take(table)
+                if is_extended:
+                    self.embedder.source.extend_builtin(table)
+                if self.vocab is not None:
+                    rank_lexemes(self.vocab)
+
+    def _take(self, table: Vectors) -> None:
+        super().clear()
+        Vectors.data.__set__(self, get_current_ops().asarray(table.data))
+        self.key2row, self.name = table.key2row, table.name
+        self._replaced()
+        self.awaits_table = False
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -157,6 +175,9 @@ class ExpandedVectors(Vectors):
         self._replaced()
 
     def from_disk(self, path: Any, **options: Any) -> Self:
+        if (packed := saved_packed(Path(path), self.embedder.strings)) is not None:
+            self._take(packed)
+            return self
         super().from_disk(path, **options)
         return self._arrived()
 
@@ -165,8 +186,16 @@ class ExpandedVectors(Vectors):
         return self._arrived()
 
     def to_disk(self, path: Any, **options: Any) -> None:
+        """The builtin table is written as it is shipped, at a seventh of the size."""
         self.fill()
-        super().to_disk(path, **options)
+        Path(path, builtin.SAVED_FILE).unlink(missing_ok=True)
+        if self.name != builtin.NAME or not builtin_fit().suits(identify(self.embedder.vectors)):
+            super().to_disk(path, **options)
+            return
+        super().to_disk(path, exclude=[*options.get("exclude", ()), *_STOCK_FILES])
+        write_whole(Path(path, builtin.SAVED_FILE), builtin.FORMAT.dumps(builtin.packed_table()))
+        for name in _STOCK_FILES:
+            Path(path, name).unlink(missing_ok=True)
 
     def to_bytes(self, **options: Any) -> Any:
         self.fill()

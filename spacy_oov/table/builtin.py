@@ -16,6 +16,8 @@ MODEL = "builtin"  # what commands and `load` call it
 NAME = "spacy_oov_builtin"  # its name in a pipeline's meta.json
 FILE = Path(__file__).parents[1] / "data" / "builtin.table"
 
+SAVED_FILE = "oov_table.safetensors"  # in a saved pipeline's vocab folder, in the place of spaCy's larger files
+_CHUNK = 256  # rows; few enough to stay in the processor's cache
 _HALF = [0.1284, 0.3881, 0.6568, 0.9424, 1.2562, 1.6181, 2.0690, 2.7326]
 _LEVELS = np.array([-level for level in reversed(_HALF)] + _HALF, dtype=np.float32)  # Lloyd-Max, for a standard normal
 _PAIRS = _LEVELS[np.stack(np.divmod(np.arange(256), 16), axis=1)]
@@ -44,10 +46,14 @@ class PackedTable:
         return cls(Strings.of(table.words), table.rows.astype(np.int32), codes, scales, mean, lengths, *spelt)
 
     def unpacked(self) -> Table:
-        data = _PAIRS[self.codes].reshape(len(self.codes), -1)
-        data *= self.scales
-        data += self.mean
-        data *= self.lengths.astype(np.float32)[:, None]
+        """Only elementwise arithmetic, so that every machine gets the same bits."""
+        data, lengths = np.empty((len(self.codes), len(self.mean)), np.float32), self.lengths.astype(np.float32)
+        for part in (slice(start, start + _CHUNK) for start in range(0, len(data), _CHUNK)):
+            rows = data[part]
+            _PAIRS.take(self.codes[part], axis=0, out=rows.reshape(len(rows), -1, 2), mode="clip")
+            rows *= self.scales
+            rows += self.mean
+            rows *= lengths[part, None]
         return Table(self.words.tolist(), self.rows.astype(np.int64), data)
 
 
@@ -60,21 +66,21 @@ def is_builtin(model: str | Path) -> bool:
 
 
 def builtin_table() -> Table:
-    return _packed().unpacked()
+    return packed_table().unpacked()
 
 
 def builtin_typos() -> dict[str, str]:
     """The misspellings that its source had rows for, each with the word that was meant. All are folded."""
-    packed = _packed()
+    packed = packed_table()
     return dict(zip(packed.typos.tolist(), packed.corrections.tolist(), strict=True))
 
 
-@cache
 def builtin_size() -> tuple[int, int, int]:
     """Its keys, rows and width."""
-    packed = _packed()
+    packed = packed_table()
     return len(packed.words), len(packed.codes), len(packed.mean)
 
 
-def _packed() -> PackedTable:
+@cache
+def packed_table() -> PackedTable:
     return FORMAT.loads(gzip.decompress(FILE.read_bytes()), FILE)

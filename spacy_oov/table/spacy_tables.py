@@ -1,6 +1,7 @@
 """spaCy's vector tables as plain values."""
 
 import glob
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,9 @@ import srsly
 import xxhash
 from spacy.language import Language
 from spacy.strings import StringStore
+from spacy.util import OOV_RANK
 from spacy.vectors import BaseVectors, Vectors
+from spacy.vocab import Vocab
 from thinc.api import NumpyOps
 
 from spacy_oov.errors import InputError, TableError
@@ -63,8 +66,29 @@ def vectors_of(model: str) -> tuple[Vectors, StringStore, str]:
         return builtin_vectors(strings), strings, "en"
     folder = pipeline_folder(model)
     strings = StringStore().from_disk(folder / "vocab" / "strings.json")
-    vectors = Vectors(strings=strings).from_disk(folder / "vocab", exclude=["strings"])
+    vectors = saved_packed(folder / "vocab", strings)
+    if vectors is None:
+        vectors = Vectors(strings=strings).from_disk(folder / "vocab", exclude=["strings"])
     return vectors, strings, srsly.read_json(folder / "meta.json")["lang"]
+
+
+def saved_packed(folder: Path, strings: StringStore) -> Vectors | None:
+    """The builtin table that a vocab's folder holds, unless spaCy's own has been saved over it."""
+    if not (file := folder / builtin.SAVED_FILE).is_file() or (folder / "vectors").exists():
+        return None
+    return spacy_vectors(builtin.FORMAT.loads(file.read_bytes(), file).unpacked(), strings, builtin.NAME)
+
+
+def rank_lexemes(vocab: Vocab) -> None:
+    """spaCy gives a word its row as its rank when it first meets it, which may be before the table arrives."""
+    rows = vocab.vectors.key2row
+    for lexeme in list(vocab):
+        lexeme.rank = rows.get(lexeme.orth, OOV_RANK)
+
+
+def set_table(vocab: Vocab, vectors: Vectors) -> None:
+    vocab.vectors = vectors
+    rank_lexemes(vocab)
 
 
 def pipeline_folder(model: str) -> Path:
@@ -111,14 +135,14 @@ def builtin_vectors(strings: StringStore) -> Vectors:
 
 def spacy_vectors(table: Table, strings: StringStore, name: str | None) -> Vectors:
     vectors = Vectors(strings=strings, data=table.data, name=name)
-    keys = (strings.add(word, allow_transient=False) for word in table.words)  # type: ignore[call-arg]
+    keys = map(strings.add, table.words, repeat(False))  # they outlive a memory zone
     vectors.key2row = dict(zip(keys, table.rows.tolist(), strict=True))
     return vectors
 
 
 def blank_pipeline(table: Table, lang: str) -> Language:
     nlp = spacy.blank(lang)
-    nlp.vocab.vectors = spacy_vectors(table, nlp.vocab.strings, f"{lang}_vectors")
+    set_table(nlp.vocab, spacy_vectors(table, nlp.vocab.strings, f"{lang}_vectors"))
     return nlp
 
 

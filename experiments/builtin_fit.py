@@ -1,0 +1,24 @@
+"""Fit the builtin table, for the package to ship. Run it again whenever what a fit holds changes."""
+
+from pathlib import Path
+
+from spacy.strings import StringStore
+
+from experiments.command import run
+from spacy_oov.fitting.inputs import FitInputs
+from spacy_oov.induction import shipped
+from spacy_oov.induction.stored import StoredFit
+from spacy_oov.table.spacy_tables import builtin_vectors, identify, read_table
+from spacy_oov.util.files import write_whole
+from spacy_oov.util.storage import digest_of
+
+
+def builtin_fit(out: Path = shipped.FILE) -> None:
+    vectors = builtin_vectors(strings := StringStore())
+    fit, made_from = FitInputs("en").learn_with_sources(read_table(vectors, strings))
+    write_whole(out, shipped.file_content(StoredFit(digest_of(fit), identify(vectors), fit, made_from=made_from)))
+    print(f"Wrote {out} ({out.stat().st_size / 1e6:.1f} MB)")
+
+
+if __name__ == "__main__":
+    run(builtin_fit)
