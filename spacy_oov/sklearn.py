@@ -2,28 +2,31 @@
 
 import json
 import os
+import threading
 from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
-from itertools import islice
+from contextlib import contextmanager
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-import spacy
-from spacy.language import Language
-from spacy.tokens import Doc
 from spacy.util import minibatch
 
 from spacy_oov.embedder import OPTIONS, SETTINGS, check_names
-from spacy_oov.errors import InputError
+from spacy_oov.errors import InputError, TableError
 from spacy_oov.fit_source import Options
+from spacy_oov.formats import vectorizers
+from spacy_oov.formats.vectorizers import Boilerplate
+from spacy_oov.induction.protected import protect_items
 from spacy_oov.induction.settings import Settings
+from spacy_oov.pipeline.annotation import text_vectors
 from spacy_oov.pipeline.batches import MOST_DOCS
-from spacy_oov.pipeline.hooks import mean_vectors
+from spacy_oov.pipeline.context import OOVContext
+from spacy_oov.pipeline.edits import tokens_of
 from spacy_oov.pipeline.loading import add_context, expand, load_pipeline
+from spacy_oov.pipeline.means import ReadText, text_means
 from spacy_oov.pipeline.tokenizing import make_doc
 from spacy_oov.table import builtin
-from spacy_oov.text.boilerplate import Boilerplate
 from spacy_oov.util.arrays import Array, unit
 from spacy_oov.util.extras import require
 from spacy_oov.util.inputs import items_of
@@ -33,19 +36,15 @@ require("sklearn", extra="sklearn")
 
 from sklearn.base import BaseEstimator, TransformerMixin  # noqa: E402
 
-_LARGE = "en_core_web_lg"
-_MOST_LEARNED = 20_000  # texts
+_KEPT_STRINGS = 60_000  # new ones. They make tokenizing quick; later ones are let go after their batch
 
 
 class TextVectorizer(TransformerMixin, BaseEstimator):
     """One row per text: its `doc.vector` with `oov_vectors` and, unless `context` is off, `oov_context`.
 
-    `model` and `settings` are as for `spacy_oov.load`. Without a model it uses en_core_web_lg if that is installed,
-    and else the builtin table; `fit` records which. `fit` also learns what is boilerplate in its texts, unless the mean
-    is plain. The object holds no more than that, so it pickles small, and each process loads the model once.
+    `model` and `settings` are as for `spacy_oov.load`. It learns nothing from texts: `fit` only records what its
+    vectors come from. So it pickles small, and each process loads the model once.
     """
-
-    protect = columns = add = None  # one that version 0.2 pickled lacks these
 
     @with_keywords(keyword(item.name, item.annotation, None) for item in parameters_of(Settings, Options))
     def __init__(
@@ -63,32 +62,33 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         vars(self).update(dict.fromkeys(SETTINGS | OPTIONS) | settings)
 
     def fit(self, X: Iterable[str], y: object = None) -> Self:
-        self.model_ = _default_model() if self.model is None else self.model
-        nlp = self._pipeline()
-        self.n_features_out_: int = nlp.vocab.vectors_length
-        texts = [] if X is None else [_words(make_doc(nlp, text)) for text in islice(_texts(X), _MOST_LEARNED)]
-        is_weighted = any(getattr(pipe, "weighted", False) for _, pipe in nlp.pipeline)
-        self.boilerplate_ = Boilerplate.learn(texts) if is_weighted else None
+        self.model_ = builtin.MODEL if self.model is None else self.model
+        pipeline = self._pipeline()
+        self.n_features_out_: int = pipeline.nlp.vocab.vectors_length
+        self.fitted_on_: str | None = pipeline.origin
+        vars(self).pop("boilerplate_", None)
         return self
-
-    def fit_transform(self, X: Iterable[str], y: object = None, **ignored: Any) -> Array:
-        texts = list(_texts(X))  # `X` may be a stream, which can be read only once
-        return self.fit(texts).transform(texts)
 
     def transform(self, X: Iterable[str]) -> Array:
         """A missing value gets zeros."""
-        nlp, boilerplate = self._pipeline(), vars(self).get("boilerplate_")
-        parts = [np.zeros((0, nlp.vocab.vectors_length), dtype=np.float32)]
-        for texts in minibatch(_texts(X), MOST_DOCS):
-            docs = [make_doc(nlp, text) for text in texts]
-            for _, pipe in nlp.pipeline:
-                pipe.process(docs)  # type: ignore[attr-defined]
-            scales = boilerplate and np.array([scale for doc in docs for scale in boilerplate.scales(_words(doc))])
-            parts.append(mean_vectors(docs, nlp.vocab.vectors, scales))
-        return unit(np.concatenate(parts)) if self.normalize else np.concatenate(parts)
+        pipeline = self._pipeline()
+        if vars(self).get("fitted_on_") not in (None, pipeline.origin):
+            raise TableError(
+                f"{self.model_} or its inputs have changed since this vectorizer was fitted, so what was trained on "
+                f"its vectors would be misled. Put the old ones back, or fit the vectorizer and what follows it again."
+            )
+        parts = [pipeline.vectors(texts, vars(self).get("boilerplate_")) for texts in minibatch(_texts(X), MOST_DOCS)]
+        vectors = np.concatenate([np.zeros((0, pipeline.nlp.vocab.vectors_length), dtype=np.float32), *parts])
+        return unit(vectors) if self.normalize else vectors
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
-        return np.array([f"vector{i}" for i in range(self._pipeline().vocab.vectors_length)], dtype=object)
+        return np.array([f"vector{i}" for i in range(self._pipeline().nlp.vocab.vectors_length)], dtype=object)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**super().__getstate__(), vectorizers.VERSION_KEY: vectorizers.VERSION}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(vectorizers.upgraded(state))
 
     def __sklearn_is_fitted__(self) -> bool:
         return True
@@ -100,19 +100,50 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         tags.transformer_tags.preserves_dtype = []
         return tags
 
-    def _pipeline(self) -> Language:
-        model = self.model or vars(self).get("model_") or _default_model()
+    def _pipeline(self) -> "_Pipeline":
+        model = self.model or vars(self).get("model_") or builtin.MODEL
         given: dict[str, Any] = self.get_params() | {"model": model, "normalize": None}
+        given["protect"] = protect_items(given["protect"])
         parameters = json.dumps({key: value for key, value in given.items() if value is not None}, default=_plain)
-        named = [
-            given["model"],
-            *(path for name in ("knowledge", "corpus", "donors") for path in np.ravel(given[name])),
-        ]
+        named = [model, *(path for name in ("knowledge", "corpus", "donors") for path in np.ravel(given[name]))]
         return _loaded(parameters, str(Path.cwd()), *(_stamp(Path(path)) for path in named if path))
 
 
-def _default_model() -> str:
-    return _LARGE if spacy.util.is_package(_LARGE) else builtin.MODEL
+class _Pipeline:
+    def __init__(self, model: str, lang: str, context: bool, weighted: bool | None = None, **settings: Any) -> None:
+        self.nlp = nlp = load_pipeline(model, lang, trained=False)
+        self._embedder = expand(nlp, **settings)
+        if context:
+            add_context(nlp, weighted)
+        self._context = next((pipe for _, pipe in nlp.pipeline if context and isinstance(pipe, OOVContext)), None)
+        self._most_strings, self._lock = len(nlp.vocab.strings) + _KEPT_STRINGS, threading.Lock()
+
+    @cached_property
+    def origin(self) -> str:
+        return self._embedder.origin()
+
+    def vectors(self, texts: list[str], boilerplate: Boilerplate | None) -> Array:
+        with self._bounded_memory():
+            docs = [make_doc(self.nlp, text) for text in texts]
+            scales = boilerplate and np.array([x for doc in docs for x in boilerplate.scales(tokens_of(doc).words)])
+            if self._context:
+                return text_vectors(docs, weighted=self._context.weighted, scales=scales)
+            keys = (doc.to_array(self._embedder.vectors.attr).tolist() for doc in docs)
+            return text_means([ReadText(own, {}, ()) for own in keys], self._embedder, weighted=False, scales=scales)
+
+    @contextmanager
+    def _bounded_memory(self) -> Iterator[None]:
+        with self._lock:  # one thread's leaving a memory zone would free another's strings
+            if len(self.nlp.vocab.strings) < self._most_strings:
+                yield
+            else:
+                with self.nlp.memory_zone():
+                    yield
+
+
+@lru_cache(maxsize=2)
+def _loaded(parameters: str, *what_its_paths_mean: object) -> _Pipeline:
+    return _Pipeline(**json.loads(parameters))
 
 
 def _plain(value: object) -> object:
@@ -128,11 +159,6 @@ def _stamp(path: Path) -> int:
     return hash(tuple((file.stat().st_mtime_ns, file.stat().st_size) for file in files))
 
 
-def _words(doc: Doc) -> list[str]:
-    strings = doc.vocab.strings
-    return [strings[key] for key in doc.to_array("ORTH").tolist()]
-
-
 def _texts(X: Iterable[str]) -> Iterator[str]:
     if isinstance(X, str):
         raise InputError("TextVectorizer takes a list of texts, or one column of them.")
@@ -140,18 +166,3 @@ def _texts(X: Iterable[str]) -> Iterator[str]:
         if item is not None and not isinstance(item, str):
             raise InputError(f"TextVectorizer was given a {type(item).__name__}. Give it texts.")
         yield (item or "").encode(errors="replace").decode()
-
-
-@lru_cache(maxsize=2)
-def _loaded(parameters: str, *what_its_paths_mean: object) -> Language:
-    settings = json.loads(parameters)
-    nlp = load_pipeline(settings.pop("model"), settings.pop("lang"), trained=False)
-    context, weighted = settings.pop("context"), settings.pop("weighted", None)
-    expand(nlp, **settings)
-    if context:
-        add_context(nlp, weighted)
-    for name in [
-        name for name in nlp.component_names if not context and nlp.get_pipe_meta(name).factory == "oov_context"
-    ]:
-        nlp.remove_pipe(name)
-    return nlp
