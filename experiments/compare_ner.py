@@ -9,9 +9,9 @@ from spacy.tokens import Doc, DocBin
 
 from experiments.command import run
 from experiments.convert_entities import convert_entities
-from experiments.entity_data import span_f1
 from experiments.jobs import ENTITIES
 from experiments.results import Results, label
+from experiments.scoring import span_f1
 from experiments.training import trained, variant
 
 

@@ -10,8 +10,8 @@ from spacy.vocab import Vocab
 from experiments import classification_data
 from experiments.assets import asset
 from experiments.command import run
-from experiments.tagging_data import Sentence, read_tagged
 from spacy_oov.errors import InputError
+from spacy_oov.training.tagged import Sentence, read_tagged
 from spacy_oov.util.files import write_whole
 
 PARTS = ("train", "dev", "test")

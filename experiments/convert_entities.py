@@ -7,8 +7,8 @@ import spacy
 from experiments.assets import asset
 from experiments.command import run
 from experiments.convert import save_docs
-from experiments.entity_data import entity_docs
 from spacy_oov.errors import InputError
+from spacy_oov.training.tagged import entity_docs
 
 _DEV_SHARE = 10  # one sentence in so many, from the end
 

@@ -18,8 +18,9 @@ from experiments.command import run
 from experiments.convert import save_docs, tagged_docs
 from experiments.results import Results, label
 from experiments.rivals.log_linear import train_log_linear
-from experiments.tagging_data import Sentence, read_tagged, wsj_sample
+from experiments.tagging_data import wsj_sample
 from experiments.training import predicted_tags, trained
+from spacy_oov.training.tagged import Sentence, read_tagged
 
 AFFIXES = {"basic": [4], "extended": [1, 2, 3, 4, 5]}
 NETWORKS: dict[str, dict[str, Any]] = {

@@ -18,13 +18,12 @@ from typer import Option
 
 from experiments.assets import asset
 from experiments.command import run
-from experiments.entity_data import entity_docs
 from experiments.job_data import read_intents
 from experiments.results import Results
 from experiments.rivals.feeding import FEEDINGS, feed
-from experiments.tagging_data import read_tagged
 from experiments.training import CONFIGS
 from spacy_oov.pipeline.loading import load_pipeline
+from spacy_oov.training.tagged import entity_docs, read_entities, read_tagged
 
 SIZES = {"100": 100, "1000": 1_000, "all": None}
 SETUPS = ("no vectors", "en_core_web_lg", "en_core_web_lg with spacy-oov", "builtin")
@@ -51,7 +50,7 @@ TASKS = {
 def _gold(task: str, path: Path, nlp: Language) -> list[Doc]:
     """In one fixed random order."""
     if task == "ner":
-        docs = entity_docs(path, nlp.vocab)
+        docs = entity_docs(read_entities(path), nlp.vocab)
     elif task == "tagger":
         docs = [Doc(nlp.vocab, words=[w for w, _ in s], tags=[tag for _, tag in s]) for s in read_tagged(path)]
     else:

@@ -14,11 +14,11 @@ from spacy.tokens import Doc
 from experiments import job_data
 from experiments.assets import asset
 from experiments.command import run
-from experiments.entity_data import entities_of, read_entities, span_f1
 from experiments.results import Results, label
 from experiments.rivals import simple_tools
-from experiments.tagging_data import Sentence, read_tagged
+from experiments.scoring import span_f1
 from spacy_oov.pipeline.loading import expand, load_pipeline
+from spacy_oov.training.tagged import Sentence, entities_of, read_entities, read_tagged
 from spacy_oov.util.arrays import Array, dots, unit
 
 Figures = dict[str, float]

@@ -16,7 +16,6 @@ from experiments.results import Results
 from experiments.rivals.single_evidence import alone
 from experiments.scoring import correlations
 from experiments.similarity import Setting
-from experiments.tagging_data import read_tagged
 from experiments.training import predicted_tags
 from spacy_oov.analysis.evaluation import lookup, recovery, words_to_hide
 from spacy_oov.analysis.export import default_words, make_standalone, with_rows
@@ -29,6 +28,7 @@ from spacy_oov.knowledge.readers import read_knowledge
 from spacy_oov.pipeline.loading import expand
 from spacy_oov.table.spacy_tables import table_of
 from spacy_oov.table.table import Table, without
+from spacy_oov.training.tagged import read_tagged
 
 ONTOLOGIES = ("ontology/symp.obo", "ontology/DO_cancer_slim.obo", "ontology/DO_infectious_disease_slim.obo")
 LANGUAGES = {"de": None, "fr": "fra/wn-data-fra.tab", "es": "mcr/wn-data-spa.tab"}

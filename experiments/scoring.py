@@ -30,3 +30,7 @@ def max_sim(sets: Mapping[str, Pairs], senses: Callable[[str], Array]) -> Scores
 def _scored(pairs: Pairs, cosines: Array, covered: Array) -> dict[str, float]:
     gold = np.array(pairs.scores)
     return {"pearson": pearson(cosines, gold), "spearman": spearman(cosines, gold), "coverage": float(covered.mean())}
+
+
+def span_f1(found: set[tuple[int, int, str]], gold: set[tuple[int, int, str]]) -> float:
+    return 2 * len(found & gold) / max(len(found) + len(gold), 1)

@@ -4,9 +4,8 @@ import pytest
 import spacy
 
 from experiments.classification_data import read_own
-from experiments.entity_data import entity_docs
-from experiments.tagging_data import read_tagged
 from spacy_oov import InputError
+from spacy_oov.training.tagged import entity_docs, read_entities, read_tagged
 
 
 def test_every_kind_of_labelled_data_gives_the_same_texts(write, tmp_path):
@@ -57,5 +56,5 @@ def test_a_word_without_its_tag(write):
     ],
 )
 def test_entities_in_any_scheme(write, content):
-    docs = entity_docs(write("a.conll", content), spacy.blank("en").vocab)
+    docs = entity_docs(read_entities(write("a.conll", content)), spacy.blank("en").vocab)
     assert [[(entity.text, entity.label_) for entity in doc.ents] for doc in docs] == [[("New York", "LOC")], []]
