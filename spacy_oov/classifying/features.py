@@ -1,0 +1,93 @@
+"""What the classifier reads of a text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy import sparse
+
+from spacy_oov.util.arrays import Array, spread, unit
+from spacy_oov.util.hashing import Letters, short_hashes
+
+_BITS = 21  # of a column, for letters and for words each
+_COLUMNS = 2 << _BITS
+_LONGEST_WORD = 30
+_PAIRING = np.uint64(0x9FB21C651E98DF25)
+
+
+class Features(NamedTuple):
+    vectors: Array  # (texts, d), of length 1 or 0
+    counts: sparse.csr_array  # (texts, columns): hashed runs of three and four letters, and then words and word pairs
+
+    def take(self, chosen: Array | slice) -> "Features":
+        return Features(self.vectors[chosen], self.counts[chosen])
+
+
+def joined(parts: Sequence[Features]) -> Features:
+    return Features(np.concatenate([p.vectors for p in parts]), sparse.vstack([p.counts for p in parts], format="csr"))
+
+
+def features_of(vectors: Array, words: Sequence[str], picks: Array, sizes: Sequence[int]) -> Features:
+    """The texts' tokens stand in a row, `sizes` to each, as `picks` among the distinct lower-case `words`."""
+    letters = Letters.of([f" {word[:_LONGEST_WORD]} " for word in words])
+    is_word = np.array([not word.isspace() for word in words], dtype=bool)
+    texts, picks = np.arange(len(sizes)).repeat(sizes)[is_word[picks]], picks[is_word[picks]]
+    keys, owners = [letters.whole()], [np.arange(len(words))]
+    for size in (3, 4):
+        found, steps = spread(letters.lengths - size + 1)
+        keys.append(letters.span(letters.starts[found] + steps, letters.starts[found] + steps + size) + np.uint64(size))
+        owners.append(found)
+    columns = _columns(np.concatenate(keys))
+    columns[: len(words)] += 1 << _BITS
+    (lefts,) = (texts[1:] == texts[:-1]).nonzero()
+    pairs, pair_picks = np.unique(keys[0][picks[lefts]] * _PAIRING + keys[0][picks[lefts + 1]], return_inverse=True)
+    # The matrices are multiplied in the columns that occur, since SciPy's time grows with their number.
+    used, columns = np.unique(np.append(columns, _columns(pairs) + (1 << _BITS)), return_inverse=True)
+    terms = len(words) + len(pairs)
+    by_term = _ones(np.concatenate([*owners, len(words) + np.arange(len(pairs))]), columns, (terms, len(used)))
+    by_text = _ones(np.append(texts, texts[lefts]), np.append(picks, len(words) + pair_picks), (len(sizes), terms))
+    counts = by_text @ by_term
+    layout = counts.data, used[counts.indices].astype(np.int32), counts.indptr
+    return Features(unit(vectors).astype(np.float32), sparse.csr_array(layout, shape=(len(sizes), _COLUMNS)))
+
+
+def _columns(keys: Array) -> Array:
+    return (short_hashes(keys) >> (32 - _BITS)).astype(np.int32)
+
+
+def _ones(rows: Array, columns: Array, shape: tuple[int, int]) -> sparse.csr_array:
+    return sparse.csr_array((np.ones(len(rows), dtype=np.float32), (rows, columns)), shape=shape)
+
+
+@dataclass(frozen=True)
+class TfIdf:
+    columns: Array  # sorted: those that are kept
+    rarities: Array  # per kept column, and last for any other
+    shares: list[float]  # of the letters and of the words, in the dot product of two texts
+
+    @classmethod
+    def fit(cls, counts: sparse.csr_array, most: int, shares: Sequence[float]) -> Self:
+        seen = np.bincount(counts.indices, minlength=_COLUMNS)
+        columns = np.flatnonzero(seen)
+        columns = np.sort(columns[np.argsort(-seen[columns], kind="stable")[:most]])
+        rarities = np.log((1 + counts.shape[0]) / (1 + np.append(seen[columns], 0))) + 1
+        return cls(columns.astype(np.int32), rarities.astype(np.float32), list(shares))
+
+    def __call__(self, counts: sparse.csr_array) -> sparse.csr_array:
+        """What training never saw counts towards a text's length, so that a strange text resembles no example."""
+        size, places = counts.shape[0], self._places.take(counts.indices)
+        weights = (1 + np.log(counts.data)) * self.rarities[places]
+        blocks = 2 * np.arange(size, dtype=np.int32).repeat(np.diff(counts.indptr)) + (counts.indices >> _BITS)
+        squares = np.maximum(np.bincount(blocks, weights**2, 2 * size), 1e-9)
+        weights *= np.sqrt(np.tile(self.shares, size) / squares).astype(np.float32)[blocks]
+        kept = places >= 0
+        starts = np.append(0, kept.cumsum())[counts.indptr].astype(np.int32)
+        return sparse.csr_array((weights[kept], places[kept], starts), shape=(size, len(self.columns)))
+
+    @cached_property
+    def _places(self) -> Array:
+        places = np.full(_COLUMNS, -1, dtype=np.int32)
+        places[self.columns] = np.arange(len(self.columns))
+        return places
