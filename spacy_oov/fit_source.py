@@ -25,7 +25,7 @@ from spacy_oov.table.spacy_tables import check_filled, host_data, identify, read
 from spacy_oov.util.storage import digest_of
 
 Paths = Sequence[str | Path] | str | Path | None
-_COLUMNS = ["term", "definition", "synonyms", "broader term", "id", "text"]
+_COLUMNS = ["term", "definition", "synonyms", "broader term", "id", "obsolete", "text", "label"]
 
 
 @dataclass(frozen=True)
@@ -61,8 +61,10 @@ def fit_options(**given: Any) -> dict[str, Any]:
 
 def checked_columns(columns: Mapping[str, str]) -> dict[str, str]:
     """A column's name -> the heading that it has in the user's spreadsheets."""
-    chosen = {re.sub(r"^broader.*", "broader term", name.strip().lower()): value for name, value in columns.items()}
-    if wrong := [name for name, heading in chosen.items() if name not in _COLUMNS or not heading]:
+    chosen = {
+        re.sub(r"^broader.*", "broader term", name.strip().lower()): str(value) for name, value in columns.items()
+    }
+    if wrong := [name for name in chosen if name not in _COLUMNS]:
         raise InputError(f"Cannot name the column {wrong[0]!r}. Write NAME=HEADING, with NAME one of {_COLUMNS}.")
     return chosen
 

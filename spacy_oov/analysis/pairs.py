@@ -1,6 +1,5 @@
 """Word-pair files: two words and a similarity score on each line."""
 
-import csv
 import math
 import re
 import unicodedata
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from spacy_oov.errors import InputError
-from spacy_oov.util.files import read_lines
+from spacy_oov.util.sheets import sheets_of
 
 MAX_LINES = 1_000_000
 
@@ -46,13 +45,13 @@ class _Layout(NamedTuple):
 
 def read_pairs(path: Path) -> Pairs:
     """Tabs, semicolons, commas, bars or spaces separate cells. A header's names decide which columns are read."""
-    lines = []
-    for number, line in read_lines(path, 10_000):
+    sheets = sheets_of(path, "\t;|, ")
+    sheet = max(sheets, key=lambda sheet: sum(_is_data(record.cells) for record in sheet.head))
+    rows, separator = [], sheet.name
+    for number, cells, _ in sheet.records:
         if number > MAX_LINES:
             raise InputError(f"{path} has over {MAX_LINES:,} lines. Use a sample of them.")
-        lines += [(number, line.strip("\n"))] * bool(line.strip(' \t\n,;|"'))
-    separator = max("\t;|, ", key=lambda s: sum(_is_data(_cells(line, s)) for _, line in lines[:_SAMPLE]))
-    rows = [(number, _cells(line, separator)) for number, line in lines]
+        rows += [(number, cells)] * any(cell.strip(',;|"') for cell in cells)
     widths = [len(cells) for _, cells in rows[:_SAMPLE] if _is_data(cells)]
     if not widths:
         raise InputError(f"{path} has no line with two words and a score. Write each as: word<TAB>word<TAB>score")
@@ -147,12 +146,6 @@ def _broken(path: Path, number: int) -> InputError:
     return InputError(
         f"{path}, line {number}: expected two words and a score, as on the other lines. Mend or remove it."
     )
-
-
-def _cells(line: str, separator: str) -> list[str]:
-    if separator == " ":
-        return line.split() or [""]
-    return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
 
 
 def _number(cell: str) -> float | None:

@@ -44,7 +44,7 @@ def coverage(
         check_output(html, [model, texts], force=True)
     settings, nlp = settings_of(flags), load_pipeline(model, lang, trained=False)
     embedder = expand(nlp, **settings)
-    report = measure_coverage(read_corpus(texts, nlp.vocab.lang, nlp.tokenizer, named(columns)), embedder, top)
+    report = measure_coverage(read_corpus(texts, nlp.vocab.lang, nlp.tokenizer, named(columns, texts)), embedder, top)
     if html:
         write_whole(html, render_page(report, printable(Path(model).name), printable(texts.name)))
     if as_json:

@@ -53,12 +53,12 @@ def evaluate(
     if texts is not None:
         if files or hide or flags["knowledge"] or flags["corpus"] or flags["donors"]:
             raise InputError("--assist takes MODEL as it is. Leave out the other files, or `fit` with them first.")
-        _print_comparison(compare(load_pipeline(model, lang), texts, named(columns), top), as_json=as_json)
+        _print_comparison(compare(load_pipeline(model, lang), texts, named(columns, texts), top), as_json=as_json)
         return
     sets = {str(path): read_pairs(path) for path in files or []}
     if not sets and (hide or not hidden_words):
         raise InputError("--hide and --hidden-words 0 need word-pair files. Name some after MODEL.")
-    settings = settings_of(flags) | {"columns": named(columns)}
+    settings = settings_of(flags) | {"columns": named(columns, flags["corpus"], *(flags["knowledge"] or ()))}
     nlp = load_pipeline(model, lang, trained=False)
     table = table_of(nlp)
 

@@ -47,7 +47,7 @@ def export(
     check_output(out, [model, words, corpus], force=force, folder=not as_file)
     wanted = dict.fromkeys(read_word_list(words) if words else [])
     nlp = load_pipeline(model, lang)
-    for tokens in read_corpus(corpus, nlp.vocab.lang, nlp.tokenizer, named(columns)) if corpus else ():
+    for tokens in read_corpus(corpus, nlp.vocab.lang, nlp.tokenizer, named(columns, corpus)) if corpus else ():
         wanted |= dict.fromkeys(tokens)
     if not wanted and nlp.vocab.lang != "en":
         raise InputError(

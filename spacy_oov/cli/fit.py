@@ -36,7 +36,7 @@ def fit(
     inputs = [flags["corpus"], *(flags["knowledge"] or ()), *(flags["donors"] or ())]
     check_output(out, [None if in_place else model, *inputs], force=force, folder=True)
     settings, nlp = settings_of(flags), load_pipeline(model, lang)
-    embedder = expand(nlp, add=add, columns=named(columns), **settings)
+    embedder = expand(nlp, add=add, columns=named(columns, flags["corpus"], *(flags["knowledge"] or ())), **settings)
     write_pipeline(assist(nlp) if assisted else nlp, out)
     for line in (*describe_sources(embedder), *describe_own_terms(embedder)):
         say(line)

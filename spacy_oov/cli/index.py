@@ -25,6 +25,6 @@ def index(
     """Index a catalogue once, for `similar --among` with the same MODEL and settings."""
     check_output(out, [model, terms], force=force)
     embedder = load(model, lang=lang, **settings_of(flags))
-    built = embedder.index(terms, columns=named(columns), seed=seed)
+    built = embedder.index(terms, columns=named(columns, terms), seed=seed)
     built.save(out)
     say(f"Wrote {out}, with {len(built):,} concepts. Give it to `similar` with --among.")

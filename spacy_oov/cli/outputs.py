@@ -18,11 +18,8 @@ from spacy_oov.util.files import written_aside
 # What spaCy and we write in a pipeline's folder, and in a component's.
 _VOCAB = {"strings.json", "key2row", "vectors", "vectors.cfg", "lookups.bin", SAVED_FILE}
 _TOP = {"config.cfg", "meta.json", "tokenizer"}
-_COMPONENT = {
-    FIT_FILE, CLASSIFIER_FILE, NOTICES_FILE, VOCABULARY_FILE, "cfg", "model", "moves", "patterns", "patterns.jsonl", "trees",
-    "lookups/lookups.bin", "kb/contents",
-    "kb/strings.json",
-}  # fmt: skip
+_COMPONENT = {FIT_FILE, CLASSIFIER_FILE, NOTICES_FILE, VOCABULARY_FILE, "cfg", "model", "moves", "trees"}
+_COMPONENT |= {"patterns", "patterns.jsonl", "lookups/lookups.bin", "kb/contents", "kb/strings.json"}
 
 
 def check_output(out: Path, inputs: Iterable[Path | str | None], *, force: bool, folder: bool = False) -> None:

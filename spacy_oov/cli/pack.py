@@ -46,7 +46,7 @@ def pack(
     is_donor = is_donor or (suffix_of(path) == ".txt" and path.is_file() and looks_like_vectors(path))
     packed: Source
     if path.is_file() and suffix_of(path) in READERS and not is_donor:
-        packed = with_nodes(read_knowledge(path, lang, named(columns)))
+        packed = with_nodes(read_knowledge(path, lang, named(columns, path)))
     else:
         packed = read_donor(source, lang, name, most_words=most_words, dimensions=dimensions)
     write_pack(replace(packed, name=name or packed.name), out)

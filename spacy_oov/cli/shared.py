@@ -13,10 +13,13 @@ from rich.table import Table
 from rich.text import Text
 from typer import Argument, Option
 
+from spacy_oov.corpus.reading import corpus_files
+from spacy_oov.errors import InputError
 from spacy_oov.fit_source import checked_columns
+from spacy_oov.util.columns import check_named
 
 Model = Annotated[str, Argument(help="builtin, a spaCy package or folder, or a word2vec, GloVe or fastText file.")]
-Texts = Annotated[Path, Argument(help="A document a line, JSON Lines, CSV, .spacy, or a folder of those.")]
+Texts = Annotated[Path, Argument(help="A document a line, JSON Lines, CSV, .xlsx, .spacy, or a folder of those.")]
 Columns = Annotated[
     list[str] | None, Option("--column", help="Name a spreadsheet's column, as in term=Title or text=Body. Repeatable.")
 ]
@@ -25,10 +28,14 @@ AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Force = Annotated[bool, Option("--force", help="Replace OUT if it exists.")]
 
 
-def named(columns: list[str] | None) -> dict[str, str]:
-    """The `columns` option from its flag."""
-    pairs = [column.partition("=") for column in columns or ()]
-    return checked_columns({name: heading for name, _, heading in pairs})
+def named(columns: list[str] | None, *inputs: Path | None) -> dict[str, str]:
+    """The `columns` option from its flag. Each heading must be in one of the `inputs`."""
+    if lone := [column for column in columns or () if "=" not in column]:
+        raise InputError(f"Cannot name the column {lone[0]!r}. Write NAME=HEADING, as in text=Body.")
+    chosen = checked_columns(dict(column.split("=", 1) for column in columns or ()))
+    if chosen:
+        check_named(chosen, [file for path in filter(None, inputs) for file in corpus_files(path)])
+    return chosen
 
 
 def tolerate_any_text() -> None:
@@ -61,3 +68,12 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 def print_json(value: object) -> None:
     print(json.dumps(value, indent=2))
+
+
+def unquoted(arguments: list[str]) -> list[str]:
+    """On Windows, `spacy project` hands over an argument with its quotes.
+
+    >>> unquoted(["'my file.csv'", "''", "it's"])
+    ['my file.csv', '', "it's"]
+    """
+    return [word[1:-1] if len(word) > 1 and word[0] == word[-1] == "'" else word for word in arguments]

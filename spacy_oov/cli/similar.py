@@ -22,7 +22,7 @@ from spacy_oov.cli.shared import (
 from spacy_oov.corpus.reading import read_texts
 from spacy_oov.embedder import load
 from spacy_oov.errors import InputError
-from spacy_oov.util.spreadsheet import write_rows
+from spacy_oov.util.sheets import write_rows
 
 
 @with_flags(*ROWS)
@@ -50,12 +50,13 @@ def similar(
     """Find the nearest terms: among the table's, WordNet's and your own, or among those in a file."""
     if out:
         check_output(out, [model, among, query_file], force=force)
-    asked = [*(queries or ()), *(read_texts(query_file, named(columns)) if query_file else ())]
+    chosen = named(columns, among, query_file)
+    asked = [*(queries or ()), *(read_texts(query_file, chosen) if query_file else ())]
     if not asked:
         raise InputError("There is nothing to search for. Name some words after MODEL, or pass --queries FILE.")
     embedder = load(model, lang=lang, **settings_of(flags))
     search: Callable[..., Sequence[Sequence[Any]]] = (
-        embedder.index(among, columns=named(columns)).search if among else embedder.most_similar
+        embedder.index(among, columns=chosen).search if among else embedder.most_similar
     )
     results: list[tuple[str, list[dict[str, Any]]]] = [
         (query, [match._asdict() for match in matches if min_score is None or match.score >= min_score])

@@ -10,18 +10,19 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from spacy_oov.errors import InputError
+from spacy_oov.util.columns import Column, read_rows
 from spacy_oov.util.files import read_lines, suffix_of
 from spacy_oov.util.progress import progress
-from spacy_oov.util.spreadsheet import Column, read_rows
+from spacy_oov.util.sheets import is_table
 
-_LONGEST_LINE = 500_000  # characters; a longer one is read in pieces, so that memory stays flat
+LONGEST_LINE = 500_000  # characters; a longer one is read in pieces, so that memory stays flat
 _LONGEST_RUN = 5_000
 _LONG_RUN = re.compile(rf"(?<![!-~])[!-~]{{{_LONGEST_RUN},}}")
-_JSON_LINES = (".jsonl", ".ndjson", ".json")
+JSON_LINES = (".jsonl", ".ndjson", ".json")
+_TEXTS = """text body content message sentence document comment review abstract tweet utterance question query
+    description narrative note summary feedback complaint post""".split()
 TEXT_COLUMN = Column(
-    ["text", "texts"],
-    """text body content message sentence document comment review abstract tweet utterance question query description
-    narrative note notes summary sentences messages comments reviews documents""".split(),
+    [*_TEXTS, *(f"{word}s" for word in _TEXTS), "queries"], [*_TEXTS, "full", "ticket"], is_required=True
 )
 
 
@@ -35,11 +36,16 @@ def corpus_files(path: Path) -> list[Path]:
     return [file for file in files if not any(part.startswith(".") for part in file.relative_to(path).parts)]
 
 
-def read_texts(path: Path, columns: Mapping[str, str] | None = None) -> Iterator[str]:
-    """Each document's text, empty ones too. `columns` may name a spreadsheet's "text" column."""
+def read_texts(path: Path, columns: Mapping[str, str] | None = None, *, whole: bool = False) -> Iterator[str]:
+    """Each document's text, empty ones too. `columns` may name a spreadsheet's "text" column.
+
+    A very long line comes in pieces, unless `whole`.
+    """
     for file in corpus_files(path):
         if suffix_of(file) == ".spacy":
             yield from (doc.text for doc in stored_docs(file).get_docs(Vocab()))
+        elif whole and not is_table(file) and suffix_of(file) not in JSON_LINES:
+            yield from (line.rstrip("\n") for _, line in read_lines(file))
         else:
             yield from _texts(file, columns)
 
@@ -74,14 +80,15 @@ def stored_docs(path: Path) -> DocBin:
 
 
 def _texts(path: Path, columns: Mapping[str, str] | None) -> Iterator[str]:
-    if suffix_of(path) in (".csv", ".tsv"):
+    if is_table(path):
+        yield from (row["text"] for _, row in read_rows(path, {"text": TEXT_COLUMN}, columns, blanks=True))
+    elif suffix_of(path) in JSON_LINES:
+        key = (columns or {}).get("text") or "text"
         yield from (
-            row["text"] for _, row in read_rows(path, {"text": TEXT_COLUMN}, ["text"], named=columns, blanks=True)
+            text_field(json_record(line, path, n), path, n, key) for n, line in read_lines(path) if line.strip()
         )
-    elif suffix_of(path) in _JSON_LINES:
-        yield from (text_field(json_record(line, path, n), path, n) for n, line in read_lines(path) if line.strip())
     else:
-        yield from (line.rstrip("\n") for _, line in read_lines(path, _LONGEST_LINE, pieces=True))
+        yield from (line.rstrip("\n") for _, line in read_lines(path, LONGEST_LINE, pieces=True))
 
 
 def _without_long_runs(text: str) -> list[str]:
@@ -98,7 +105,10 @@ def json_record(line: str, path: Path, number: int) -> dict[str, object]:
     return {key.lower(): value for key, value in record.items()} if isinstance(record, dict) else {"text": record}
 
 
-def text_field(record: dict[str, object], path: Path, number: int) -> str:
-    if not isinstance(text := record.get("text"), str):
-        raise InputError(f'{path}, line {number}: no string under "text". Write each line as {{"text": "..."}}.')
+def text_field(record: dict[str, object], path: Path, number: int, key: str = "text") -> str:
+    if not isinstance(text := record.get(key.lower()), str):
+        raise InputError(
+            f'{path}, line {number}: no string under "{key}". Write each line as {{"{key}": "..."}}, or name the key '
+            f"with --column text=KEY."
+        )
     return text.encode(errors="replace").decode()  # JSON can spell half an emoji, which spaCy cannot store

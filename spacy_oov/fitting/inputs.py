@@ -27,6 +27,7 @@ from spacy_oov.knowledge.readers.donor import read_donor
 from spacy_oov.table.builtin import is_builtin
 from spacy_oov.table.spacy_tables import pipeline_folder
 from spacy_oov.table.table import Table
+from spacy_oov.util.columns import check_named
 from spacy_oov.util.files import content_digest, suffix_of
 
 PACKAGE = Path(__file__).parents[1]
@@ -108,6 +109,7 @@ class FitInputs:
         return self.learn_with_sources(table, kinds)[0]
 
     def learn_with_sources(self, table: Table, kinds: Sequence[type[Evidence]] = KINDS) -> tuple[Fit, MadeFrom]:
+        check_named(dict(self.columns), [*self.knowledge, *(corpus_files(self.corpus) if self.corpus else ())])
         # Either option takes either kind of pack.
         given = [*map(str, self.knowledge), *self.donors]
         is_donor = {

@@ -8,9 +8,11 @@ from typing import Any
 
 from spacy_oov.errors import InputError
 from spacy_oov.knowledge.readers import READERS, read_knowledge
-from spacy_oov.knowledge.readers.glossary import read_glossary
-from spacy_oov.util.files import read_lines, suffix_of
+from spacy_oov.knowledge.readers.glossary import read_names
+from spacy_oov.util.columns import check_named
+from spacy_oov.util.files import holds_over, read_lines, suffix_of
 from spacy_oov.util.inputs import is_counts, is_missing, items_of, text_of
+from spacy_oov.util.sheets import is_table
 
 MOST_NAMES = 2_000_000
 
@@ -49,13 +51,21 @@ def _from_file(path: Path, lang: str, columns: Mapping[str, str] | None) -> Iter
     if not path.is_file():
         raise InputError(f"{str(path)[:200]} is no file. Give a list of names, a mapping from ids to names, or a file.")
     suffix = suffix_of(path)
+    check_named({name: heading for name, heading in (columns or {}).items() if name != "text"}, [path])
+    if is_table(path) and (suffix != ".txt" or columns or not _is_counted_list(path)):
+        if holds_over(path, 2 * MOST_NAMES, b"\n"):
+            raise InputError(f"{path} has over {MOST_NAMES:,} names. Split it among several indexes.")
+        yield from read_names(path, columns)
+        return
     if suffix == ".txt" or suffix not in READERS:
-        # Whatever follows a tab, such as a count, is left out.
         yield from ((name, name) for _, line in read_lines(path) if (name := line.strip().split("\t")[0].strip()))
         return
-    if suffix in (".csv", ".tsv"):
-        lexicon = read_glossary(path, path.name, lang, columns, bare=True)
-    else:
-        lexicon = read_knowledge(path, lang)
+    lexicon = read_knowledge(path, lang)
     for i, key in enumerate(lexicon.ids.tolist()):
         yield from ((_LOOSE.sub("", key), name) for name in lexicon.words.take(lexicon.members[i]))
+
+
+def _is_counted_list(path: Path) -> bool:
+    """A name, a tab and a count on each line, with no header."""
+    lines = (line.strip() for _, line in islice(read_lines(path), 30))
+    return all(re.fullmatch(r"[^\t]*[^\W\d][^\t]*(\t[\d.,]+)?", line) for line in lines if line)

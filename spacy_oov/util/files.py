@@ -100,17 +100,29 @@ def _only_member(path: Path, names: list[str]) -> str:
 
 
 def read_lines(
-    path: Path, longest: int = LONGEST_LINE, *, pieces: bool = False, lenient: bool = False, most: float = float("inf")
+    path: Path,
+    longest: int = LONGEST_LINE,
+    *,
+    pieces: bool = False,
+    lenient: bool = False,
+    most: float = float("inf"),
+    keep_ends: bool = False,
 ) -> Iterator[tuple[int, str]]:
     """The lines of a UTF-8 file, with their numbers and newlines.
 
-    A line over `longest` characters is refused, or comes in `pieces`; a file over `most` is refused. If `lenient`,
-    bytes that are not UTF-8 pass as lone surrogates, for the caller to judge with `check_text`.
+    A line over `longest` characters is refused, or comes in `pieces`, cut at spaces; a file over `most` is refused.
+    If `lenient`, bytes that are not UTF-8 pass as lone surrogates, for the caller to judge with `check_text`.
+    Each line end becomes "\\n", unless `keep_ends`.
     """
-    number, total = 1, 0
-    with opened(path) as raw, io.TextIOWrapper(raw, "utf-8-sig", "surrogateescape") as stream:
+    number, total, rest = 1, 0, ""
+    with (
+        opened(path) as raw,
+        io.TextIOWrapper(raw, "utf-8-sig", "surrogateescape", "" if keep_ends else None) as stream,
+    ):
         try:
-            while line := stream.readline(longest + 1):
+            while line := rest + stream.readline(longest + 1 - len(rest)):
+                cut = line.rfind(" ") + 1 if pieces and len(line) > longest and line[-1] != "\n" else 0
+                line, rest = (line[:cut], line[cut:]) if cut else (line, "")
                 if "\0" in line or not (lenient or line.isascii()):
                     check_text(line, path, number)
                 if len(line) > longest and not pieces:
@@ -118,7 +130,7 @@ def read_lines(
                 if (total := total + len(line)) > most:
                     raise too_large(path, most)
                 yield number, line
-                number += line.endswith("\n")
+                number += line.endswith(("\n", "\r"))
         except EOFError as error:
             raise InputError(f"{path}, line {number}: the file is cut short. Fetch it again.") from error
 

@@ -16,6 +16,7 @@ from spacy_oov.knowledge.readers.obo import read_obo
 from spacy_oov.knowledge.readers.omw import read_omw
 from spacy_oov.knowledge.readers.skos import is_rdf, read_skos
 from spacy_oov.util.files import stem_of, suffix_of, too_large
+from spacy_oov.util.sheets import WORKBOOKS
 
 MAX_BYTES = 1_000_000_000
 
@@ -24,9 +25,7 @@ READERS: dict[str, Callable[[Path, str, str], Lexicon]] = {
     ".obo": read_obo,
     ".xml": lambda path, name, lang: (read_skos if is_rdf(path) else read_lmf)(path, name, lang),
     **dict.fromkeys([".rdf", ".ttl", ".nt", ".skos", ".owl"], read_skos),
-    ".csv": read_glossary,
-    ".tsv": read_glossary,
-    ".txt": read_glossary,
+    **dict.fromkeys([".csv", ".tsv", ".txt", *WORKBOOKS], read_glossary),
     ".tab": read_omw,
     ".jsonl": wiktionary.read_wiktionary,
     ".json": wiktionary.read_wiktionary,
