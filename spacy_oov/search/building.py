@@ -12,6 +12,7 @@ from spacy_oov.search.clusters import Clusters
 from spacy_oov.search.encoder import Encoder
 from spacy_oov.search.names import read_name
 from spacy_oov.search.segment import COMPARED, Segment, Words, joined, name_means
+from spacy_oov.search.short_forms import initials_of
 from spacy_oov.util.arrays import Array, Quantised, Ragged, Strings, runs, unit, weighted_sums
 from spacy_oov.util.hashing import HashIndex, hashes
 from spacy_oov.util.progress import progress
@@ -50,6 +51,7 @@ def build_segment(
         owners = np.concatenate([clusters.assign(vectors.take(part)) for part in parts])
     postings = found.tocsc()
     features = np.flatnonzero(np.diff(postings.indptr)).astype(np.int32)
+    initials = [(short, place) for place, text in enumerate(texts) for short in initials_of(text)]
     segment = Segment(
         names=Strings.of(texts),
         concepts=concepts,
@@ -61,6 +63,9 @@ def build_segment(
         features=features,
         postings=Ragged(np.append(postings.indptr[features], postings.nnz), postings.indices.astype(np.int32)),
         posting_weights=postings.data,
+        initials=HashIndex.of(
+            hashes([short for short, _ in initials]), np.array([place for _, place in initials], int)
+        ),
     )
     return segment, rarity, encoder
 

@@ -21,6 +21,7 @@ from spacy_oov.search.names import Name, read_name
 from spacy_oov.search.opposites import antonyms
 from spacy_oov.search.scoring import LEARNED, Scoring
 from spacy_oov.search.segment import Segment, Words, name_means
+from spacy_oov.search.short_forms import agreement, as_initials, cut_words, initials_of
 from spacy_oov.search.top import top
 from spacy_oov.util.arrays import Array, Strings
 from spacy_oov.util.files import checked_reading, write_whole
@@ -217,13 +218,34 @@ class _Query:
             yield segment.concepts.item(place), term, _EXACT if term == self.text else _SAME_BUT_CASE
         if not self.name.forms:
             return
-        places, meaning, spelling = segment.candidates(self.vector, self.letters, count)
+        short, pull = self._by_initials(segment, scoring)
+        places, meaning, spelling = segment.candidates(self.vector, self.letters, count, short)
         share = scoring.letters_share(self.name)
-        (kept,), _ = top([((1 - share) * meaning + share * spelling)[None]], count)
-        terms = segment.names.take(places[kept])
+        scores = (1 - share) * meaning + share * spelling
+        if len(short):
+            at = places.searchsorted(short)
+            scores[at] += pull * (1 - scores[at])
+        (kept,), _ = top([scores[None]], count)
+        terms, scores, own = segment.names.take(places[kept]), scores[kept], cut_words(self.text)
         names = list(map(read_name, terms))
-        scores = (1 - share) * meaning[kept] + share * spelling[kept]
-        scores -= np.abs(scores) * (1 - scoring.details(self.name, names, self.antonyms))
+        factors = scoring.details(self.name, names, self.antonyms)
+        scores -= np.abs(scores) * (
+            1 - np.where(np.isin(places[kept], short), 1, factors) if len(short) else 1 - factors
+        )
+        for i, (term, name) in enumerate(zip(terms, names, strict=True)):
+            if (cut := own | cut_words(term)) and (agreed := agreement(self.name, name, cut)):
+                scores[i] = max(scores[i], scoring.cut_word * agreed**2 + (1 - scoring.cut_word) * scores[i])
         yield from zip(
             segment.concepts[places[kept]].tolist(), terms, (scores * _INEXACT).clip(max=_INEXACT).tolist(), strict=True
         )
+
+    def _by_initials(self, segment: Segment, scoring: Scoring) -> tuple[Array, float]:
+        """The names that the query is the initials of, or that are its own; and how far that moves their scores."""
+        if segment.initials and (own := as_initials(self.text)):
+            return np.unique(segment.initials.find_all(hashes([own]))[1]), scoring.initials
+        if not (options := initials_of(self.text)):
+            return np.zeros(0, dtype=int), 0.0
+        places = segment.exact.find_all(hashes([*options, *(".".join(option) + "." for option in options)]))[1]
+        by_chance = len(segment.names) / 20 ** len(options[-1])  # a large catalogue has nearly any short one
+        found = [place for place in places.tolist() if as_initials(segment.names[place])]
+        return np.unique(np.array(found, dtype=int)), scoring.initials / (1 + by_chance)

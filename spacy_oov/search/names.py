@@ -4,6 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from spacy_oov.search.numbers import NUMBER, in_digits, values_of
 from spacy_oov.util.text import SYMBOL, fold, unaccented
 
 LONGEST = 1_000  # characters; the rest of a name or a query is not read
@@ -16,9 +17,10 @@ _ROMAN = {"x" * (number // 10) + _UNITS[number % 10]: str(number) for number in 
 _SUBTYPE = re.compile(r"([IVX]+)([a-dA-D])|(i{2,3})([a-d])")  # "IIb"
 _LINE_BREAK = re.compile(r"(?<=[^\W\d])[-\u2010\xad][^\S\n]*\n\s*(?=[a-zà-ÿ])|\xad")
 _SIGN = r"(?<=[^\W_])(?:\++|#|[-−–](?![\w-]))(?!\w)|(?<=\()[-−+](?=\))|(?<!\S)[-−](?=\d)|[<>≤≥]=?"
-_TOKEN = re.compile(rf"([^\W\d_]+)(?:['’]s\b)?|(\d+(?:\.\d+)?)|({_SIGN}|{SYMBOL})")
+_TOKEN = re.compile(rf"([^\W\d_]+)(?:['’]s\b)?|({NUMBER})|({_SIGN}|{SYMBOL})")
 _SIGNS = {"−": "-", "–": "-", "≤": "<=", "≥": ">="}
 _CODE = re.compile(r"[^\W_]+(?:[-/.][^\W_]+)*")
+_AMOUNT = re.compile(r"\d+\.\d{1,3}[a-z]{0,3}|\d+(?:st|nd|rd|th)|\d*00(?:[a-z]{1,3})?")  # no model number
 _SHORTEST_CODE = 4
 _GREEK_SET = frozenset(_GREEK_NAMES)
 
@@ -40,10 +42,10 @@ def read_name(text: str) -> Name:
     if not text.isascii():
         text = _GREEK.sub(_spelt_out, unicodedata.normalize("NFKC", text))
     words, forms, details = list[str](), list[str](), list[str]()
-    for word, number, sign in _TOKEN.findall(text):
+    for word, number, sign in _TOKEN.findall(in_digits(text)):
         form = word.lower() if word.isascii() else unaccented(fold(word))
         if not word:
-            found = [number.lstrip("0") or "0" if number else _SIGNS.get(sign, sign)]
+            found = values_of(number) if number else [_SIGNS.get(sign, sign)]
             words += [sign] * (sign >= "\u2300")
         elif form in _ROMAN and (forms or len(form) > 1):
             found = [_ROMAN[form]]
@@ -57,7 +59,11 @@ def read_name(text: str) -> Name:
             continue
         forms += found
         details += found
-    codes = [re.sub("[-/.]", "", code) for code in _CODE.findall(fold(text))] if details else []
+    codes = [
+        re.sub("[-/.]", "", code)
+        for code in (_CODE.findall(fold(text)) if details else ())
+        if not _AMOUNT.fullmatch(code)
+    ]
     codes = [code for code in codes if len(code) >= _SHORTEST_CODE and not code.isalpha()]
     return Name(words, forms, frozenset(details), codes)
 

@@ -18,9 +18,12 @@ class Scoring:
     code_spelling: float = 0.75  # the same, for a query with a model number
     # The score is multiplied by 1 less each of these that applies.
     other_detail: float = 0.15  # each has a number, a sign or a letter that the other lacks
+    other_number: float = 0.3  # in its place, if those are numbers
     missing_detail: float = 0.05  # only one has
     missing_code: float = 0.15  # they share no model number, though the query has one
     opposite: float = 0.15
+    initials: float = 0.6  # how far a score moves towards 1 if one is the other's initials
+    cut_word: float = 0.95  # the least score, if they are the same but for words that are cut short
 
     def letters_share(self, query: Name) -> float:
         return self.code_spelling if query.codes else self.spelling
@@ -32,6 +35,8 @@ class Scoring:
         for name in names:
             lacks, adds = query.details - name.details, name.details - query.details
             factor = 1 - (self.other_detail if lacks and adds else self.missing_detail if lacks or adds else 0)
+            if not query.codes and _has_number(lacks) and _has_number(adds):
+                factor = 1 - self.other_number
             if query.codes:
                 factor = 1.0 if _shares_code(query, name) and not _signs(lacks | adds) else factor - self.missing_code
                 factor -= 0.01 * bool(lacks or adds)
@@ -39,6 +44,10 @@ class Scoring:
                 factor *= 1 - self.opposite * any(word not in own and others & own for word, others in opposed)
             factors.append(factor)
         return np.array(factors)
+
+
+def _has_number(details: frozenset[str]) -> bool:
+    return any(detail[0].isdigit() for detail in details)
 
 
 def _signs(details: frozenset[str]) -> bool:

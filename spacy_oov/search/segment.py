@@ -62,9 +62,12 @@ class Segment:
     features: Array  # sorted: the letter features that occur
     postings: Ragged  # per feature: the names that have it
     posting_weights: Array
+    initials: HashIndex | None = None  # -> a name's place. Format 1 had none, and is rebuilt
 
-    def candidates(self, vector: Array, letters: sparse.csr_array, count: int) -> tuple[Array, Array, Array]:
-        """The `count` best names by letters and by meaning, with their cosines of each kind."""
+    def candidates(
+        self, vector: Array, letters: sparse.csr_array, count: int, also: Array
+    ) -> tuple[Array, Array, Array]:
+        """The `count` best names by letters and by meaning, and those in `also`, with their cosines of each kind."""
         at = np.minimum(self.features.searchsorted(letters.indices), len(self.features) - 1)
         known, spelling = self.features[at] == letters.indices if len(self.features) else [], np.zeros(len(self.names))
         if np.any(known):
@@ -78,6 +81,7 @@ class Segment:
         (alike,) = (spelling > spelling.max() / 4).nonzero()
         near = self.members.values[self.members.locate(nearest[:enough])[1]]
         near = np.union1d(near, alike[top([spelling[None, alike]], 2 * count)[0][0]])
+        near = np.union1d(near, also) if len(also) else near
         meaning = self.vectors.codes.take(near, axis=0).astype(np.float32) @ vector * self.vectors.scales[near]
         return near, meaning, spelling[near]
 

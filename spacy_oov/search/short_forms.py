@@ -1,0 +1,56 @@
+"""Names that are written short: as initials, or with a word cut off."""
+
+import re
+
+from spacy_oov.search.names import Name
+from spacy_oov.util.text import fold
+
+_WORD = re.compile(r"[^\W\d_]+(?:['’]s\b)?")
+_SMALL = frozenset("of the and for in on at to de la du des der und et".split())
+_CUT = re.compile(r"\b[^\W\d_]+(?=\.(?!\w\w\w\b))|\b[b-df-hj-np-tv-xzB-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,3}\b")
+
+
+def initials_of(text: str) -> list[str]:
+    """With its small words and without them.
+
+    >>> initials_of("United States of America"), initials_of("Oman")
+    (['usoa', 'usa'], [])
+    """
+    words = _WORD.findall(fold(text[:200]))
+    found = ("".join(word[0] for word in words if word not in skipped) for skipped in ((), _SMALL))
+    return [initials for initials in dict.fromkeys(found) if 1 < len(initials) < 8]
+
+
+def as_initials(text: str) -> str:
+    """
+    >>> as_initials("U.A.E."), as_initials("DoD"), as_initials("Cat")
+    ('uae', 'dod', '')
+    """
+    letters = re.sub(r"\. ?|&", "", text)
+    is_marked = sum(map(str.isupper, letters)) > max(len(letters) / 2, 1) or bool(re.fullmatch(r"(\w\.){2,}", text))
+    return fold(letters) if letters.isalpha() and len(letters) < 8 and is_marked else ""
+
+
+def cut_words(text: str) -> frozenset[str]:
+    """Those before a full stop, and short ones without a vowel."""
+    return frozenset(map(fold, _CUT.findall(text[:200])))
+
+
+def agreement(one: Name, other: Name, cut: frozenset[str]) -> float:
+    """The share of their words that both have once the `cut` ones are written out, or 0 if none can be."""
+    left, right = ([form for form in a.forms if form not in b.forms] for a, b in ((one, other), (other, one)))
+    shared, matched = len(one.forms) - len(left), 0
+    for form in left:
+        if found := next((f for f in right if _shortens(form, f, cut) or _shortens(f, form, cut)), None):
+            right.remove(found)
+            matched += 1
+    is_telling = matched and (shared or min(map(len, (*one.forms, *other.forms))) > 2 or matched > 1)
+    return (shared + matched) / (len(one.forms) + len(right)) if is_telling else 0.0
+
+
+def _shortens(short: str, full: str, cut: frozenset[str]) -> bool:
+    """By its end, as in "prof", or by its middle, as in "mgr" and "blvd"."""
+    if short not in cut or short[0] != full[0] or len(short) >= len(full):
+        return False
+    letters = iter(full)
+    return full.startswith(short) or (all(c in letters for c in short) and (short[-1] == full[-1] or len(short) > 2))
