@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -66,6 +66,8 @@ class _Binding:
         rows = self.stored.fit.table_index.rows
         self._watched = rows[:: len(rows) // _WATCHED_ROWS + 1]
         self._seen = data[self._watched].tobytes()
+        self.waiting: frozenset[int] = frozenset()  # the keys of the batch in hand whose rows are yet to be revised
+        self.unrevised: Embedder | None = None
 
     def is_stale(self) -> bool:
         """A few rows are enough to notice that the whole table was scaled, centred or rotated in place."""
@@ -174,6 +176,17 @@ class Embedder:
     def nearest(self) -> Nearest:
         return self._bind().nearest
 
+    def unrevised(self) -> "Embedder":
+        """The same fit, with settings that leave every row as it is and give every word what vector they can."""
+        binding = self._checked()
+        settings = replace(self.settings, revise=False, restore_pruned=None, min_confidence=0.0)
+        if settings == self.settings:
+            return self
+        if binding.unrevised is None:
+            other = Embedder(self.vectors, self.strings, self.source, settings)
+            other._binding, binding.unrevised = other._bound_to(binding.stored), other
+        return binding.unrevised
+
     def describe(self) -> str:
         """What the vectors depend on, for a trained model to recognise them by."""
         return self.settings.describe(self._bind().stored.key)
@@ -211,10 +224,13 @@ class Embedder:
                 found[identifier] = known
             elif row is not None and not inducer.reviser.may_change(row):
                 found[identifier] = TABLE
-            elif (word := key if isinstance(key, str) else self._word(identifier)) is None:
+            elif (word := key if isinstance(key, str) else self.word(identifier)) is None:
                 found[identifier] = NOTHING if row is None else TABLE
             else:
                 words[identifier] = word
+        if not (waiting := binding.waiting).isdisjoint(words):
+            binding.waiting = frozenset()
+            self.answers([*(waiting - words.keys())])
         if words:
             answers = inducer.answers(list(words.values()), [rows.get(key, -1) for key in words])
             fresh = {key: _kept(answer, word) for (key, word), answer in zip(words.items(), answers, strict=True)}
@@ -235,14 +251,19 @@ class Embedder:
         return batch
 
     def prepare(self, keys: Array) -> None:
-        """Induce in one batch whichever of `keys` will need it, and keep them until the next batch."""
+        """Induce in one batch whichever of `keys` will need it, and keep them until the next batch.
+
+        Those with a row wait until one of them is asked for, since many programs never do.
+        """
         binding, keys = self._checked(), np.sort(keys)
         keys = keys[np.diff(keys, prepend=keys[:1] + 1) != 0]
         if not self.changes_rows and len(keys) > _MANY_KEYS:
             keys = keys[binding.keys.take(binding.keys.searchsorted(keys), mode="clip") != keys]
         wanted = [key for key in keys.tolist() if self.changes_rows or key not in self.vectors.key2row]
         binding.answers.reserve(wanted)
-        self.answers([key for key in wanted if not binding.answers.get(key)])
+        fresh = {key for key in wanted if not binding.answers.get(key)}
+        binding.waiting = frozenset(key for key in fresh if key in self.vectors.key2row)
+        self.answers(sorted(fresh - binding.waiting))
 
     def weights(self, keys: Sequence[Key]) -> Array:
         """How much each word counts in the vector of a span or document."""
@@ -250,7 +271,7 @@ class Embedder:
         found = {identifier: binding.weights.get(identifier) for identifier in set(ids)}
         if fresh := {identifier: key for identifier, key in zip(ids, keys, strict=True) if found[identifier] is None}:
             answers = self.answers(list(fresh.values()))
-            written = (key if isinstance(key, str) else self._word(key) or "" for key in fresh.values())
+            written = (key if isinstance(key, str) else self.word(key) or "" for key in fresh.values())
             words = [answer.correction or word for word, answer in zip(written, answers, strict=True)]
             weights = word_weights(words, np.array([answer.confidence for answer in answers]), binding.inducer.guesser)
             binding.weights.update(new := dict(zip(fresh, weights.tolist(), strict=True)))
@@ -294,7 +315,7 @@ class Embedder:
         )
         return _Binding(stored, inducer, self.vectors, self.strings, lookups)
 
-    def _word(self, key: int) -> str | None:
+    def word(self, key: int) -> str | None:
         return next((store[key] for store in (self.strings, self.vectors.strings) if key in store), None)
 
     def _texts(self, words: Iterable[Any]) -> list[str]:

@@ -11,6 +11,7 @@ from spacy.vectors import Vectors
 from thinc.api import Model, glorot_uniform_init
 from thinc.types import Floats2d, Ragged
 
+from spacy_oov.architectures.word_features import table_scale, word_features
 from spacy_oov.errors import OOVError
 from spacy_oov.pipeline import overlay
 from spacy_oov.pipeline.annotation import annotate
@@ -36,8 +37,41 @@ def MultiHashEmbedInContext(
     return _with_vectors(StaticVectorsInContext(width, dropout=0.0), width, attrs, rows, include_static_vectors)
 
 
-def _with_vectors(layer: Model[list[Doc], Ragged], *arguments: Any) -> Model[list[Doc], list[Floats2d]]:
-    model: Model[list[Doc], list[Floats2d]] = registry.architectures.get("spacy.MultiHashEmbed.v2")(*arguments)
+@registry.architectures("spacy_oov.MultiHashEmbed.v3")
+def MultiHashEmbedWithFeatures(
+    width: int,
+    attrs: list[str] | list[int] | list[str | int],
+    rows: list[int],
+    include_static_vectors: bool,
+    context: bool = False,
+) -> Model[list[Doc], list[Floats2d]]:
+    """`spacy.MultiHashEmbed.v2`, with `WordFeatures` in the place of the table's rows."""
+    layer = WordFeatures(width, dropout=0.0, context=context)
+    return _with_vectors(layer, width, attrs, rows, include_static_vectors)
+
+
+@registry.architectures("spacy_oov.CharacterEmbed.v1")
+def CharacterEmbed(
+    width: int,
+    rows: int,
+    nM: int,
+    nC: int,
+    include_static_vectors: bool,
+    feature: int | str = "LOWER",
+    context: bool = False,
+) -> Model[list[Doc], list[Floats2d]]:
+    """`spacy.CharacterEmbed.v2`, with `WordFeatures` in the place of the table's rows."""
+    layer, arguments = (
+        WordFeatures(width, dropout=0.0, context=context),
+        (width, rows, nM, nC, include_static_vectors, feature),
+    )
+    return _with_vectors(layer, *arguments, stock="spacy.CharacterEmbed.v2")
+
+
+def _with_vectors(
+    layer: Model[list[Doc], Ragged], *arguments: Any, stock: str = "spacy.MultiHashEmbed.v2"
+) -> Model[list[Doc], list[Floats2d]]:
+    model: Model[list[Doc], list[Floats2d]] = registry.architectures.get(stock)(*arguments)
     for node in list(model.walk()):
         if node.name == "static_vectors":
             model.replace_node(node, layer)
@@ -71,15 +105,33 @@ def StaticVectorsInContext(
     return model
 
 
+@registry.architectures("spacy_oov.StaticVectors.v3")
+@registry.layers("spacy_oov.StaticVectors.v3")
+def WordFeatures(
+    nO: int | None = None, *, dropout: float | None = None, context: bool = False
+) -> Model[list[Doc], Ragged]:
+    """Each token's unrevised vector, and what the fit's sources say of its word, through a learned projection.
+
+    With `context`, a vector that `oov_context` gives the token takes the place of its word's.
+    """
+    model = StaticVectors(nO, dropout=dropout)
+    model.attrs.update(in_context=context, features=True)
+    return model
+
+
 def token_vectors(model: Model[Any, Any], table: Vectors, keys: list[int], is_train: bool) -> Floats2d:
-    """(keys, d). The model's "fit" attribute remembers which fit it was trained on."""
+    """(keys, width). The model's "fit" attribute remembers which fit it was trained on."""
     if not isinstance(table, ExpandedVectors):
         raise OOVError(
             "This model reads induced vectors, but its pipeline has no oov_vectors component. Load it without "
             "excluding that, or call nlp.add_pipe('oov_vectors', first=True). In a config, list it in [nlp] pipeline."
         )
-    vectors = table.get_batch(keys)
-    fit = table.embedder.describe()
+    table.fill()
+    if model.attrs.get("features"):
+        vectors = word_features(embedder := table.embedder.unrevised(), keys)
+    else:
+        vectors = (embedder := table.embedder).batch(keys)
+    fit = embedder.describe()
     if is_train:
         model.attrs["fit"] = fit
     elif model.attrs["fit"] not in ("", fit):
@@ -112,8 +164,11 @@ def _forward(model: Model[list[Doc], Ragged], docs: list[Doc], is_train: bool) -
             for i, entry in overlay.entries(doc).items()
             if "vector" in entry
         }
+        added = vectors[ops.asarray1i(inverse[list(own)])]
+        scale = table_scale(table.embedder) if model.attrs.get("features") else 1
+        added[:, : table.shape[1]] = scale * ops.asarray2f(np.reshape(list(own.values()), (-1, table.shape[1])))
         inverse[list(own)] = len(distinct) + np.arange(len(own))
-        vectors = ops.xp.concatenate([vectors, ops.asarray2f(np.reshape(list(own.values()), (-1, vectors.shape[1])))])
+        vectors = ops.xp.concatenate([vectors, added])
     words = ops.asarray1i(inverse)
     output = ops.gemm(vectors, model.get_param("W"), trans2=True)[words]
     rate = model.attrs["dropout_rate"] if is_train else None
@@ -129,7 +184,9 @@ def _forward(model: Model[list[Doc], Ragged], docs: list[Doc], is_train: bool) -
 
 
 def _init(model: Model[list[Doc], Ragged], X: list[Doc] | None = None, Y: Ragged | None = None) -> None:
-    if X:
+    if X and model.attrs.get("features"):
+        model.set_dim("nM", token_vectors(model, X[0].vocab.vectors, [X[0].vocab.strings.add("a")], False).shape[1])
+    elif X:
         model.set_dim("nM", X[0].vocab.vectors.shape[1])
     if Y is not None:
         model.set_dim("nO", Y.data.shape[1])

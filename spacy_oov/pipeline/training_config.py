@@ -1,6 +1,7 @@
 """What to change in a spaCy training config for it to use induced vectors."""
 
 import json
+import re
 import warnings
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
@@ -11,27 +12,12 @@ from thinc.api import Config, Model
 from spacy_oov.errors import InputError
 from spacy_oov.table.builtin import is_builtin
 
-_OURS = "spacy_oov.MultiHashEmbed.v1"
-_WITH_CONTEXT = "spacy_oov.MultiHashEmbed.v2"
-_BAG_OF_WORDS = "spacy.TextCatBOW."
-_STOCK = "spacy.MultiHashEmbed.v2"
-# Whole tok2vec models, whose embedding layer is not in the config. See `_spell_out`.
-_BUNDLED = "spacy.HashEmbedCNN.v2"
+EMBED = "spacy_oov.MultiHashEmbed.v3"
+_CHARACTERS = "spacy_oov.CharacterEmbed.v1"
+_LAYER = re.compile(r"spacy(?:_oov|-legacy)?\.(MultiHashEmbed|CharacterEmbed|HashEmbedCNN)\.v\d+")
+_CLASSIFIERS = {"textcat": "oov_textcat", "textcat_multilabel": "oov_textcat_multilabel"}
 _BUILTIN = "No vectors are named, so the builtin English table is used. For another, train with --paths.vectors"
 _NO_VECTORS = "No vectors are named: train with --paths.vectors and a pipeline that has a table"
-
-
-def advice(config: Mapping[str, Any], components: Collection[str]) -> str:
-    for place, block in _blocks(config, components):
-        name = block["@architectures"]
-        if name in (_STOCK, _OURS):
-            return (
-                f'In [{place}], set @architectures = "{_OURS}" and include_static_vectors = true, '
-                f"or run `spacy-oov patch-config`."
-            )
-        if name == _BUNDLED:
-            return f'In [{place}], replace @architectures = "{name}": `spacy-oov patch-config` does that.'
-    return f'Give [components.{next(iter(components))}.model] a tok2vec whose embed has @architectures = "{_OURS}".'
 
 
 def patch(
@@ -42,30 +28,24 @@ def patch(
     if not isinstance(pipeline, list) or "components" not in config:
         raise InputError("it has no [nlp] pipeline list or no [components]. Give a spaCy training config.")
     frozen = config.get("training", {}).get("frozen_components") or []
-    blocks = dict(_blocks(config, [name for name in pipeline if name not in frozen]))
-    changes, ours = [], _WITH_CONTEXT if context else _OURS
-    for place, block in _blocks(config.interpolate(), pipeline):
-        if place in blocks:
-            blocks[place]["@architectures"] = block["@architectures"]  # it may have been a variable
-    for place, block in blocks.items():
-        if block["@architectures"] == _BUNDLED:
-            _spell_out(block, ours)
-            changes.append(f"[{place}] is the same model, with {ours} as its embedding layer")
-        elif block["@architectures"].startswith(_BAG_OF_WORDS) and place.endswith(".model"):
-            _add_vectors_to_bag(block, ours)
-            changes.append(f"[{place}] is an ensemble of its bag of words and a small network on {ours}")
-        elif block["@architectures"] in (_STOCK, _OURS, _WITH_CONTEXT):
-            name = _WITH_CONTEXT if block["@architectures"] == _WITH_CONTEXT else ours
-            wanted = {"@architectures": name, "include_static_vectors": True}
-            if block | wanted != block:
-                block |= wanted
-                changes.append(f"[{place}] uses {name} with static vectors")
-    if not any(block["@architectures"].startswith("spacy_oov.") for _, block in _blocks(config, pipeline)):
+    trained = [name for name in pipeline if name not in frozen and "factory" in config["components"].get(name, {})]
+    resolved = dict(_blocks(config.interpolate(), pipeline))
+    for place, block in _blocks(config, trained):
+        block["@architectures"] = resolved[place]["@architectures"]  # it may have been a variable
+    for name in trained:
+        _write_out_model(config["components"][name])
+    changes = _swap_classifiers(config, trained)
+    trained = [name for name in trained if name in pipeline]
+    changes += _swap_layers(config, trained, context=context)
+    if not any(_reads_ours(config, name) for name in pipeline):
         raise InputError(
-            f"no component that it trains has a {_STOCK} or {_BUNDLED} layer to swap. Transformer "
-            f"models read no word vectors, and sourced ones keep their layers. "
-            f"Start from `spacy init config -o accuracy`."
+            "no component that it trains has one of spaCy's embedding layers to swap. Transformer models read no word "
+            "vectors, and sourced ones keep their layers. Start from `spacy init config -o accuracy`."
         )
+    for name in trained:
+        kinds = " ".join(block["@architectures"] for _, block in _blocks(config, [name]))
+        if kinds and "Listener" not in kinds and not _reads_ours(config, name):
+            changes.append(f"[components.{name}] has no layer to swap, and reads no induced vectors")
     if not any(_is_ours(name, block) for name, block in config["components"].items()):
         pipeline.insert(0, "oov_vectors")
         config["components"]["oov_vectors"] = {"factory": "oov_vectors"}
@@ -81,6 +61,77 @@ def patch(
         config["components"]["oov_context"] = {"factory": "oov_context"}
         changes.append(f"oov_context follows {name}")
     return changes + _name_vectors(config, vectors)
+
+
+def read_table_rows(config: Config) -> None:
+    """Let spaCy's own models read the table. A classifier becomes the default one, since a bag of words reads none."""
+    for block in config["components"].values():
+        if block["factory"] in _CLASSIFIERS:
+            del block["model"]
+            _write_out_model(block)
+    for _, block in _blocks(config, config["nlp"]["pipeline"]):
+        if "include_static_vectors" in block:
+            block["include_static_vectors"] = True
+
+
+def _write_out_model(block: dict[str, Any]) -> None:
+    """What a config leaves out of a model is its factory's default."""
+    if Language.has_factory(block["factory"]):
+        defaults = Language.get_factory_meta(block["factory"]).default_config or {}
+        if "model" in defaults and isinstance(given := block.get("model", {}), dict):
+            block["model"] = Config({"model": defaults["model"]}).merge({"model": given})["model"]
+
+
+def _swap_classifiers(config: Config, trained: list[str]) -> list[str]:
+    """One on a transformer, or with a model that is not spaCy's, stays."""
+    changes, components, listeners = [], config["components"], _listeners(config)
+    for name in trained:
+        block, kinds = components[name], [block["@architectures"] for _, block in _blocks(config, [name])]
+        is_stock = all(_LAYER.fullmatch(kind) or kind.startswith(("spacy.", "spacy-legacy.")) for kind in kinds)
+        if block["factory"] in _CLASSIFIERS and is_stock:
+            kept = {key: block[key] for key in ("threshold", "scorer") if key in block}
+            components[name] = {"factory": _CLASSIFIERS[block["factory"]], **kept}
+            changes.append(f"[components.{name}] is {components[name]['factory']}")
+    if listeners and not _listeners(config):
+        for name in [name for name in trained if components[name]["factory"] == "tok2vec"]:
+            config["nlp"]["pipeline"].remove(name)
+            if name in (annotating := config.get("training", {}).get("annotating_components") or []):
+                annotating.remove(name)
+            changes.append(f"{name} has left the pipeline, since nothing listens to it")
+    return changes
+
+
+def _listeners(config: Config) -> bool:
+    blocks = _blocks(config, config["nlp"]["pipeline"])
+    is_sourced = any("source" in block for block in config["components"].values())  # and may hold a listener
+    return is_sourced or any("Tok2VecListener" in block["@architectures"] for _, block in blocks)
+
+
+def _swap_layers(config: Config, trained: list[str], *, context: bool) -> list[str]:
+    changes = []
+    for place, block in list(_blocks(config, trained)):
+        if not (layer := _LAYER.fullmatch(block["@architectures"])):
+            continue
+        if layer[1] == "HashEmbedCNN":
+            _spell_out(block)
+            place, block = f"{place}.embed", block["embed"]
+        wanted = {
+            "@architectures": _CHARACTERS if layer[1] == "CharacterEmbed" else EMBED,
+            "include_static_vectors": True,
+        }
+        if context or layer[0] == "spacy_oov.MultiHashEmbed.v2":
+            wanted["context"] = True
+        if block | wanted != block:
+            block |= wanted
+            changes.append(f"[{place}] uses {wanted['@architectures']}")
+    return changes
+
+
+def _reads_ours(config: Config, name: str) -> bool:
+    is_classifier = config["components"].get(name, {}).get("factory") in _CLASSIFIERS.values()
+    return is_classifier or any(
+        block["@architectures"].startswith("spacy_oov.") for _, block in _blocks(config, [name])
+    )
 
 
 def _is_ours(name: str, block: Mapping[str, Any]) -> bool:
@@ -101,29 +152,16 @@ def _name_vectors(config: Config, vectors: str | None) -> list[str]:
     return [f"[paths] vectors is {vectors}"]
 
 
-def _add_vectors_to_bag(block: dict[str, Any], embed: str) -> None:
-    """A bag of words reads no vectors, so it gets the partner that `spacy init config -o accuracy` gives it."""
-    linear_model, tok2vec = dict(block), {"embed_size": 2_000, "subword_features": True, "width": 96}
-    tok2vec |= {"window_size": 1, "maxout_pieces": 3, "depth": 2}
-    _spell_out(tok2vec, embed)
-    block.clear()
-    block |= {
-        "@architectures": "spacy.TextCatEnsemble.v2",
-        "nO": None,
-        "linear_model": linear_model,
-        "tok2vec": tok2vec,
-    }
-
-
-def _spell_out(block: dict[str, Any], embed: str) -> None:
+def _spell_out(block: dict[str, Any]) -> None:
+    """The same model, with its embedding layer in the config."""
     old = dict(block)
     size, subwords = old["embed_size"], old["subword_features"]
     if not isinstance(size, int) or not isinstance(subwords, bool):
-        raise InputError(f"{_BUNDLED} has variables for embed_size or subword_features. Write their values in place.")
+        raise InputError("HashEmbedCNN has variables for embed_size or subword_features. Write their values in place.")
     block.clear()
     block["@architectures"] = "spacy.Tok2Vec.v2"
     block["embed"] = {
-        "@architectures": embed,
+        "@architectures": "spacy.MultiHashEmbed.v2",
         "width": old["width"],
         "attrs": ["NORM", "PREFIX", "SUFFIX", "SHAPE"] if subwords else ["NORM"],
         "rows": [size, size // 2, size // 2, size // 2] if subwords else [size],
@@ -152,9 +190,14 @@ def warn_if_unread(nlp: Language) -> None:
     frozen = nlp.config["training"].get("frozen_components") or []
     models = {name: model for name, pipe in nlp.components if isinstance(model := getattr(pipe, "model", None), Model)}
     trained = [name for name in nlp.pipe_names if name in models and name not in frozen]
-    if trained and not any("fit" in node.attrs for model in models.values() for node in model.walk()):
+    has_classifier = any(nlp.get_pipe_meta(name).factory in _CLASSIFIERS.values() for name in nlp.pipe_names)
+    if (
+        trained
+        and not has_classifier
+        and not any("fit" in node.attrs for model in models.values() for node in model.walk())
+    ):
         warnings.warn(
-            f"The pipeline has oov_vectors, but no layer reads its vectors, so training gains nothing from it. "
-            f"{advice(nlp.config.interpolate(), trained)}",
+            "The pipeline has oov_vectors, but no layer reads its vectors, so training gains nothing from it. "
+            f"Run `spacy-oov patch-config` on the config, or give a model the embedding layer {EMBED}.",
             stacklevel=2,
         )
