@@ -18,13 +18,13 @@ from spacy_oov.errors import InputError
 from spacy_oov.util.extras import require
 from spacy_oov.util.files import write_whole
 
-PROJECT = Path(__file__).parents[1] / "project.yml"
+PROJECT = Path(__file__).with_name("project.yml")
 
 
 @cache
 def listed() -> dict[str, dict[str, Any]]:
     """Each asset's entry in project.yml, by its path inside the data folder."""
-    return {entry["dest"].removeprefix("assets/"): entry for entry in srsly.read_yaml(PROJECT)["assets"]}
+    return {entry["dest"].removeprefix("../assets/"): entry for entry in srsly.read_yaml(PROJECT)["assets"]}
 
 
 def asset(data: Path, name: str) -> Path:
@@ -69,8 +69,9 @@ def content_checksum(files: dict[str, bytes]) -> str:
     return hashlib.md5(b"".join(name.encode() + hashlib.md5(body).digest() for name, body in files.items())).hexdigest()
 
 
-def nltk_corpus(name: str) -> Any:
-    corpus = getattr(require("nltk.corpus", extra="experiments"), name)
+def nltk_corpus(name: str, part: str = "") -> Any:
+    """Some corpora are a module of `part`s."""
+    corpus = getattr(require(f"nltk.corpus.{name}" if part else "nltk.corpus", extra="experiments"), part or name)
     try:
         corpus.ensure_loaded()
     except LookupError as error:

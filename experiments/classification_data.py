@@ -1,4 +1,4 @@
-"""Labelled texts: the ALIGN paper's data sets, and users' own."""
+"""Labelled texts: the ALIGN paper's data sets."""
 
 import random
 import re
@@ -6,10 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from experiments.assets import asset, members, nltk_corpus
-from spacy_oov.corpus.reading import corpus_files, json_record, text_field
-from spacy_oov.errors import InputError
-from spacy_oov.util.files import read_lines, suffix_of
-from spacy_oov.util.spreadsheet import Column, read_rows
+from spacy_oov.training.labelled import read_labelled
+from spacy_oov.util.files import read_lines
 
 Labelled = list[tuple[str, str]]  # text, label
 
@@ -18,10 +16,6 @@ ARCHIVES = {
     "bbc": "textcat/bbc.tar.gz",
     "20news": "textcat/20news-bydate.tar.gz",
     "imdb": "textcat/aclImdb-labelled.tar.gz",
-}
-_COLUMNS = {
-    "text": Column(("sentence", "document", "content", "body")),
-    "label": Column(("class", "category", "target")),
 }
 
 
@@ -39,7 +33,7 @@ class Splits:
 
 
 def load(data: Path, name: str) -> Splits:
-    """`name` is ohsumed, bbc, sst2, pl04, pl05, imdb or 20news, or the path of a user's own data."""
+    """`name` is ohsumed, bbc, sst2, pl04, pl05, imdb or 20news, or the path of labelled texts."""
     if name == "sst2":
         train, dev, test = (
             _sentiment(asset(data, f"textcat/sst-trees/{part}.txt")) for part in ("train", "dev", "test")
@@ -60,35 +54,7 @@ def load(data: Path, name: str) -> Splits:
             text = text.partition("\n\n")[2] if name == "20news" else text  # mail headers give the group away
             (test if "".join(part).endswith("test") else train).append((text, label))
         return _split(train, test)
-    return read_own(asset(data, name))
-
-
-def read_own(path: Path) -> Splits:
-    """CSV, TSV or JSON Lines with a text and a label, or a folder per class; or such folders under train/ and test/."""
-    parts = {child.name.lower(): child for child in path.iterdir()} if path.is_dir() else {}
-    train = parts.get("train") or parts.get("training")
-    splits = _split(_read(train), _read(parts["test"])) if train and "test" in parts else _split(_read(path))
-    if len(splits.labels) < 2 or not splits.dev:
-        raise InputError(f"{path} is too little to train on. Give at least two classes and twelve texts.")
-    return splits
-
-
-def _read(path: Path) -> Labelled:
-    if path.is_dir():
-        files = [file for file in corpus_files(path) if file.parent != path]
-        return [("".join(line for _, line in read_lines(file)), file.relative_to(path).parts[0]) for file in files]
-    if suffix_of(path) not in (".jsonl", ".ndjson", ".json"):
-        return [(row["text"], row["label"]) for _, row in read_rows(path, _COLUMNS, required=list(_COLUMNS))]
-    items = []
-    for number, line in read_lines(path):
-        if line.strip():
-            record = json_record(line, path, number)
-            if not isinstance(label := record.get("label"), str | int) or not str(label).strip():
-                raise InputError(
-                    f'{path}, line {number}: no label. Write each line as {{"text": "...", "label": "..."}}.'
-                )
-            items.append((text_field(record, path, number), str(label).strip()))
-    return items
+    return _split([(text, labels[0]) for text, labels in read_labelled(asset(data, name))])
 
 
 def _sentiment(path: Path) -> Labelled:

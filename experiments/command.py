@@ -10,21 +10,12 @@ from spacy_oov.cli.shared import printable, tolerate_any_text
 from spacy_oov.errors import OOVError
 
 
-def unquoted(arguments: list[str]) -> list[str]:
-    """On Windows, spaCy's project runner passes on the quotes that keep a path with spaces together.
-
-    >>> unquoted(["'my texts.csv'", "''", "it's"])
-    ['my texts.csv', '', "it's"]
-    """
-    return [item[1:-1] if len(item) > 1 and item[0] == item[-1] == "'" else item for item in arguments]
-
-
 def run(command: Callable[..., None]) -> None:
     tolerate_any_text()
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
     app.command()(command)
     set_current_ops(NumpyOps(use_blis=False))  # numpy's BLAS trains these models up to three times as fast
     try:
-        app(unquoted(sys.argv[1:]))
+        app(sys.argv[1:])
     except (OOVError, OSError) as error:
         sys.exit(f"Error: {printable(str(error))}")

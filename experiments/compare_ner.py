@@ -6,13 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
 
+from experiments.assets import asset
 from experiments.command import run
-from experiments.convert_entities import convert_entities
+from experiments.convert import save_docs
 from experiments.jobs import ENTITIES
-from experiments.results import Results, label
+from experiments.results import TRAINING, Results, label
 from experiments.scoring import span_f1
 from experiments.training import trained, variant
+from spacy_oov.training.tagged import entity_docs, read_entities
 
 
 def _score(corpus: Path, overrides: dict[str, Any]) -> dict[str, float]:
@@ -38,10 +41,13 @@ def _score(corpus: Path, overrides: dict[str, Any]) -> dict[str, float]:
 
 def compare_ner(data: Path, out: Path, model: str = "en_core_web_lg", seeds: int = 3, steps: int = 1_000) -> None:
     """Train configs/ner.cfg on BC5CDR and WNUT-17, and test on their dev sets."""
-    results = Results(out, {"model": label(model), "steps": steps})
+    results = Results(out, {"model": label(model), "steps": steps}, uses=TRAINING)
     for name, (train, test) in ENTITIES.items():
         with tempfile.TemporaryDirectory() as folder:
-            convert_entities(data, Path(folder), train, test)
+            pool, tested = (entity_docs(read_entities(asset(data, file)), Vocab()) for file in (train, test))
+            size = len(pool) // 10  # the last tenth picks the best model
+            for part, docs in {"train": pool[:-size], "dev": pool[-size:], "test": tested}.items():
+                save_docs(docs, Path(folder, f"{part}.spacy"))
             for seed in range(seeds):
                 for who in ("table", "ours"):
                     overrides = variant("ner", who == "ours", model, seed) | {"training.max_steps": steps}

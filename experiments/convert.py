@@ -1,6 +1,6 @@
 """Turn labelled texts or tagged sentences into spaCy's training files."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 import spacy
@@ -11,7 +11,7 @@ from experiments import classification_data
 from experiments.assets import asset
 from experiments.command import run
 from spacy_oov.errors import InputError
-from spacy_oov.training.tagged import Sentence, read_tagged
+from spacy_oov.training.tagged import read_tagged, tagged_docs
 from spacy_oov.util.files import write_whole
 
 PARTS = ("train", "dev", "test")
@@ -20,10 +20,6 @@ PARTS = ("train", "dev", "test")
 def save_docs(docs: Iterable[Doc], path: Path) -> Path:
     write_whole(path, DocBin(docs=docs).to_bytes())
     return path
-
-
-def tagged_docs(sentences: Sequence[Sentence], vocab: Vocab) -> list[Doc]:
-    return [Doc(vocab, words=[word for word, _ in s], tags=[tag for _, tag in s]) for s in sentences]
 
 
 def convert_texts(data: Path, name: str, out: Path, lang: str, max_length: int) -> None:

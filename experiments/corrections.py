@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 
 from experiments.assets import asset
 from experiments.command import run
-from experiments.results import Results
+from experiments.results import CORRECTING, Results
 from experiments.rivals.simple_tools import spell_checked
 from experiments.running_text import Checked, read_checked
 from spacy_oov.pipeline.loading import add_context, expand, load_pipeline
@@ -57,7 +57,7 @@ def false_corrections(nlp: Language, sentences: Sequence[Checked], missing: set[
 
 def corrections(data: Path, out: Path) -> None:
     """Needs en_core_web_lg and de_core_news_lg."""
-    results, path = Results(out, {}), partial(asset, data)
+    results, path = Results(out, {}, uses=CORRECTING), partial(asset, data)
 
     @cache
     def pipeline(model: str) -> Language:

@@ -95,7 +95,7 @@ def english_groups(data: Path, debian: Path) -> Iterator[Group]:
         yield Group("manuals, planted", with_planted(texts, 1_200, [0], typing), 0.12, unheard=others)
     maths = [text for texts in manuals.values() for text in texts if _VARIABLE.search(text)]
     renamed = [_VARIABLE.sub(rng.choice("uurrynbcdw"), text) for text in rng.sample(maths, min(len(maths), 2_500))]
-    yield Group("variables", as_found(renamed), 1.0)
+    yield Group("variables", as_found(renamed), 0.4)
     yield Group("abstracts", as_found([*abstracts, *_paragraphs(abstracts, rng)]), 1.0, is_tokenized=True)
     yield Group("abstracts, planted", with_planted(abstracts, 2_000, [0], typing), 0.1)
     yield Group("web", _marked_web(data, typos), 2.0, is_tokenized=True)

@@ -19,9 +19,8 @@ from typer import Option
 from experiments.assets import asset
 from experiments.command import run
 from experiments.job_data import read_intents
-from experiments.results import Results
-from experiments.rivals.feeding import FEEDINGS, feed
-from experiments.training import CONFIGS
+from experiments.results import TRAINING, Results
+from experiments.training import config_file
 from spacy_oov.pipeline.loading import load_pipeline
 from spacy_oov.training.tagged import entity_docs, read_entities, read_tagged
 
@@ -70,24 +69,21 @@ def _base(setup: str) -> Language:
     """Its vocab serves all the models of a setup."""
     nlp = spacy.blank("en") if setup == "no vectors" else load_pipeline(setup.split()[0], trained=False)
     if setup in SETUPS[2:]:
-        nlp.add_pipe("oov_vectors", config={"revise": setup != "builtin"})
+        nlp.add_pipe("oov_vectors")
     return nlp
 
 
-def _trained_score(
-    task: str, setup: str, train: list[Doc], test: list[Doc], steps: int, seed: int, feeding: str
-) -> float:
-    overrides: dict[str, Any] = {"vars.static_vectors": setup != "no vectors"}
-    config = spacy.util.load_config(CONFIGS / f"{task}.cfg", overrides, interpolate=True)["components"][task]
-    if setup not in SETUPS[2:]:
+def _trained_score(task: str, setup: str, train: list[Doc], test: list[Doc], steps: int, seed: int) -> float:
+    is_ours = setup in SETUPS[2:]
+    overrides: dict[str, Any] = {} if is_ours else {"vars.static_vectors": setup != "no vectors"}
+    config = spacy.util.load_config(config_file(task, ours=is_ours), overrides, interpolate=True)["components"][task]
+    if not is_ours:
         config["model"]["tok2vec"]["embed"]["@architectures"] = "spacy.MultiHashEmbed.v2"
-    if task == "textcat":
+    if task == "textcat" and not is_ours:
         config["model"]["linear_model"]["length"] = 4_096  # enough for these questions, and far quicker
     fix_random_seed(seed)
     nlp, examples, rng = spacy.blank("en", vocab=_base(setup).vocab), list(map(_example, train)), random.Random(seed)
     component: Any = nlp.add_pipe(config.pop("factory"), config=config)
-    if feeding:
-        feed(component.model, feeding)
     component.initialize(lambda: examples, nlp=nlp)
 
     def endless() -> Iterator[Example]:
@@ -108,30 +104,23 @@ def few_labels(
     out: Path,
     seeds: int = 3,
     tasks: Annotated[list[str] | None, Option("--task", help="By default textcat, tagger and ner.")] = None,
-    feedings: Annotated[
-        bool, Option(help="Compare instead, on dev splits, ways to feed our vectors to a model.")
-    ] = False,
 ) -> None:
-    """The last examples of each training file are its dev split, and are never trained on."""
-    results = Results(out, {"steps": _STEPS})
+    """The last tenth of each training file is never trained on."""
+    results = Results(out, {"steps": _STEPS}, uses=TRAINING)
     docs = cache(lambda setup, task, name: _gold(task, asset(data, name), _base(setup)))
 
-    def measure(task: str, setup: str, size: str, seed: int, feeding: str = "") -> float:
+    def measure(task: str, setup: str, size: str, seed: int) -> float:
         pool = docs(setup, task, TASKS[task].train)
-        pool, dev = pool[: -len(pool) // 10], pool[-len(pool) // 10 :]
+        pool = pool[: -len(pool) // 10]
         train = random.Random(seed).sample(pool, min(SIZES[size] or len(pool), len(pool)))
-        test = dev if feedings else docs(setup, task, TASKS[task].test)[:_MOST_SCORED]
-        return _trained_score(task, setup, train, test, _STEPS[size], seed, feeding)
+        test = docs(setup, task, TASKS[task].test)[:_MOST_SCORED]
+        return _trained_score(task, setup, train, test, _STEPS[size], seed)
 
-    for setup in SETUPS[-1:] if feedings else SETUPS:
+    for setup in SETUPS:
         docs.cache_clear()
         for task in tasks or TASKS:
             for seed in range(seeds):
-                for feeding in ("", *FEEDINGS) if feedings else ():
-                    results.get(
-                        f"{task}/{feeding or 'as it is'}/{seed}", partial(measure, task, setup, "100", seed, feeding)
-                    )
-                for size in () if feedings else SIZES:
+                for size in SIZES:
                     results.get(f"{task}/{setup}/{size}/{seed}", partial(measure, task, setup, size, seed))
 
 

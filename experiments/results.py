@@ -5,27 +5,37 @@ import hashlib
 import json
 import sys
 from collections.abc import Callable, Iterable
+from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import spacy
 from threadpoolctl import threadpool_limits
 
 import spacy_oov
 from spacy_oov.corpus.reading import corpus_files
-from spacy_oov.fitting.inputs import package_files
-from spacy_oov.util.files import write_whole
+from spacy_oov.knowledge.pack import DATA
+from spacy_oov.util.files import content_digest, write_whole
 
 ROOT = Path(__file__).parents[1]
+TRAINING = ("spacy_oov/architectures", "spacy_oov/classifying", "spacy_oov/pipeline/textcat.py", "configs")
+CORRECTING = ("spacy_oov/correction", "spacy_oov/pipeline")
+SEARCHING = ("spacy_oov/search",)
+_PROBE = """Teh unfathomability of covid-era doomscrolling, #NewYorkMarathon and hepatosplenomegaly is sooo thankyou.
+Left ventricular mass (LVM) rose 12.5%, so LVM was recieved by getUserName 🙂 and blorvexes, pls see naïveté."""
 
 
 class Results:
-    """A result is kept only while the `setup` and the code that measured it stay the same."""
+    """A result is kept while its `setup`, its code, the vectors and what it `uses` stay the same."""
 
-    def __init__(self, path: Path, setup: dict[str, Any]) -> None:
+    def __init__(self, path: Path, setup: dict[str, Any], uses: Iterable[str] = ()) -> None:
         files = (Path(file) for module in list(sys.modules.values()) if (file := vars(module or sys).get("__file__")))
         modules = sorted(
             {file.relative_to(ROOT).as_posix() for file in files if file.is_relative_to(ROOT / "experiments")}
         )
+        modules += uses
         saved = json.loads(path.read_text("utf8")) if path.exists() else {}
         self._path, self._stamp = path, f"{spacy_oov.__version__} {fingerprint(modules)}"
         self._saved = {"setup": json.loads(json.dumps(setup)), "modules": modules, "results": {}, "code": {}}
@@ -44,12 +54,24 @@ class Results:
 
 
 def fingerprint(modules: Iterable[str]) -> str:
-    """Of an experiment's `modules`, the configs, and the package without its commands. Comments do not count."""
-    digest, package = hashlib.md5(), [path for path in package_files() if path.parent.name != "cli"]
-    for path in (*package, *sorted(ROOT.glob("configs/*.cfg")), *(ROOT / module for module in modules)):
+    """Of an experiment's `modules`, which may be folders, and of the vectors. Comments do not count."""
+    digest = hashlib.md5(_vectors_digest())
+    folders = ([path] if not path.is_dir() else sorted(path.glob("*.*")) for path in map(ROOT.joinpath, modules))
+    for path in chain.from_iterable(folders):
         content = path.read_bytes() if path.exists() else b""
         digest.update(ast.unparse(ast.parse(content)).encode() if path.suffix == ".py" else content)
     return digest.hexdigest()[:12]
+
+
+@cache
+def _vectors_digest() -> bytes:
+    """Of the shipped data, which holds a fit and so changes with the fitting code, and of one text's vectors."""
+    nlp = spacy.blank("en")
+    nlp.add_pipe("oov_vectors", config={"revise": True})
+    nlp.add_pipe("oov_context")
+    doc = nlp(_PROBE)
+    vectors = np.array([doc.vector, *(token.vector for token in doc)])
+    return content_digest(sorted(DATA.iterdir())).encode() + np.rint(vectors.sum(axis=1) * 10).astype(int).tobytes()
 
 
 def stale_rows(saved: dict[str, Any]) -> list[str]:

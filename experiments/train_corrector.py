@@ -30,6 +30,8 @@ from spacy_oov.util.files import write_whole
 
 _WIDTHS, _STEPS, _BATCH = (96, 48), 14_000, 384
 _HELD_OUT = 10  # one text in so many
+_INFORMAL = ("everyday", "chat", "tweets", "web", "lone words")  # there, a chat form is one though nobody marked it
+_SURE_CHAT = 2
 _LEAST_CHANCE = 0.5  # an edit is made when it is likelier right than wrong
 
 
@@ -57,6 +59,7 @@ def examples(group: Group, nlp: Language, lookups: Lookups, *, heeds_speller: bo
             continue
         is_right = [
             _is_right(edit_of(texts[site.text], site.token, option, 1), texts[site.text], marked[site.text])
+            or (group.name.startswith(_INFORMAL) and option.cues.get("chat: log odds", 0) >= _SURE_CHAT)
             for site in sites
             for option in site.options
         ]

@@ -9,7 +9,14 @@ from spacy.language import Language
 from spacy_oov.embedder import OPTIONS, Embedder
 from spacy_oov.pipeline.component import OOVVectors
 from spacy_oov.table import builtin
-from spacy_oov.table.spacy_tables import blank_pipeline, builtin_vectors, check_lang, pipeline_folder, set_table
+from spacy_oov.table.spacy_tables import (
+    blank_pipeline,
+    builtin_vectors,
+    check_lang,
+    pipeline_folder,
+    plain_copy,
+    set_table,
+)
 from spacy_oov.table.vector_files import read_vectors
 
 
@@ -28,6 +35,16 @@ def load_pipeline(model: str, lang: str = "en", *, trained: bool = True) -> Lang
     if nlp.lang == "en" and not nlp.vocab.vectors.size:
         set_table(nlp.vocab, builtin_vectors(nlp.vocab.strings))
     return nlp
+
+
+def without_ours(nlp: Language) -> Language:
+    """A blank pipeline with the same tokenizer and the table's own rows."""
+    plain, table = spacy.blank(nlp.lang), nlp.vocab.vectors
+    plain.tokenizer.from_bytes(nlp.tokenizer.to_bytes(exclude=["vocab"]), exclude=["vocab"])  # type: ignore[attr-defined]
+    for word in nlp.vocab.strings:
+        plain.vocab.strings.add(word)
+    set_table(plain.vocab, plain_copy(table))
+    return plain
 
 
 def expand(nlp: Language, **settings: Any) -> Embedder:

@@ -1,26 +1,8 @@
-import json
-
 import pytest
 import spacy
 
-from experiments.classification_data import read_own
 from spacy_oov import InputError
 from spacy_oov.training.tagged import entity_docs, read_entities, read_tagged
-
-
-def test_every_kind_of_labelled_data_gives_the_same_texts(write, tmp_path):
-    items = [(f"text, number {i}", "ab"[i % 2]) for i in range(20)]
-    for i, (text, label) in enumerate(items):
-        write(f"classes/{label}/{i}.txt", text)
-    paths = [
-        write("a.csv", "Text,Label\r\n" + "".join(f'"{text}",{label}\r\n' for text, label in items)),
-        write("a.tsv", "label\ttext\n" + "".join(f"{label}\t{text}\n" for text, label in items)),
-        write("a.jsonl", "".join(json.dumps({"text": text, "label": label}) + "\n" for text, label in items)),
-        tmp_path / "classes",
-    ]
-    for splits in map(read_own, paths):
-        assert sorted(splits.train + splits.dev + splits.test) == sorted(items)
-        assert len(splits.test) == 4
 
 
 @pytest.mark.parametrize(

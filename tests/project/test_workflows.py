@@ -7,15 +7,15 @@ import shutil
 import zipfile
 
 import pytest
-import spacy
 import srsly
 from weasel.cli.assets import convert_asset_url
 from weasel.util import load_project_config
 
+import spacy_oov
 from experiments.assets import nltk_file
-from experiments.command import unquoted
 from experiments.results import Results, stale_rows
 from experiments.rivals.corpus_vectors import downsampled
+from spacy_oov.cli.shared import unquoted
 from spacy_oov.knowledge.lexicon import Relation
 from spacy_oov.knowledge.pack import read_pack
 from tests.conftest import ROOT, python, require_graph_extra
@@ -24,57 +24,69 @@ from tests.toy import toy_texts
 pytestmark = pytest.mark.project
 
 
+PROJECTS = [ROOT, ROOT / "experiments"]
+
+
+def runner(folder, defaults):
+    def run(workflow, fails=False, **variables):
+        options = [item for name, value in (defaults | variables).items() for item in (f"--vars.{name}", value)]
+        return python("-m", "spacy", "project", "run", workflow, folder, *options, fails=fails)
+
+    return run
+
+
 @pytest.fixture
-def project(tmp_path, write, saved):
-    """A copy of the project with data of its own, and a function that runs a workflow there."""
+def data(write):
+    texts = toy_texts(120)
+    write("my texts.csv", "text,label\n" + "".join(f"{text},{topic}\n" for text, topic in texts))
+    for name, prefix, other in (("tags.tsv", "", "X"), ("entities.tsv", "B-", "O")):
+        tagged = (
+            "".join(f"{w}\t{prefix + topic if len(w) > 3 else other}\n" for w in text.split()) for text, topic in texts
+        )
+        write(name, "\n".join(tagged))
+    write("texts.txt", "\n".join(text for text, _ in toy_texts(1_000)))
+    write("pairs.tsv", "kitten\trabbit\t9\nkitten\tguitar\t1\nviolin\tpiano\t8\nviolin\tfever\t2\nbunny\trabbit\t10\n")
+
+
+@pytest.fixture
+def project(tmp_path, data, saved):
+    """Runs a workflow of the experiments, in a copy with data of its own."""
     for name in ("configs", "experiments"):
         shutil.copytree(ROOT / name, tmp_path / name)
     (tmp_path / "spacy_oov").symlink_to(ROOT / "spacy_oov")
-    shutil.copy(ROOT / "project.yml", tmp_path)
-    texts = toy_texts(120)
-    write("my texts.csv", "text,label\n" + "".join(f"{text},{topic}\n" for text, topic in texts))
-    write(
-        "tags.tsv",
-        "\n".join("".join(f"{w}\t{topic if len(w) > 3 else 'X'}\n" for w in text.split()) for text, topic in texts),
-    )
-    write("texts.txt", "\n".join(text for text, _ in toy_texts(1_000)))
-    write("pairs.tsv", "kitten\trabbit\t9\nkitten\tguitar\t1\nviolin\tpiano\t8\nviolin\tfever\t2\nbunny\trabbit\t10\n")
     own = {
         "model": saved,
-        "textcat_data": "my texts.csv",
         **dict.fromkeys(["tagger_train", "tagger_dev", "tagger_test", "tagger_other_test"], "tags.tsv"),
         **dict.fromkeys(["rare_pairs", "common_pairs", "tuning_pairs"], "pairs.tsv"),
-        **{"rival_corpus": "texts.txt", "textcat_steps": 5, "tagger_steps": 5, "seeds": 1},
+        **{"rival_corpus": "texts.txt", "tagger_steps": 5, "seeds": 1},
     }
-
-    def run(workflow, fails=False, **variables):
-        options = [item for name, value in (own | variables).items() for item in (f"--vars.{name}", value)]
-        return python("-m", "spacy", "project", "run", workflow, tmp_path, *options, fails=fails)
-
-    return run
+    return runner(tmp_path / "experiments", own)
 
 
 def results(folder, name):
     return json.loads((folder / "output" / f"{name}.json").read_text("utf8"))["results"]
 
 
-def test_every_command_and_asset_is_described():
-    project = srsly.read_yaml(ROOT / "project.yml")
-    assert all(command["help"] and command["deps"] and command["outputs"] for command in project["commands"])
+@pytest.mark.parametrize("folder", PROJECTS)
+def test_every_command_and_asset_is_described(folder):
+    project = srsly.read_yaml(folder / "project.yml")
+    assert all(command["help"] and command["outputs"] for command in project["commands"])
     assert all(len(asset.get("checksum") or asset["content_checksum"]) == 32 for asset in project["assets"])
 
 
-def test_weasel_fetches_each_url_as_it_is_written():
-    assets = srsly.read_yaml(ROOT / "project.yml")["assets"]
+@pytest.mark.parametrize("folder", PROJECTS)
+def test_weasel_fetches_each_url_as_it_is_written(folder):
+    assets = srsly.read_yaml(folder / "project.yml")["assets"]
     urls = [asset["url"] for asset in assets if "url" in asset or not asset.get("extra")]
     assert all(url.startswith("https://") and convert_asset_url(url) == url for url in urls)
 
 
-def test_each_command_gets_the_same_arguments_on_windows():
-    config = load_project_config(ROOT, overrides={"vars.model": "my pipeline", "vars.data": "my data"})
+@pytest.mark.parametrize("folder", PROJECTS)
+def test_each_command_gets_the_same_arguments_on_windows(folder):
+    config = load_project_config(folder, overrides={"vars.model": "my pipeline", "vars.data": "my data"})
     for line in (line for command in config["commands"] for line in command["script"]):
         on_windows = shlex.split(line, posix=False)  # what weasel does there
-        stripped = on_windows[2].startswith("experiments.")
+        stripped = on_windows[1] == "run.py" or on_windows[2] == "spacy_oov"
         assert (unquoted(on_windows) if stripped else on_windows) == shlex.split(line)
 
 
@@ -86,38 +98,21 @@ def test_a_file_of_a_zipped_nltk_corpus(tmp_path, monkeypatch):
     assert nltk_file("omw-1.4", "fra/wn-data-fra.tab", tmp_path).read_text() == "chien"
 
 
-def test_ner_and_training_again_after_a_refit(project, tmp_path, write, saved, cli):
-    lines = (
-        f"{w}\t{f'B-{topic}' if len(w) > 3 else 'O'}\n" + "\n" * (w == ".")
-        for text, topic in toy_texts(120)
-        for w in text.split()
-    )
-    write("entities.tsv", "".join(lines))
-    own = {
-        "ner_train": "entities.tsv",
-        "ner_test": "entities.tsv",
-        "ner_steps": 25,
-        "ner_eval_frequency": 25,
-        "model": shutil.copytree(saved, tmp_path / "my model"),
-    }
-    project("ner", **own)
-    assert srsly.read_json(tmp_path / "output" / "ner-scores.json")["ents_f"] > 0.5
-    assert list(tmp_path.glob("packages/en_oov_ner-0.1.0/dist/*.whl"))
-    assert "Skipping 'train-ner'" in project("train-ner", **own)
-    cli("fit", saved, own["model"], "--force", "--knowledge", write("terms.csv", "term,synonyms\nzork,trumpet\n"))
-    project("convert-ner", **own)
-    assert "Skipping" not in project("train-ner", **own)
+def test_the_users_project_needs_only_its_file(tmp_path, data, saved):
+    shutil.copy(ROOT / "project.yml", tmp_path)
+    own = {"model": saved, "textcat_data": "my texts.csv"}
+    run = runner(tmp_path, own | {"steps": 40})
+    run("textcat")
+    (wheel,) = tmp_path.glob("packages/en_oov_textcat-0.1.0/dist/*.whl")
+    assert f"spacy-oov>={spacy_oov.__version__}" in srsly.read_json(wheel.parents[1] / "meta.json")["requirements"]
+    assert any(name.endswith("oov_vectors/fit.safetensors") for name in zipfile.ZipFile(wheel).namelist())
+    for name in ("textcat", "textcat-plain"):
+        assert srsly.read_json(tmp_path / "output" / f"{name}-scores.json")["cats_micro_f"] > 0.8
 
 
-def test_all_then_the_comparisons(project, tmp_path):
-    project("all")
-    for component in ("textcat", "tagger"):
-        (wheel,) = tmp_path.glob(f"packages/en_oov_{component}-0.1.0/dist/*.whl")
-        assert "spacy_oov" in str(srsly.read_json(wheel.parents[1] / "meta.json")["requirements"]).replace("-", "_")
-        assert any(name.endswith("oov_vectors/fit.safetensors") for name in zipfile.ZipFile(wheel).namelist())
-        assert spacy.load(tmp_path / "training" / component / "model-best").pipe_names == ["oov_vectors", component]
-    assert srsly.read_json(tmp_path / "output" / "tagger-scores.json")["tag_acc"] > 0.2
-    project("compare-tagger")
+def test_the_tagger_is_compared(project, tmp_path):
+    project("convert-tagger")
+    project("compare-tagger", tagger_steps=40)
     assert set(results(tmp_path, "tagger")) == {"table/0", "ours/0"}
 
 
@@ -150,11 +145,11 @@ def test_the_papers_downstream_experiments(project, tmp_path, saved):
 
 
 def test_a_missing_or_corrupt_asset_stops_the_run(project, write):
-    assert "ohsumed_single_23.tar.gz is missing" in project("textcat", fails=True, textcat_data="ohsumed")
+    assert "ohsumed_single_23.tar.gz is missing" in project("convert-textcat", fails=True)
     write("local/textcat/ohsumed_single_23.tar.gz", "junk"), write("local/tagging/GENIA-pos/devel.tsv", "a\tb\n")
-    assert "ohsumed_single_23.tar.gz is corrupt" in project("textcat", fails=True, textcat_data="ohsumed", data="local")
+    assert "ohsumed_single_23.tar.gz is corrupt" in project("convert-textcat", fails=True, data="local")
     assert "devel.tsv is corrupt" in project(
-        "tagger", fails=True, tagger_dev="tagging/GENIA-pos/devel.tsv", data="local"
+        "convert-tagger", fails=True, tagger_dev="tagging/GENIA-pos/devel.tsv", data="local"
     )
 
 

@@ -1,0 +1,60 @@
+"""Corrections in technical prose with its markup, beside codespell's list of misspellings."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Sequence
+from difflib import SequenceMatcher
+from functools import partial
+from importlib.resources import files
+from pathlib import Path
+
+import numpy as np
+
+from experiments.assets import asset
+from experiments.command import run
+from experiments.results import CORRECTING, Results
+from spacy_oov.pipeline.loading import add_context, expand, load_pipeline
+from spacy_oov.util.files import read_lines
+from spacy_oov.util.text import cased_like
+
+Correct = Callable[[Sequence[str]], Iterable[str]]
+
+
+def by_codespell(texts: Sequence[str]) -> Iterable[str]:
+    """The entries of its default list that have one correction, as `codespell -w` applies them."""
+    lines = files("codespell_lib").joinpath("data/dictionary.txt").read_text("utf8").splitlines()
+    meant = dict(line.split("->") for line in lines if "," not in line)
+
+    def mend(word: re.Match[str]) -> str:
+        return cased_like(meant[word[0].lower()], word[0]) if word[0].lower() in meant else word[0]
+
+    return (re.sub(r"[\w'-]+", mend, text) for text in texts)
+
+
+def by_us(texts: Sequence[str]) -> Iterable[str]:
+    expand(nlp := load_pipeline("builtin"), revise=["typos"])
+    add_context(nlp)
+    return (doc._.oov_corrected for doc in nlp.pipe(texts))
+
+
+def scores(correct: Correct, pairs: Sequence[tuple[str, str]]) -> dict[str, float]:
+    """The share of the faulty passages that come out right, and the changes in 10,000 words of the others."""
+    mended, changes, words = [], 0, 0
+    for (text, right), output in zip(pairs, correct([text for text, _ in pairs]), strict=True):
+        if text != right:
+            mended.append(output == right)
+        else:
+            steps = SequenceMatcher(a=text.split(), b=output.split(), autojunk=False).get_opcodes() * (output != text)
+            changes, words = changes + sum(step[0] != "equal" for step in steps), words + len(text.split())
+    return {"mended": float(np.mean(mended)), "changes": 10_000 * changes / words}
+
+
+def technical_prose(data: Path, out: Path) -> None:
+    results, rows = Results(out, {}, uses=CORRECTING), read_lines(asset(data, "noise/peps.jsonl"))
+    pairs = [(row["text"], row["right"]) for row in (json.loads(line) for _, line in rows)]
+    for name, correct in {"codespell's list": by_codespell, "spacy-oov, builtin": by_us}.items():
+        results.get(name, partial(scores, correct, pairs))
+
+
+if __name__ == "__main__":
+    run(technical_prose)
