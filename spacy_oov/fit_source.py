@@ -89,7 +89,7 @@ class FitSource:
 
     def bind(self, vectors: Vectors, strings: StringStore) -> StoredFit:
         """The fit for `vectors`, made if need be."""
-        check_filled(vectors)
+        check_filled(vectors, self.lang)
         table = identify(vectors)
         if self.stored is not None and self.stored.suits(table):
             return replace(self.stored, table=table, other_tables=[])

@@ -1,6 +1,7 @@
 """What a word may be meant as, whatever stands around it, and the cues to each option."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from spacy_oov.util.text import STRETCH, fold, has_inner_capital
 UNKNOWN = -20.0  # the log probability of a string that is no known word
 _SHORTLIST = 5
 _SURE_CHAT = 4.0  # the log odds of a chat form that has no other meaning
+_LAUGHTER = re.compile(r"(?:h+[ae]+){3}")  # it has no right spelling
 _MOST_CACHED = 60_000
 
 Cues = dict[str, float]
@@ -71,7 +73,7 @@ def _read(words: list[str], lookups: Lookups, heeds_speller: bool) -> list[Word]
         is_theirs = form in vocabulary.known.own_forms or word in lookups.protected
         is_plain = word not in vocabulary.language.clitics and (listed[i] or form == BOUNDARY or word.isdigit())
         found.append(Word(form, log_prob_of(form, vocabulary), listed[i] or is_theirs, foreign[i], is_plain))
-        if is_theirs or len(word) > SIZES[-1]:
+        if is_theirs or len(word) > SIZES[-1] or _LAUGHTER.search(form):
             continue
         if chat := vocabulary.chat.sure(word) or vocabulary.chat.ambiguous(word):
             cues = {"chat: log odds": _SURE_CHAT if chat.log_odds is None else chat.log_odds}

@@ -118,7 +118,7 @@ def _entries(index: TableIndex, forms: list[str]) -> list[int]:
 def _chat(training: TrainingData, entries: dict[str, Entry], own: set[str]) -> Chat:
     ordered = sorted(entries, key=lambda form: -entries[form].log_prob)
     clipped = clipped_forms(ordered, {form for form in ordered if entries[form].in_lexicon}, training.space)
-    usable = (item for item in (*clipped, *listed_forms()) if entries.keys() >= set(item.meant.split()))
+    usable = (item for item in (*clipped, *listed_forms()) if entries.keys() >= set(item.meant.split()) - {"a"})
     return Chat([item for item in usable if item.form not in own], kept_forms())
 
 

@@ -79,5 +79,5 @@ class Tuning:
         return max(self.row_chance, 0.501)
 
 
-# With no WordNet or donor to vouch for ordinary words, far more of them would be taken for doubtful names.
-OTHER_LANGUAGES = Tuning(doubt_stretch=0.3, doubt_sharpening=0.0)
+# With no donor to vouch for ordinary words, far more would be taken for doubtful names. Their tables are weaker, too.
+OTHER_LANGUAGES = Tuning(doubt_stretch=0.3, doubt_sharpening=0.0, revision=3.0, revision_rank=100.0)

@@ -34,6 +34,8 @@ from spacy_oov.util.signatures import parameters_of, with_keywords
 @Language.factory("oov_vectors", assigns=ATTRIBUTES, default_config=asdict(Settings()))
 @with_keywords(parameters_of(Settings))
 def make_oov_vectors(nlp: Language, name: str, **settings: Any) -> "OOVVectors":
+    if nlp.path and nlp.vocab.lang != "en":  # it has been loaded, so no table is yet to come
+        check_filled(nlp.vocab.vectors, nlp.vocab.lang)
     component = OOVVectors(nlp.vocab, name, **settings)
     component._pipeline = pipeline = weakref.ref(nlp)
     # spaCy never calls `initialize` in pretraining or on a frozen component, so we read its block ourselves.
@@ -102,7 +104,7 @@ class OOVVectors(BatchPipe):
         try:
             source.loaded = False
             if options := fit_options(**given):
-                check_filled(embedder.vectors)
+                check_filled(embedder.vectors, source.lang)
                 source.options = options
                 source.refit(embedder.vectors, embedder.strings, identify(embedder.vectors))
             embedder.forget()

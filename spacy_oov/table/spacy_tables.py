@@ -20,6 +20,8 @@ from spacy_oov.table import builtin
 from spacy_oov.table.table import Table
 from spacy_oov.util.arrays import Array
 
+_WITH_TABLES = "ca da de el en es fr it ja lt mk nb nl pl pt ro ru sl zh".split()  # spaCy's others have floret or none
+
 
 def check_kind(vectors: BaseVectors) -> None:
     if not isinstance(vectors, Vectors):
@@ -34,13 +36,15 @@ def check_kind(vectors: BaseVectors) -> None:
         )
 
 
-def check_filled(vectors: Vectors) -> None:
+def check_filled(vectors: Vectors, lang: str = "") -> None:
     check_kind(vectors)
     if not vectors.size or not vectors.key2row:
+        name = f"{lang}_core_{'web' if lang in ('en', 'zh') else 'news'}_md"
+        install = f"Use {name} (`python -m spacy download {name}`), or make" if lang in _WITH_TABLES else "Make"
         raise TableError(
-            "This pipeline has no vector table, and the one that ships with spacy-oov is English. Load a pipeline "
-            "that has one (its name ends in _md or _lg), or make one from fastText's vectors for its language with "
-            "`spacy init vectors`. In a training config, set [initialize] vectors."
+            f"This pipeline has no vector table, and the one that ships with spacy-oov is English. {install} one from "
+            f"fastText's vectors for its language with `spacy init vectors`. In a training config, set [initialize] "
+            f"vectors. For corrections alone, `spacy_oov.assist` needs no table."
         )
 
 
