@@ -119,7 +119,10 @@ def test_frozen_components_stay_unchanged_beside_a_new_one(lg):
     nlp = spacy.load("en_core_web_lg")
     before, frozen = predictions(nlp), nlp.pipe_names
     nlp.add_pipe("oov_vectors", first=True)
-    model = spacy.util.load_config(ROOT / "configs" / "textcat.cfg", interpolate=True)["components"]["textcat"]["model"]
+    model = spacy.util.load_config(ROOT / "experiments" / "ensemble.cfg", interpolate=True)["components"]["textcat"][
+        "model"
+    ]
+    model["tok2vec"]["embed"]["@architectures"] = "spacy_oov.MultiHashEmbed.v3"
     examples = [
         Example.from_dict(nlp.make_doc(text), {"cats": {"a": a, "b": 1 - a}})
         for a, text in enumerate(["numbat", "newsspaper"])

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 from spacy_oov.evidence.kinds import KINDS
 from spacy_oov.evidence.lexical.word_lists import ListedEvidence, WordLists
@@ -7,7 +8,9 @@ from spacy_oov.fitting.learn import learn
 from spacy_oov.induction.stored import FORMAT, StoredFit
 from spacy_oov.knowledge.graph import Graph
 from spacy_oov.knowledge.lexicon import Lexicon, Synset
+from spacy_oov.table.builtin import builtin_table
 from spacy_oov.table.index import TableIndex
+from spacy_oov.table.table import Table
 from tests.toy import TOPIC_WORDS, toy_lexicon, toy_table
 
 
@@ -22,8 +25,13 @@ def test_no_kind_changes_the_matrices_that_other_threads_are_reading(kind):
 
 
 def test_a_fit_does_not_depend_on_the_number_of_cores(monkeypatch):
+    """The table is large enough for BLAS to share out its work, and for ours to come in several chunks."""
+    full = builtin_table()
+    table = Table(full.words[:6_000], np.arange(6_000), full.data[full.rows[:6_000]])
+
     def fitted(cores):
         monkeypatch.setattr("os.cpu_count", lambda: cores)
-        return FORMAT.dumps(StoredFit("", "", learn(toy_table(), lexicons=[toy_lexicon()])))
+        with threadpool_limits(cores):
+            return FORMAT.dumps(StoredFit("", "", learn(table, lexicons=[toy_lexicon()])))
 
-    assert fitted(1) == fitted(8)
+    assert fitted(1) == fitted(3)

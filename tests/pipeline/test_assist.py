@@ -29,7 +29,7 @@ def reading(doc):
 def trained(tmp_path_factory):
     """A text classifier on spaCy's own layers, which has never heard of us."""
     fix_random_seed(0)
-    nlp, config = toy_pipeline(), spacy.util.load_config(ROOT / "configs" / "textcat.cfg", interpolate=True)
+    nlp, config = toy_pipeline(), spacy.util.load_config(ROOT / "experiments" / "ensemble.cfg", interpolate=True)
     model = config["components"]["textcat"]["model"]
     model["tok2vec"]["embed"]["@architectures"] = "spacy.MultiHashEmbed.v2"
     examples = [Example.from_dict(nlp.make_doc(text), {"cats": {topic: 1}}) for text, topic in toy_texts(32)]

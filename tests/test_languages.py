@@ -1,0 +1,38 @@
+import pytest
+import spacy
+
+import spacy_oov
+from spacy_oov.knowledge import word_lists, wordnets
+from spacy_oov.util.languages import is_language
+
+pytestmark = pytest.mark.models
+
+
+def test_assist_restores_accents_without_a_table(tmp_path):
+    nlp = spacy_oov.assist(spacy.blank("de"))
+    nlp.to_disk(tmp_path)
+    for pipeline in (nlp, spacy.load(tmp_path)):
+        doc = pipeline("Wir koennen die Pruefung spaeter schon machen, Herr Goethe")
+        assert doc._.oov_corrected == "Wir können die Prüfung später schon machen, Herr Goethe"
+    assert doc[1].norm_ == "können"
+
+
+def test_a_loaded_pipeline_without_a_table_is_refused_at_once(tmp_path):
+    spacy.blank("fr").to_disk(tmp_path)
+    with pytest.raises(spacy_oov.TableError, match="spacy download fr_core_news_md"):
+        spacy.load(tmp_path).add_pipe("oov_vectors")
+
+
+def test_a_failed_assist_changes_nothing():
+    nlp = spacy.blank("yo")
+    with pytest.raises(spacy_oov.TableError, match="no dictionary"):
+        spacy_oov.assist(nlp)
+    assert nlp.component_names == [] and nlp("a b").text == "a b"
+
+
+def test_language_codes():
+    assert is_language("kmr", "kmr") and "je" in word_lists.frequencies("hr") and "ang" in word_lists.frequencies("tl")
+
+
+def test_the_shipped_links():
+    assert any("chien" in link for link in wordnets.shipped_links("fr")) and not wordnets.shipped_links("yo")
