@@ -78,7 +78,8 @@ class Donor(Evidence):
 
     def sums(self, owners: Array, rows: Array, weights: Array, size: int) -> Array:
         """(size, d): each of the sorted `owners`' weighted sum of its rows, in the table's space."""
-        sums = weighted_sums(owners, np.arange(len(rows)), weights, unpack_triples(self.codes.take(rows, axis=0)), size)
+        own = unpack_triples(self.codes.take(rows, axis=0)).astype(np.float32)  # so that one word is summed as many are
+        sums = weighted_sums(owners, np.arange(len(rows)), weights, own, size)
         return (sums @ self.transform + np.bincount(owners, weights, size)[:, None] * self.offset).astype(np.float32)
 
     def estimate(self, batch: Batch) -> list[Estimate]:

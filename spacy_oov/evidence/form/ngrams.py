@@ -19,8 +19,9 @@ _SPANS = np.append(_SIZES, 0)
 _FITS = np.array([[*(room >= _SIZES), room == 1] for room in range(_SIZES[-1] + 1)])  # by the letters left in a word
 _FAMILIAR = [f"familiar {size}-grams" for size in _SIZES]
 _LOOKS = {"lower case": str.islower, "upper case": str.isupper, "all letters": str.isalpha}
-_BUDGET = 4_800_000  # bytes of weights
-_MOST_ENTRIES = 200_000
+_BUDGET = 9_600_000  # bytes of weights
+_MOST_ENTRIES = 350_000
+_FEW_ENTRIES = 100_000  # these get half as many, coarser weights, which keeps the builtin fit small
 _PENALTY = 1.5
 _STEPS = 4
 _COLUMNS = 50  # solved together; few enough for the weights to stay in the processor's cache
@@ -42,13 +43,14 @@ class Form(Evidence):
         words = [training.spellings[entry] for entry in entries.tolist()]
         owners, keys, _ = _features(words, [plain(word) for word in words])
         known, counts = np.unique(keys, return_counts=True)
-        kept = np.argsort(-counts, kind="stable")[: _BUDGET // training.space.data.shape[1]]
+        budget, steps = (_BUDGET // 2, 5) if len(entries) < _FEW_ENTRIES else (_BUDGET, 127)
+        kept = np.argsort(-counts, kind="stable")[: budget // training.space.data.shape[1]]
         index = HashIndex.of(known[kept[counts[kept] > 1]])
         asked, features = index.find_all(keys)
         owners = owners[asked]
         layout = (_strengths(owners).astype(np.float32), features, starts_of(owners, len(words)))
         design = sparse.csr_array(layout, shape=(len(words), len(index.checks)))
-        return cls(index, Quantised.of(_solve(design, training.space.vectors(entries)), steps=5))
+        return cls(index, Quantised.of(_solve(design, training.space.vectors(entries)), steps))
 
     def estimate(self, batch: Batch) -> list[Estimate]:
         size = len(batch.words)

@@ -60,11 +60,11 @@ class Stems(Evidence):
         if not (kept := (cuts[best] <= np.where(is_long, 2, 3)) | ((relatives > 1) & ~is_long)).any():
             return None
         best, network = best[kept], Network.of(json.loads(NETWORK_FILE.read_text("utf8")))
-        small = (
+        ranks, cut, related = (
             np.minimum(part, 255).astype(np.uint8)
             for part in (10 * log_ranks[owners[best]], cuts[best], relatives[kept])
         )
-        stems = cls(HashIndex.of(distinct[kept]), entries[owners[best]], *small, best * 0, network)
+        stems = cls(HashIndex.of(distinct[kept]), entries[owners[best]], ranks, cut, related, best * 0, network)
         return replace(stems, telling=stems._telling(training))
 
     def _telling(self, training: TrainingData) -> Array:
