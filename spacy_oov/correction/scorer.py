@@ -7,7 +7,7 @@ from operator import itemgetter
 import numpy as np
 
 from spacy_oov.correction.sites import Site, find_sites
-from spacy_oov.correction.words import Option
+from spacy_oov.correction.words import LISTED, Option
 from spacy_oov.induction.corrector import Asker, Corrector, Decisions, Edit, Kind, Lookups, Tokens
 from spacy_oov.util.arrays import Array, Network
 from spacy_oov.util.text import cased_like
@@ -44,7 +44,12 @@ class LearnedCorrector(Corrector):
             return []
         odds = iter(np.exp(np.minimum(self.network(cue_matrix(sites, self.cues))[:, 0], _MOST_LOG_ODDS)).tolist())
         by_site = ([next(odds) for _ in site.options] for site in sites)
-        return [[value / (1 + sum(own)) for value in own] for own in by_site]
+        return [
+            [cues.get("speller: chance", 0.0) for cues in site.cues]
+            if site.cues[0].get(LISTED)
+            else [value / (1 + sum(own)) for value in own]
+            for site, own in zip(sites, by_site, strict=True)
+        ]
 
 
 def cue_matrix(sites: Sequence[Site], names: Sequence[str]) -> Array:

@@ -43,6 +43,8 @@ def find_sites(texts: Sequence[Tokens], lookups: Lookups, *, heeds_speller: bool
                 sites.append(Site(number, i, allowed, [shared | document.option_cues(i, item) for item in allowed]))
                 pairs += [document.pairs(i, option) for option in allowed]
     _add_pair_cues([cues for site in sites for cues in site.cues], pairs, lookups)
+    for site in sites:
+        _add_leads(site)
     return sites
 
 
@@ -56,6 +58,13 @@ def _add_pair_cues(cues: list[Cues], pairs: list[list[tuple[str, str]]], lookups
     scores = dict(zip(distinct, lookups.vocabulary.word_pairs.scores(distinct, lookups.vocabulary.known), strict=True))
     for found, own in zip(cues, pairs, strict=True):
         found.update(zip(_PAIR_CUES, [scores.get(pair, 0.0) for pair in own], strict=True))
+
+
+def _add_leads(site: Site) -> None:
+    """How much better than its site's best other option each goes with the neighbours."""
+    fits = [cues["pair: meant, left"] + cues["pair: meant, right"] for cues in site.cues]
+    for i, cues in enumerate(site.cues):
+        cues["pair: lead"] = fits[i] - max(fits[:i] + fits[i + 1 :], default=fits[i])
 
 
 class _Document:
@@ -83,6 +92,8 @@ class _Document:
         (words, spaced), first, end = self._text, i - option.before, i + option.after + 1
         if self._is_code[self._starts[first] : self._starts[end - 1] + len(words[end - 1])].any():
             return False
+        if option.kind == Kind.CHAT and len(words[i]) == 1 and i and words[i - 1][-1].isdigit():
+            return False  # a unit
         own = self._lookups.vocabulary.known.own_forms
         if end - first > 1 and any(word in self._lookups.protected or fold(word) in own for word in words[first:end]):
             return False

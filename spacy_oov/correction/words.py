@@ -19,6 +19,7 @@ from spacy_oov.util.hashing import hashes
 from spacy_oov.util.text import STRETCH, fold, has_inner_capital
 
 UNKNOWN = -20.0  # the log probability of a string that is no known word
+LISTED = "listed as a typo"  # no cue for the network, since a dictionary's word is taken for it
 _SHORTLIST = 5
 _SURE_CHAT = 4.0  # the log odds of a chat form that has no other meaning
 _LAUGHTER = re.compile(r"(?:h+[ae]+){3}")  # it has no right spelling
@@ -123,6 +124,7 @@ def _described(words: list[str], plain: list[Word], lookups: Lookups, heeds_spel
             "speller: speaks": answer is not NOTHING,
             "speller: typo": typo_chance,
             "speller: split": answer.split,
+            LISTED: bool(answer.options) and vocabulary.is_listed_typo(word),
         }
         suspicion = typo_chance if answer is not NOTHING else float(is_slip)
         described.append(plain[i]._replace(is_word=listed[i], suspicion=suspicion, cues=cues, options=options))

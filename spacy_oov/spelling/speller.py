@@ -22,8 +22,8 @@ from spacy_oov.spelling.dictionary import among, keys_of
 from spacy_oov.spelling.scans import restored
 from spacy_oov.spelling.vocabulary import Vocabulary
 from spacy_oov.util.arrays import Array, Network, dots, unit
-from spacy_oov.util.hashing import HashIndex, short_hashes
-from spacy_oov.util.text import STRETCH, is_wordlike
+from spacy_oov.util.hashing import HashIndex, hashes, short_hashes
+from spacy_oov.util.text import STRETCH, is_wordlike, plain
 
 _COMMONER = 0.7  # a row gives way only to a word whose log probability is higher by this much
 _EVERYDAY = -11.0  # a log probability
@@ -105,6 +105,9 @@ class Speller(Vocabulary):
             no_typo = 1 - sum(chance for _, chance in chances.corrections.get(word, ()))
             chances.splits[word] = no_typo * value / (1 + value)
         return chances
+
+    def is_listed_typo(self, word: str) -> bool:
+        return bool(len(self.listed.checks)) and self.listed.find(hashes([plain(word)])).item() >= 0
 
     def is_joined(self, batch: Batch, i: int) -> bool:
         """Is it a tag, a handle, or words with gaps between them?"""

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.models
     ("text", "expected"),
     [
         ("Teh PAYMNET was  late.", "The PAYMENT was  late."),
-        ("see you leter", "see you later"),
+        ("it came two days leter than planned", "it came two days later than planned"),
         ("I sent a leter to him", "I sent a letter to him"),
         ("chek the bil", "check the bill"),
         ("My card was de clined", "My card was declined"),
