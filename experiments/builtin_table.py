@@ -3,6 +3,7 @@
 import gzip
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from spacy_oov.table.table import Table
 from spacy_oov.util.files import write_whole
 from spacy_oov.util.text import STRETCH, fold
 
-_REVISION = {"revision": 3.0, "revision_rank": 100.0}  # stronger than `revise`'s; chosen on MTurk-771
+_REVISION: dict[str, Any] = {"revision": 3.0, "revision_rank": 100.0}  # stronger than `revise`'s; chosen on MTurk-771
 _SURE = 0.7  # a chance
 _DOUBTED = 0.3  # a word that is this likely to be a typo is left out; the speller will judge it anew
 

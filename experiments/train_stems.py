@@ -35,7 +35,7 @@ def training_data(model: str) -> TrainingData:
     vectors, strings, lang = vectors_of(model)
     index, spellings, forms = TableIndex.read(table := read_table(vectors, strings), lang)
     graph = Graph([read_pack(WORDNET_PACK)], index) if lang == "en" else None
-    senses, rng = graph and SenseIndex.fit(graph, lang), np.random.default_rng(0)
+    senses, rng = SenseIndex.fit(graph, lang) if graph else None, np.random.default_rng(0)
     rare = np.flatnonzero(index.log_ranks > np.quantile(index.log_ranks.astype(float), 0.3))[::3]
     entries = np.setdiff1d(np.arange(len(forms)), rare)
     training = TrainingData(Space(index, table.data), lang, spellings, forms, entries, graph, senses, None, rng)
@@ -75,7 +75,7 @@ def examples(training: TrainingData) -> tuple[Array, Array, Array, Array]:
         for owners, vectors, _ in evidence.estimate(batch) if evidence else ():
             meanings[owners] = vectors
         parts = _without_relatives(stems.parts(batch), batch)
-        meanings = unit(unit(meanings) - unit(meanings).mean(axis=0)) * meanings.any(axis=1)[:, None]
+        meanings = unit(unit(meanings) - unit(meanings).mean(axis=0)) * meanings.any(axis=1, keepdims=True)
         each = np.arange(len(parts.entries))
         vectors = weighted_vectors(batch, each, parts.entries, np.ones(len(each)), len(each))
         found.append((parts.owners + size, vectors, parts.cues, meanings))

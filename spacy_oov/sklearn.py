@@ -59,14 +59,14 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
     ) -> None:
         self.model, self.lang, self.context, self.weighted, self.normalize = model, lang, context, weighted, normalize
         check_names(settings)
-        vars(self).update(dict.fromkeys(SETTINGS | OPTIONS) | settings)
+        self.__dict__.update(dict.fromkeys(SETTINGS | OPTIONS) | settings)
 
     def fit(self, X: Iterable[str], y: object = None) -> Self:
         self.model_ = builtin.MODEL if self.model is None else self.model
         pipeline = self._pipeline()
         self.n_features_out_: int = pipeline.nlp.vocab.vectors_length
         self.fitted_on_: str | None = pipeline.origin
-        vars(self).pop("boilerplate_", None)
+        self.__dict__.pop("boilerplate_", None)
         return self
 
     def transform(self, X: Iterable[str]) -> Array:
@@ -125,7 +125,9 @@ class _Pipeline:
     def vectors(self, texts: list[str], boilerplate: Boilerplate | None) -> Array:
         with self._bounded_memory():
             docs = [make_doc(self.nlp, text) for text in texts]
-            scales = boilerplate and np.array([x for doc in docs for x in boilerplate.scales(tokens_of(doc).words)])
+            scales = (
+                np.array([x for doc in docs for x in boilerplate.scales(tokens_of(doc).words)]) if boilerplate else None
+            )
             if self._context:
                 return text_vectors(docs, weighted=self._context.weighted, scales=scales)
             keys = (doc.to_array(self._embedder.vectors.attr).tolist() for doc in docs)

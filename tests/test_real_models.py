@@ -78,7 +78,7 @@ def test_a_short_glossary_places_its_terms(write):
 
 
 def test_keyboard_mash_scores_low(lg):
-    mash, typo = (token._.oov_confidence for token in lg("xfhgkshgg newsspaper"))
+    mash, typo = (lg(word)[0]._.oov_confidence for word in ("xfhgkshgg", "newsspaper"))
     assert mash < 0.2 < 0.7 < typo
 
 

@@ -11,7 +11,7 @@ from sklearn.utils import estimator_checks
 
 from spacy_oov import InputError
 from spacy_oov.sklearn import TextVectorizer
-from tests.toy import WIDTH, cosine, toy_texts
+from tests.toy import WIDTH, toy_texts
 
 
 def test_a_grid_search_in_two_processes(saved):
@@ -42,16 +42,16 @@ def test_pandas_and_numpy_values(saved):
         vectorizer.transform(pd.DataFrame({"a": texts, "b": texts}))
 
 
-def test_fit_learns_what_is_boilerplate(saved):
-    texts = [f"Doctor surgeon,\n{text}\ncastle tower" for text, _ in toy_texts(64)]
-    fitted, signed = TextVectorizer(saved).fit(texts), "Doctor surgeon,\nviolin\ncastle tower"
-    assert (
-        cosine(*fitted.transform([signed, "violin"]))
-        > 0.99
-        > 0.8
-        > cosine(*TextVectorizer(saved).transform([signed, "violin"]))
-    )
-    assert np.allclose(fitted.transform(["castle tower"]), TextVectorizer(saved).transform(["castle tower"]), atol=1e-5)
+def test_fit_learns_nothing_from_the_texts_and_keeps_none(saved):
+    texts = [f"Doctor Blorvex,\n{text}\ncastle tower" for text, _ in toy_texts(64)]
+    fitted = TextVectorizer(saved).fit(texts)
+    assert np.array_equal(fitted.transform(texts), TextVectorizer(saved).transform(texts))
+    assert b"blorvex" not in pickle.dumps(fitted).lower()
+
+
+def test_a_pandas_index_is_kept(saved):
+    texts = pd.Series(["kitten", "violin"], index=[7, 3])
+    assert TextVectorizer(saved).set_output(transform="pandas").fit_transform(texts).index.tolist() == [7, 3]
 
 
 def test_it_follows_a_saved_pipeline(expanded, tmp_path):

@@ -34,7 +34,7 @@ def own_words(table: Table, embedder: Embedder) -> list[str]:
     if (own := embedder.inducer.fit.own_terms) is None:
         return []
     terms, fit = own.terms.tolist(), embedder.inducer.fit
-    listed = [word for word in table.words if own.find(word, range(own.sources.max() + 1), fit.plural)]
+    listed = [word for word in table.words if own.find(word, range(own.sources.max() + 1), fit.speller.language.plural)]
     if listed and "own" not in embedder.settings.revisions:
         warnings.warn(
             f"The table has rows for some of your terms, such as {', '.join(listed[:3])}, and they keep the table's "

@@ -127,6 +127,7 @@ def token_vectors(model: Model[Any, Any], table: Vectors, keys: list[int], is_tr
             "excluding that, or call nlp.add_pipe('oov_vectors', first=True). In a config, list it in [nlp] pipeline."
         )
     table.fill()
+    vectors: Any
     if model.attrs.get("features"):
         vectors = word_features(embedder := table.embedder.unrevised(), keys)
     else:

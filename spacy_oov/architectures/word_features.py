@@ -1,5 +1,7 @@
 """What a tagger or recogniser is told of a word. Trained models depend on every number here."""
 
+from typing import Any
+
 import numpy as np
 
 from spacy_oov.embedder import Embedder
@@ -21,7 +23,7 @@ def word_features(embedder: Embedder, keys: list[int]) -> Array:
     words = [answer.correction or word for word, answer in zip(written, answers, strict=True)]
     letters, is_capital = Letters.of([plain(word) for word in words]), np.array([word[:1].isupper() for word in words])
     entries = fit.table_index.find(words)
-    flags = [
+    flags: list[Any] = [
         [answer.source != "table" for answer in answers],
         [answer.correction is not None for answer in answers],
         [1 - answer.confidence for answer in answers],

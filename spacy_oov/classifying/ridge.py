@@ -50,7 +50,7 @@ class Ridge:
 
 def centred(vectors: Array, centre: Array) -> Array:
     """A text without a vector keeps its zeros."""
-    return unit(vectors - centre) * vectors.any(axis=1)[:, None]
+    return unit(vectors - centre) * vectors.any(axis=1, keepdims=True)
 
 
 def fit_ridge(

@@ -37,7 +37,7 @@ def train(
     check_output(out, [model, data, dev, *own, *(flags["donors"] or ())], force=force, folder=True)
     chosen, nlp = named(columns, data, dev, *own), load_pipeline(model, lang, trained=False)
     nlp = without_ours(nlp) if plain else nlp
-    labelled = {name: chosen[name] for name in ("text", "label") if name in chosen}
+    labelled = {name: heading for name, heading in chosen.items() if name in {"text", "label"}}
     docs, dev_docs = (read_annotated(path, nlp, labelled) if path else [] for path in (data, dev))
     components = components_for(docs, data)
     if dev and not annotated_for(docs) <= annotated_for(dev_docs):

@@ -76,7 +76,7 @@ def language_words(lang: str) -> LanguageWords:
             dictionary_of(words, common), jargon=english.dictionary.jargon, humped=english.dictionary.humped
         )
     word_lists.lemmas.cache_clear()
-    entries = {}
+    entries: dict[str, Entry] = {}
     for rank, (form, share) in enumerate(common.items()):
         is_listed = form in spellings or not lemmas
         if (is_listed and len(entries) < _MOST_WORDS) or (not form.isascii() and rank < _MOST_ACCENTED):

@@ -10,7 +10,7 @@ _NOUNS = """34479 1313093 2665985 4615866 5216365 5611302 6251781 7283364 747992
 9186064 9483738 11408559 11529603 13240514 13423405 13575869 13780449 13860793 13920012 14580597 15113229"""
 _VERBS = "109660 588221 740577 1072262 1156834 1205696 1617192 1759326 1831531 2105810 2199590 2367032 2603699 2756558"
 _OFFSETS = {"a": "2598608 3147281", "n": _NOUNS, "r": "", "v": _VERBS}  # in WordNet 3.0, where a class starts
-_STARTS = np.array([f"{pos}{int(start):08}" for pos, starts in _OFFSETS.items() for start in [0, *starts.split()]])
+_STARTS = np.array([f"{pos}{int(start):08}" for pos, starts in _OFFSETS.items() for start in f"0 {starts}".split()])
 CLASSES = len(_STARTS) + 1
 
 

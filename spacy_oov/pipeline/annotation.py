@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from spacy.attrs import IDX, ORTH, SPACY
@@ -39,7 +40,8 @@ class _Text:
 
     def __init__(self, doc: Doc, attr: int, strings: dict[int, str]) -> None:
         self.doc, store = doc, doc.vocab.strings
-        self.keys, orths, self.starts, self.spaced = doc.to_array([attr, ORTH, IDX, SPACY]).reshape(-1, 4).T.tolist()
+        columns: Any = doc.to_array([attr, ORTH, IDX, SPACY])
+        self.keys, orths, self.starts, self.spaced = columns.reshape(-1, 4).T.tolist()
         self.words = [strings.get(key) or strings.setdefault(key, store[key]) for key in orths]
         self.tokens = Tokens(self.words, self.spaced)
         self.settled: set[int] = set()  # the tokens whose reading has been chosen

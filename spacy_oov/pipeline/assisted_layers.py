@@ -46,7 +46,8 @@ def meant_doc(doc: Doc, meant: Mapping[int, str]) -> Doc:
     if not meant:
         return doc
     words, spaces = [meant.get(t.i, t.text) for t in doc], [bool(token.whitespace_) for token in doc]
-    copy, columns = Doc(doc.vocab, words=words, spaces=spaces), [*_ANNOTATIONS, "NORM"]
+    copy: Any = Doc(doc.vocab, words=words, spaces=spaces)
+    columns: list[Any] = [*_ANNOTATIONS, "NORM"]
     if not doc.has_annotation("DEP"):
         columns = [*(name for name in columns if name not in ("DEP", "HEAD")), "SENT_START"]
     copy.from_array(columns, doc.to_array(columns))

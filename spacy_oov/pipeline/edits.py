@@ -35,7 +35,8 @@ _READ = weakref.WeakKeyDictionary[Doc, Edits]()
 
 
 def tokens_of(doc: Doc) -> Tokens:
-    strings, (orths, spaced) = doc.vocab.strings, doc.to_array(["ORTH", "SPACY"]).reshape(-1, 2).T.tolist()
+    columns: Any = doc.to_array(["ORTH", "SPACY"])
+    strings, (orths, spaced) = doc.vocab.strings, columns.reshape(-1, 2).T.tolist()
     return Tokens([strings[key] for key in orths], spaced)
 
 

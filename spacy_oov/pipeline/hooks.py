@@ -76,7 +76,8 @@ def mean_vector(text: Span | Doc) -> Any:
     table.fill()
     found = ((i, entry["phrase"]) for i, entry in entries.items() if "phrase" in entry)
     phrases = [(i, _phrase_end(text, i, size, last), vector) for i, (size, last, vector) in found]
-    read = ReadText(text.to_array([table.attr]).ravel().tolist(), entries, phrases)  # type: ignore[union-attr]
+    keys: Any = text.to_array([table.attr])  # type: ignore[union-attr]
+    read = ReadText(keys.ravel().tolist(), entries, phrases)
     return _on_device(doc, text_means([read], table.embedder, weighted=bool(header and header[1]))[0])
 
 

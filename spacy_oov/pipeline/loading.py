@@ -39,8 +39,9 @@ def load_pipeline(model: str, lang: str = "en", *, trained: bool = True) -> Lang
 
 def without_ours(nlp: Language) -> Language:
     """A blank pipeline with the same tokenizer and the table's own rows."""
-    plain, table = spacy.blank(nlp.lang), nlp.vocab.vectors
-    plain.tokenizer.from_bytes(nlp.tokenizer.to_bytes(exclude=["vocab"]), exclude=["vocab"])  # type: ignore[attr-defined]
+    plain, table = spacy.blank(nlp.vocab.lang), nlp.vocab.vectors
+    tokenizers: list[Any] = [plain.tokenizer, nlp.tokenizer]
+    tokenizers[0].from_bytes(tokenizers[1].to_bytes(exclude=["vocab"]), exclude=["vocab"])
     for word in nlp.vocab.strings:
         plain.vocab.strings.add(word)
     set_table(plain.vocab, plain_copy(table))

@@ -63,6 +63,9 @@ class OOVTextcat(BatchPipe):
     """
 
     is_trainable, model = True, None
+    _features: list[Features]
+    _cats: list[dict[str, float]]
+    _learned: tuple[Classifier, Array | None] | None
 
     def __init__(
         self, nlp: Language, name: str, *, is_exclusive: bool, threshold: float, scorer: Callable[..., Any] | None
@@ -201,8 +204,8 @@ class OOVTextcat(BatchPipe):
         return {label: float(value) for label, value in gold.cats.items() if value or not self._start.is_exclusive}
 
     def _forget_examples(self) -> None:
-        self._seen, self._features, self._cats = set[int](), list[Features](), list[dict[str, float]]()
-        self._learned: tuple[Classifier, Array | None] | None = None
+        self._seen, self._features, self._cats = set[int](), [], []
+        self._learned = None
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         stored = self.classifier() if self.labels else self._start

@@ -3,6 +3,7 @@
 import glob
 from itertools import repeat
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import spacy
@@ -139,7 +140,8 @@ def builtin_vectors(strings: StringStore) -> Vectors:
 
 def spacy_vectors(table: Table, strings: StringStore, name: str | None) -> Vectors:
     vectors = Vectors(strings=strings, data=table.data, name=name)
-    keys = map(strings.add, table.words, repeat(False))  # they outlive a memory zone
+    add: Any = strings.add
+    keys = map(add, table.words, repeat(False))  # they outlive a memory zone
     vectors.key2row = dict(zip(keys, table.rows.tolist(), strict=True))
     return vectors
 

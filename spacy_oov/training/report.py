@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -38,7 +39,7 @@ class Report:
     def confusions(self) -> list[tuple[str, str, int]]:
         return [(*pair, count) for pair, count in self.pairs.most_common() if pair[0] != pair[1]]
 
-    def add(self, gold: Mapping[Hashable, str], given: Mapping[Hashable, str]) -> None:
+    def add(self, gold: Mapping[Any, str], given: Mapping[Any, str]) -> None:
         self.pairs.update((gold.get(key, NONE), given.get(key, NONE)) for key in {**gold, **given})
 
 

@@ -24,7 +24,7 @@ _MOST_HELD_OUT = 1_000  # documents
 
 def add_components(nlp: Language, components: Sequence[str], *, plain: bool) -> list[str]:
     """Untrained ones, after what `nlp` has. Returns their names."""
-    config = init_config(lang=nlp.lang, pipeline=list(components), silent=True)
+    config = init_config(lang=nlp.vocab.lang, pipeline=list(components), silent=True)
     if plain:
         read_table_rows(config)
     else:

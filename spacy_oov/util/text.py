@@ -124,7 +124,9 @@ def cased_like(word: str, model: str) -> str:
     if model.isupper() and len(model) > 1:
         return word.upper()
     if has_inner_capital(model) and word.islower():
-        blocks = Levenshtein.opcodes([char.lower() for char in model], list(word)).as_list()
-        pieces = (model[a:b] if kind == "equal" else word[c:d] for kind, a, b, c, d in map(tuple, blocks))
+        blocks = Levenshtein.opcodes([char.lower() for char in model], list(word))
+        pieces = (
+            model[b.src_start : b.src_end] if b.tag == "equal" else word[b.dest_start : b.dest_end] for b in blocks
+        )
         word = "".join(pieces)
     return word[:1].upper() + word[1:] if model[:1].isupper() else word

@@ -55,12 +55,7 @@ def options(overrides):
 
 @pytest.fixture(scope="module")
 def classifier(corpus, saved):
-    return trained(
-        "textcat",
-        corpus,
-        variant("textcat", True, str(saved), 0)
-        | {"training.max_steps": 40, "training.eval_frequency": 40, "training.batcher.size": 300},
-    )[0]
+    return trained("textcat", corpus, variant("textcat", True, str(saved), 0))[0]
 
 
 def test_a_trained_model_understands_unseen_words(classifier):
@@ -90,9 +85,7 @@ def test_a_component_that_no_layer_reads_warns_once(paths):
         ROOT / "configs" / "tagger.cfg",
         paths | {"components.tagger.model.tok2vec.embed.@architectures": "spacy.MultiHashEmbed.v2"},
     )
-    with pytest.warns(
-        UserWarning, match=r"\[components\.tagger\.model\.tok2vec\.embed\], set @architectures"
-    ) as warned:
+    with pytest.warns(UserWarning, match="spacy_oov.MultiHashEmbed.v3") as warned:
         init_nlp(config)
     assert sum("no layer reads" in str(item.message) for item in warned) == 1
 
@@ -132,7 +125,7 @@ def test_configs_that_cannot_be_patched(cli, write, tmp_path):
     nlp = spacy.blank("en")
     nlp.add_pipe("sentencizer")
     nlp.config.to_disk(tmp_path / "rules.cfg")
-    assert "layer to swap" in cli("patch-config", tmp_path / "rules.cfg", tmp_path / "out.cfg", fails=True)
+    assert "layers to swap" in cli("patch-config", tmp_path / "rules.cfg", tmp_path / "out.cfg", fails=True)
     assert "not a valid spaCy config" in cli("patch-config", write("x.cfg", "hello"), tmp_path / "out.cfg", fails=True)
     assert not (tmp_path / "out.cfg").exists()
 

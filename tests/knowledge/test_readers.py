@@ -116,7 +116,7 @@ def test_lmf_takes_the_pipelines_language(write):
         ("a.xml", LMF[:400], r"line \d: not well-formed"),
         ("a.xml", LMF.replace("en-GB", "fi"), "Its languages: fi, sv"),
         ("a.tab", "chien\n", "line 1: expected a synset"),
-        ("a.xlsx", "", "cannot tell the format"),
+        ("a.pdf", "", "cannot tell the format"),
     ],
 )
 def test_bad_files_name_the_place_and_the_cause(write, name, content, message):

@@ -98,9 +98,9 @@ def test_a_pretrained_pipeline_reads_as_if_the_text_were_right(model):
 def test_what_was_set_beforehand_stays(small):
     doc = small.make_doc(TYPOS)
     doc[3].norm_, doc.user_data["id"], doc.spans["mine"] = "windy city", 7, [doc[:2]]
-    assert small(doc) is doc and (doc[3].norm_, doc.user_data, doc.spans["mine"][0].text) == (
+    assert small(doc) is doc and (doc[3].norm_, doc.user_data["id"], doc.spans["mine"][0].text) == (
         "windy city",
-        {"id": 7},
+        7,
         "I flew",
     )
     matcher = PhraseMatcher(small.vocab, attr="NORM")

@@ -37,7 +37,7 @@ def test_a_small_pipeline_gets_vectors_and_predicts_as_before(tmp_path):
     assert nlp(text).to_json() == before
     nlp.to_disk(tmp_path / "saved")
     assert np.array_equal(spacy.load(tmp_path / "saved")(text).vector, nlp(text).vector)
-    assert (tmp_path / "saved" / "vocab" / "vectors").stat().st_size > 1e7
+    assert (tmp_path / "saved" / "vocab" / "oov_table.safetensors").stat().st_size > 1e7
 
 
 @pytest.mark.models

@@ -154,7 +154,7 @@ def test_tables_that_cannot_be_expanded():
     nameless.vocab.vectors = Vectors(data=table.data, keys=table.words)
     tiny = blank_pipeline(Table(table.words[:4], table.rows[:4], table.data[:4]), "en")
     for nlp, cause in [
-        (spacy.blank("de"), "no vector table.*_md or _lg"),
+        (spacy.blank("de"), "no vector table.*de_core_news_md"),
         (floret, "floret"),
         (tiny, "too small"),
         (nameless, "strings.add"),

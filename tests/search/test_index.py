@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import spacy_oov
-from spacy_oov import FormatError, InputError, TableError, TermIndex
+from spacy_oov import FormatError, InputError, TermIndex
 from tests.toy import TOPIC_WORDS
 
 TERMS = {"M1": ["violin concert", "cello concert"], "W1": "winter storm", 7: {"fever tablet"}}
@@ -61,8 +61,9 @@ def test_saving_adding_and_threads(embedder, saved, tmp_path):
         assert [hit.id for hit in pool.map(lambda q: best(index, q), queries * 5)] == [
             best(index, q).id for q in queries
         ] * 5
-    with pytest.raises(TableError, match="another fit or other settings"):
-        TermIndex.load(tmp_path / "terms.index", spacy_oov.load(saved, revise=True))
+    with pytest.warns(UserWarning, match="is rebuilt"):
+        rebuilt = TermIndex.load(tmp_path / "terms.index", spacy_oov.load(saved, revise=True))
+    assert [best(rebuilt, query).id for query in queries] == [best(index, query).id for query in queries]
     (tmp_path / "cut").write_bytes((tmp_path / "terms.index").read_bytes()[:-5])
     with pytest.raises(FormatError, match="cut short"):
         embedder.index(tmp_path / "cut")

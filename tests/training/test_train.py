@@ -20,8 +20,12 @@ def examples(nlp, texts=TEXTS):
     return [Example.from_dict(nlp.make_doc(text), {"cats": {topic: 1.0}}) for text, topic in texts]
 
 
+def best(doc):
+    return max(doc.cats, key=doc.cats.get)
+
+
 def accuracy(nlp):
-    return np.mean([max(cats := nlp(text).cats, key=cats.get) == topic for text, topic in UNSEEN])
+    return np.mean([best(nlp(text)) == topic for text, topic in UNSEEN])
 
 
 @pytest.fixture
@@ -46,13 +50,13 @@ def test_many_examples_are_solved_approximately(nlp, monkeypatch):
 def test_a_label_without_examples_is_known_by_its_name(nlp):
     pets = [(text, "kitten") for text, topic in TEXTS if topic == "animal"][:5]
     nlp.add_pipe("oov_textcat").initialize(lambda: examples(nlp, pets), nlp=nlp, labels=["violin", "fever"])
-    assert max(cats := nlp("piano guitar").cats, key=cats.get) == "violin"
+    assert best(nlp("piano guitar")) == "violin"
 
 
 def test_training_resumes_after_loading(classifying, tmp_path):
     classifying.to_disk(tmp_path)
     (loaded := spacy.load(tmp_path)).update(examples(loaded, [("zork blick", "nonsense")] * 2))
-    assert max(cats := loaded("zork blick").cats, key=cats.get) == "nonsense" and accuracy(loaded) > 0.9
+    assert best(loaded("zork blick")) == "nonsense" and accuracy(loaded) > 0.9
 
 
 def test_every_format_gives_the_same_examples(write, nlp):
@@ -107,7 +111,7 @@ def test_the_command_learns_from_a_lone_example(cli, saved, write, tmp_path):
     rows = "".join(f"{text},{topic}\n" for text, topic in [*TEXTS, ("zork blick", "lone")])
     said = cli("train", saved, write("t.csv", "text,label\n" + rows), tmp_path / "out")
     nlp = spacy.load(tmp_path / "out")
-    assert accuracy(nlp) > 0.95 and max(cats := nlp("zork blick").cats, key=cats.get) == "lone"
+    assert accuracy(nlp) > 0.95 and best(nlp("zork blick")) == "lone"
     # Left out, that example cannot be got right.
     assert nlp.meta["performance"]["textcat_accuracy"] < 1 and "weakest labels" in said
 

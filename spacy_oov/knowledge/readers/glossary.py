@@ -12,8 +12,8 @@ from spacy_oov.util.columns import Column, read_rows
 from spacy_oov.util.text import plain
 
 _SHORT = ("abbreviation", "abbreviations", "abbr", "abbrev", "acronym", "acronyms", "initialism", "shorthand")
-_FORMS = (*_SHORT, "abbreviation shorthand", "short form", "short name", "short")
-_FORMS += ("expansion", "long form", "full form", "full name", "full", "stands for")
+_LONG = ("expansion", "long form", "full form", "full name", "full", "stands for")
+_FORMS = (*_SHORT, "abbreviation shorthand", "short form", "short name", "short", *_LONG)
 _SYNONYMS = ("synonym", "alias", "aliases", "also known as", "aka", "variants")
 _OTHER_NAMES = [
     f"{a} {b}{s}"
@@ -65,7 +65,7 @@ def read_names(path: Path, columns: Mapping[str, str] | None = None) -> Iterator
 
 def read_glossary(path: Path, name: str, lang: str, columns: Mapping[str, str] | None = None) -> Lexicon:
     """`columns` has the headings that the user chose."""
-    rows = []
+    rows: list[dict[str, str]] = []
     for number, row in _rows(path, columns):
         if len(rows) >= MAX_TERMS:
             raise InputError(f"{path}, line {number}: over {MAX_TERMS:,} terms. Use the part that your texts need.")
