@@ -1,9 +1,14 @@
 """What the builtin table and `assist` cost, for a table in docs/performance.md.
 
 python -m benchmarks.builtin DATA
+
+It needs Linux.
 """
 
+import json
 import os
+import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -17,6 +22,20 @@ from experiments import classification_data
 from experiments.command import run
 
 SMALL, LARGE = "en_core_web_sm", "en_core_web_lg"
+
+# It imports nothing else, which would add to the peak.
+_BLANK = """
+import json, time
+began = time.perf_counter()
+import spacy
+nlp = spacy.blank("en")
+ready = time.perf_counter()
+nlp.add_pipe("oov_vectors")
+nlp("A numbat read the newsspaper.").vector
+done = time.perf_counter()
+peak = [line.split()[1] for line in open("/proc/self/status") if line.startswith("VmHWM")]
+print(json.dumps([done - ready, ready - began, int(peak[0]) / 1024]))
+"""
 
 
 def start(model: str, expanded: bool) -> tuple[float, float]:
@@ -43,13 +62,17 @@ def builtin(data: Path, page: Path = Path("docs/performance.md")) -> None:
     texts = [text for text, _ in classification_data.load(data, "ohsumed").test[:400]]
     with tempfile.TemporaryDirectory() as cache:
         os.environ["XDG_CACHE_HOME"] = cache
-        (first, _), (later, memory) = (in_new_process(start, SMALL, True) for _ in range(2))
-        (large_first, _), (loading, large_memory) = (in_new_process(start, LARGE, ours) for ours in (True, False))
+        blank, importing, peak = json.loads(subprocess.check_output([sys.executable, "-c", _BLANK]))
+        (small, memory), (loading, large_memory) = (
+            in_new_process(start, SMALL, True),
+            in_new_process(start, LARGE, False),
+        )
         ratios = [in_new_process(assisted_over_plain, model, texts) for model in (SMALL, LARGE)]
     rows = [
+        ("Blank English, from `add_pipe` to the first vector; importing spaCy", f"{blank:.1f} s; {importing:.1f} s"),
+        ("That process's peak memory", f"{peak:.0f} MB"),
         (f"{SMALL} with us: resident memory; over plain {LARGE}'s", f"{memory:.0f} MB; {memory / large_memory:.2f}"),
-        (f"Its first start; the same on {LARGE}", f"{first:.1f} s; {large_first:.1f} s"),
-        (f"Its later starts; loading plain {LARGE}", f"{later:.1f} s; {loading:.1f} s"),
+        (f"Its start; loading plain {LARGE}", f"{small:.1f} s; {loading:.1f} s"),
         (f"With `assist`, over the plain pipeline's time: {SMALL}; {LARGE}", "{:.2f}; {:.2f}".format(*ratios)),
     ]
     write_table(page, "builtin", rows)

@@ -7,8 +7,6 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from experiments.feature_taggers import CURVE
-from experiments.few_labels import SETUPS, SIZES
-from experiments.report_tables import TASK_TITLES, seeds
 from spacy_oov.util.files import written_aside
 
 
@@ -38,17 +36,6 @@ def learning_curves(results: dict[str, Any], path: Path) -> None:
                 [run["train_tokens"] / 1000 for run in runs], [100 * run[words] for run in runs], "o-", label=method
             )
         axes.set(xlabel="Training tokens, thousands", ylabel=f"Test error on {words} words, %")
-    figure.axes[0].legend()
-    _save(figure, path)
-
-
-def few_labels(results: dict[str, Any], path: Path) -> None:
-    figure = Figure(figsize=(10, 3.4), layout="constrained")
-    for axes, (task, title) in zip(figure.subplots(1, 3), TASK_TITLES.items(), strict=True):
-        for setup in SETUPS:
-            scores = 100 * np.array([seeds(results, f"{task}/{setup}/{size}") for size in SIZES])
-            axes.errorbar(list(SIZES), scores.mean(axis=1), scores.std(axis=1), marker="o", capsize=3, label=setup)
-        axes.set(title=title, xlabel="Labelled examples")
     figure.axes[0].legend()
     _save(figure, path)
 

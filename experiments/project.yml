@@ -313,12 +313,12 @@ commands:
     no_skip: true
 
   - name: learning-curves
-    help: "Train spaCy's components on few labels, with and without vectors"
+    help: "Train spaCy's tagger and recogniser from few labels, with and without us"
     script:
       - >-
-        python run.py experiments.few_labels '${vars.data}' output/few_labels.json --seeds ${vars.seeds}
-    deps: ["few_labels.py"]
-    outputs: ["../output/few_labels.json"]
+        python run.py experiments.taggers '${vars.data}' output/taggers.json --seeds ${vars.seeds}
+    deps: ["taggers.py"]
+    outputs: ["../output/taggers.json"]
     no_skip: true
 
   - name: compare-ner

@@ -33,8 +33,8 @@ def report(
         stale := [f"{name}: {rows[0]}" for name, saved in metrics.items() if (rows := stale_rows(saved))]
     ):
         raise InputError(
-            f"The code has changed since these were measured: {'; '.join(stale)}. Run `spacy project run papers`, "
-            f"or pass --keep-stale."
+            f"The code has changed since these were measured: {'; '.join(stale)}. "
+            f"Run `spacy project run papers experiments`, or pass --keep-stale."
         )
     for path in paths:
         write_whole(docs / "metrics" / path.name, path.read_bytes())
@@ -53,7 +53,6 @@ def report(
         write_whole(docs / page, template.render(**results, setups=setups, tables=report_tables, versions=versions))
     plots.confidence(results["headline"]["hidden/0"], docs / "images" / "confidence.png")
     plots.learning_curves(results["feature_taggers"], docs / "images" / "learning-curves.png")
-    plots.few_labels(results["few_labels"], docs / "images" / "few-labels.png")
     print(f"Wrote {' and '.join(PAGES)} in {docs}")
 
 

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from experiments.dropped_words import DROPPED, ROWS
-from experiments.few_labels import SETUPS, SIZES
 
 Results = dict[str, Any]
 
@@ -18,7 +17,6 @@ _SETS = {
     "EN-SimVerb-3500": "SimVerb",
     "EN-WS-353-SIM": "WS-Sim",
 }
-TASK_TITLES = {"textcat": "Intents: accuracy", "tagger": "Tags: accuracy", "ner": "Entities: F1"}
 # Prokhorov et al. (2019). Table 1: r / rho on Google News vectors.
 _TABLE_1 = {
     "The table alone": ".44 / .45",
@@ -218,27 +216,3 @@ def tagger(results: Results) -> str:
     fewer = [1 - (1 - mean(results, "ours", *column)) / (1 - mean(results, "table", *column)) for column in columns]
     rows.append(("Fewer errors", *(f"{share:.1%}" for share in fewer)))
     return markdown(["", "EWT, all", "EWT, missing", "GENIA, all", "GENIA, missing", "The same, NNP as NN"], rows)
-
-
-def time_ratio(results: Results) -> str:
-    return f"{mean(results, 'ours', 'seconds') / mean(results, 'table', 'seconds'):.2f}"
-
-
-def few_labels(results: Results) -> str:
-    rows = [
-        (
-            title,
-            size,
-            *(percent(results, f"{task}/{setup}/{size}") for setup in SETUPS),
-            _share_of_gain(results, task, size),
-        )
-        for task, title in TASK_TITLES.items()
-        for size in SIZES
-    ]
-    return markdown(["", "Examples", *SETUPS, "builtin's share of en_core_web_lg's gain"], rows)
-
-
-def _share_of_gain(results: Results, task: str, size: str) -> str:
-    none, large, _, small = (mean(results, f"{task}/{setup}/{size}") for setup in SETUPS)
-    is_clear = large - none > _spread(seeds(results, f"{task}/{SETUPS[0]}/{size}"))
-    return f"{(small - none) / (large - none):.0%}" if is_clear else "no gain"

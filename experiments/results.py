@@ -20,6 +20,7 @@ from spacy_oov.knowledge.pack import DATA
 from spacy_oov.util.files import content_digest, write_whole
 
 ROOT = Path(__file__).parents[1]
+_FITTING = ("spacy_oov/fitting", "spacy_oov/evidence")  # for tables other than the builtin one
 TRAINING = ("spacy_oov/architectures", "spacy_oov/classifying", "spacy_oov/pipeline/textcat.py", "configs")
 CORRECTING = ("spacy_oov/correction", "spacy_oov/pipeline")
 SEARCHING = ("spacy_oov/search",)
@@ -35,7 +36,7 @@ class Results:
         modules = sorted(
             {file.relative_to(ROOT).as_posix() for file in files if file.is_relative_to(ROOT / "experiments")}
         )
-        modules += uses
+        modules += [*_FITTING, *uses]
         saved = json.loads(path.read_text("utf8")) if path.exists() else {}
         self._path, self._stamp = path, f"{spacy_oov.__version__} {fingerprint(modules)}"
         self._saved = {"setup": json.loads(json.dumps(setup)), "modules": modules, "results": {}, "code": {}}
@@ -56,7 +57,10 @@ class Results:
 def fingerprint(modules: Iterable[str]) -> str:
     """Of an experiment's `modules`, which may be folders, and of the vectors. Comments do not count."""
     digest = hashlib.md5(_vectors_digest())
-    folders = ([path] if not path.is_dir() else sorted(path.glob("*.*")) for path in map(ROOT.joinpath, modules))
+    folders = (
+        [path] if not path.is_dir() else sorted([*path.rglob("*.py"), *path.glob("*.cfg")])
+        for path in map(ROOT.joinpath, modules)
+    )
     for path in chain.from_iterable(folders):
         content = path.read_bytes() if path.exists() else b""
         digest.update(ast.unparse(ast.parse(content)).encode() if path.suffix == ".py" else content)
@@ -65,7 +69,7 @@ def fingerprint(modules: Iterable[str]) -> str:
 
 @cache
 def _vectors_digest() -> bytes:
-    """Of the shipped data, which holds a fit and so changes with the fitting code, and of one text's vectors."""
+    """Of the shipped data, and of one text's vectors."""
     nlp = spacy.blank("en")
     nlp.add_pipe("oov_vectors", config={"revise": True})
     nlp.add_pipe("oov_context")

@@ -1,0 +1,69 @@
+"""spaCy's tagger and entity recogniser as a user would train them, on the table alone and after `patch-config`."""
+
+import io
+import random
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from spacy.cli.init_config import init_config
+from spacy.tokens import Doc, DocBin
+from spacy.training import Example
+from spacy.training.initialize import init_nlp
+from spacy.training.loop import train
+from spacy.vocab import Vocab
+
+from experiments.assets import asset
+from experiments.command import run
+from experiments.results import TRAINING, Results
+from spacy_oov.pipeline.training_config import patch, read_table_rows
+from spacy_oov.training.tagged import entity_docs, read_entities, read_tagged, tagged_docs
+
+# The training and dev files, the number of sentences (0 for all), and the steps.
+TASKS = {
+    "EWT, tag accuracy": ("tagging/ud-ewt/en_ewt-ud-train.conllu", "tagging/ud-ewt/en_ewt-ud-dev.conllu", 100, 150),
+    "BC5CDR (medical), F1": ("entities/BC5CDR-train.tsv", "entities/BC5CDR-devel.tsv", 100, 150),
+    "WNUT-17 (social media), F1": ("entities/wnut17train.conll", "entities/emerging.dev.conll", 0, 600),
+}
+_BATCH, _MOST_SCORED = 700, 1_300  # words; sentences
+
+
+def score(data: Path, task: str, who: str, seed: int) -> float:
+    """Of the last model, so that no dev set has picked it. `who` is "table", or the model whose table we expand."""
+    *files, size, steps = TASKS[task]
+    pool, dev = (_docs(asset(data, str(name))) for name in files)
+    docs, pipe = random.Random(seed).sample(pool, size or len(pool)), "tagger" if pool[0][0].tag else "ner"
+    config = init_config(pipeline=[pipe], silent=True)
+    if who == "table":
+        config["paths"]["vectors"] = "en_core_web_lg"
+        read_table_rows(config)
+    else:
+        patch(config, who)
+    config["system"]["seed"] = seed
+    config["training"] |= {"max_steps": steps, "eval_frequency": steps}
+    config["training"]["batcher"]["size"] |= {"start": _BATCH, "stop": _BATCH}
+    with tempfile.TemporaryDirectory() as folder:
+        for part, chosen in (("train", docs), ("dev", docs[:20])):
+            config["paths"][part] = f"{folder}/{part}.spacy"
+            DocBin(docs=chosen).to_disk(config["paths"][part])
+        train(nlp := init_nlp(config), Path(folder), stdout=io.StringIO())
+    examples = [Example(Doc(nlp.vocab, [token.text for token in gold]), gold) for gold in dev[:_MOST_SCORED]]
+    return float(nlp.evaluate(examples)["tag_acc" if pipe == "tagger" else "ents_f"])
+
+
+def _docs(path: Path) -> list[Doc]:
+    if path.suffix == ".conllu":
+        return tagged_docs(read_tagged(path), Vocab())
+    return entity_docs(read_entities(path), Vocab())
+
+
+def taggers(data: Path, out: Path, seeds: int = 3) -> None:
+    results = Results(out, {"tasks": {name: task[2:] for name, task in TASKS.items()}}, uses=TRAINING)
+    for seed in range(seeds):
+        for task in TASKS:
+            for who in ("table", "builtin", "en_core_web_lg"):
+                results.get(f"{task}/{who}/{seed}", partial(score, data, task, who, seed))
+
+
+if __name__ == "__main__":
+    run(taggers)
