@@ -50,7 +50,7 @@ def english_words(debian: Path, out: Path = english.WORDS_FILE) -> None:
         humped=key_set(word for word in words if has_inner_capital(word) and not word[:-1].isupper()),
         jargon=jargon(counts, dictionary.words),
     )
-    write_whole(out, english.FORMAT.dumps(english.EnglishWords(dictionary, foreign_words("en"))))
+    write_whole(out, english.words_file_content(english.EnglishWords(dictionary, foreign_words("en"))))
     print(f"Wrote {out}: {len(dictionary.words):,} words, and {len(dictionary.jargon.keys):,} of jargon")
 
 

@@ -4,6 +4,7 @@ from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
+from anyascii import anyascii
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -15,7 +16,6 @@ from experiments.scoring import correlations
 from spacy_oov.analysis.pairs import read_pairs
 from spacy_oov.pipeline.loading import add_context, expand, load_pipeline
 from spacy_oov.training.tagged import read_tagged
-from spacy_oov.util.text import unaccented
 
 MODELS = {"de": "de_core_news_md", "fr": "fr_core_news_md", "pl": "pl_core_news_md", "zh": "zh_core_web_md"}
 
@@ -43,8 +43,12 @@ def spelling(lang: str, path: Path) -> dict[str, float]:
 
     right = [word.lower() for words in sentences for word in words]
     changes = np.mean([ours != word for ours, word in zip(corrected(sentences), right, strict=True)])
-    restored = zip(corrected([[unaccented(word) or word for word in words] for words in sentences]), right, strict=True)
-    accents = np.mean([ours == word for ours, word in restored if word.isalpha() and unaccented(word) != word])
+    restored = zip(
+        corrected([[anyascii(word) if word.isalpha() else word for word in words] for words in sentences]),
+        right,
+        strict=True,
+    )
+    accents = np.mean([ours == word for ours, word in restored if word.isalpha() and not word.isascii()])
     return {"changes": float(10_000 * changes), "accents": float(accents)}
 
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from experiments.command import run
 from experiments.running_text import everyday_sentences
-from spacy_oov.spelling.english import WORD_PAIRS_FILE
+from spacy_oov.spelling.english import WORD_PAIRS_FILE, as_gaps
 from spacy_oov.spelling.word_pairs import BOUNDARY, STEP, as_neighbour, pair_keys
 from spacy_oov.util.files import write_whole
 
@@ -43,7 +43,7 @@ def word_pairs(data: Path, out: Path = WORD_PAIRS_FILE) -> None:
         found[pair] = max(value, found.get(pair, value))
     keys, first = np.unique(pair_keys(list(found)), return_index=True)
     information = np.clip(np.rint(np.array(list(found.values()))[first] / STEP), -127, 127).astype(np.int8)
-    np.savez(buffer := io.BytesIO(), keys=keys, information=information)
+    np.savez(buffer := io.BytesIO(), gaps=as_gaps(keys), information=information)
     write_whole(out, buffer.getvalue())
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from spacy_oov.errors import InputError
 from spacy_oov.knowledge.donor_table import DonorTable
 from spacy_oov.knowledge.lexicon import Lexicon, Source
-from spacy_oov.util.files import write_whole
+from spacy_oov.util.files import gunzipped, write_whole
 from spacy_oov.util.storage import Format
 
 DATA = Path(__file__).parents[1] / "data"
@@ -57,7 +57,7 @@ def read_pack(path: Path) -> Lexicon:
 
 @cache
 def recent_pack() -> DonorTable:
-    donor = FORMAT.loads(gzip.decompress(RECENT_PACK.read_bytes()), RECENT_PACK)
+    donor = FORMAT.loads(gunzipped(RECENT_PACK), RECENT_PACK)
     assert isinstance(donor, DonorTable)
     return donor
 

@@ -1,6 +1,7 @@
 """The shipped English words. `experiments/english_words.py` and `word_pairs.py` make them."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -25,10 +26,29 @@ FORMAT = Format("word list", EnglishWords, "Reinstall spacy-oov.")
 
 @cache
 def english_words() -> EnglishWords:
-    return FORMAT.loads(WORDS_FILE.read_bytes(), WORDS_FILE)
+    return _recoded(FORMAT.loads(WORDS_FILE.read_bytes(), WORDS_FILE), _from_gaps)
+
+
+def words_file_content(words: EnglishWords) -> bytes:
+    return FORMAT.dumps(_recoded(words, as_gaps))
 
 
 @cache
 def english_pairs() -> WordPairs:
     with np.load(WORD_PAIRS_FILE, allow_pickle=False) as stored:
-        return WordPairs(stored["keys"], stored["information"])
+        return WordPairs(_from_gaps(stored["gaps"]), stored["information"])
+
+
+def as_gaps(keys: Array) -> Array:
+    """(4, keys): the bytes of the gaps between sorted 32-bit keys, which take half the room in a wheel."""
+    return np.diff(keys, prepend=0).astype("<u4").view(np.uint8).reshape(-1, 4).T.copy()
+
+
+def _from_gaps(gaps: Array) -> Array:
+    return gaps.T.copy().view("<u4").cumsum(dtype=np.uint32)
+
+
+def _recoded(words: EnglishWords, code: Callable[[Array], Array]) -> EnglishWords:
+    old = words.dictionary
+    dictionary = replace(old, words=code(old.words), usage=replace(old.usage, keys=code(old.usage.keys)))
+    return EnglishWords(dictionary, code(words.foreign))

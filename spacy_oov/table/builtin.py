@@ -1,6 +1,5 @@
 """The small English table that ships with the package, for pipelines that have none."""
 
-import gzip
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -10,6 +9,7 @@ import numpy as np
 
 from spacy_oov.table.table import Table
 from spacy_oov.util.arrays import Array, Strings, lengths_of, unit
+from spacy_oov.util.files import gunzipped
 from spacy_oov.util.storage import Format
 
 MODEL = "builtin"  # what commands and `load` call it
@@ -83,4 +83,4 @@ def builtin_size() -> tuple[int, int, int]:
 
 @cache
 def packed_table() -> PackedTable:
-    return FORMAT.loads(gzip.decompress(FILE.read_bytes()), FILE)
+    return FORMAT.loads(gunzipped(FILE), FILE)

@@ -135,6 +135,12 @@ def read_lines(
             raise InputError(f"{path}, line {number}: the file is cut short. Fetch it again.") from error
 
 
+def gunzipped(path: Path) -> bytes:
+    """A shipped file. `gzip.decompress` would hold two more copies of it for a moment."""
+    packed = path.read_bytes()
+    return zlib.decompress(packed, 16 + zlib.MAX_WBITS, int.from_bytes(packed[-4:], "little"))
+
+
 def holds_over(path: Path, most: int, *marks: bytes) -> bool:
     """Whether the `marks` of a file's records clearly number over `most`, so that it need not be parsed to be refused.
 
