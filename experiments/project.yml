@@ -19,6 +19,7 @@ vars:
   tagger_test: "tagging/ud-ewt/en_ewt-ud-test.conllu"
   tagger_other_test: "tagging/GENIA-pos/devel.tsv"
   tagger_steps: 1600
+  ner_steps: 1000
   # Word-pair files. `common_pairs` is a list with spaces between.
   rare_pairs: "similarity/EN-RW-STANFORD.txt"
   common_pairs: "similarity/EN-RG-65.txt similarity/EN-SIMLEX-999.txt similarity/EN-MEN-TR-3k.txt similarity/EN-SimVerb-3500.txt similarity/EN-WS-353-SIM.txt"

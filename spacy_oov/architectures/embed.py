@@ -12,11 +12,9 @@ from thinc.api import Model, glorot_uniform_init
 from thinc.types import Floats2d, Ragged
 
 from spacy_oov.architectures.word_features import table_scale, word_features
-from spacy_oov.errors import OOVError
 from spacy_oov.pipeline import overlay
-from spacy_oov.pipeline.annotation import annotate
+from spacy_oov.pipeline.annotation import annotate, expanded
 from spacy_oov.pipeline.assisted_layers import meant_array
-from spacy_oov.pipeline.vectors import ExpandedVectors
 
 _NAME = "oov_static_vectors"
 
@@ -121,12 +119,7 @@ def WordFeatures(
 
 def token_vectors(model: Model[Any, Any], table: Vectors, keys: list[int], is_train: bool) -> Floats2d:
     """(keys, width). The model's "fit" attribute remembers which fit it was trained on."""
-    if not isinstance(table, ExpandedVectors):
-        raise OOVError(
-            "This model reads induced vectors, but its pipeline has no oov_vectors component. Load it without "
-            "excluding that, or call nlp.add_pipe('oov_vectors', first=True). In a config, list it in [nlp] pipeline."
-        )
-    table.fill()
+    table = expanded(table)
     vectors: Any
     if model.attrs.get("features"):
         vectors = word_features(embedder := table.embedder.unrevised(), keys)

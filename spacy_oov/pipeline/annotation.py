@@ -69,7 +69,7 @@ def annotate(docs: Sequence[Doc], *, weighted: bool) -> None:
     """Write the documents' overlays and edits."""
     if not (docs := [doc for doc in docs if len(doc)]):
         return
-    for text in _read(docs, expanded_table(docs[0]), weighted):
+    for text in _read(docs, expanded(docs[0].vocab.vectors), weighted):
         overlay.start(text.doc, weighted=weighted)
         for first, end, vector in text.phrases:
             text.put(first, {"phrase": (text.end_of(end - 1) - text.starts[first], text.words[end - 1], vector)})
@@ -81,15 +81,18 @@ def annotate(docs: Sequence[Doc], *, weighted: bool) -> None:
 
 def text_vectors(docs: Sequence[Doc], *, weighted: bool, scales: Array | None = None) -> Array:
     """(docs, d): the vectors that `oov_context` would give them, without the cost of writing overlays."""
-    table = expanded_table(docs[0])
+    table = expanded(docs[0].vocab.vectors)
     texts = _read(docs, table, weighted)
     read = [ReadText(text.keys, text.entries, text.phrases) for text in texts]
     return text_means(read, table.embedder, weighted=weighted, scales=scales)
 
 
-def expanded_table(doc: Doc) -> ExpandedVectors:
-    if not isinstance(table := doc.vocab.vectors, ExpandedVectors):
-        raise OOVError("This needs oov_vectors in the pipeline. Call nlp.add_pipe('oov_vectors', first=True).")
+def expanded(table: object) -> ExpandedVectors:
+    if not isinstance(table, ExpandedVectors):
+        raise OOVError(
+            "This needs induced vectors, but the pipeline has no oov_vectors component. Load it without excluding "
+            "that, or call nlp.add_pipe('oov_vectors', first=True). In a config, list it in [nlp] pipeline."
+        )
     table.fill()
     return table
 

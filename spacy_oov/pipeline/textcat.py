@@ -18,7 +18,7 @@ from spacy.util import minibatch
 from spacy_oov.classifying.classifier import CLASSIFIER_FILE, FORMAT, Classifier, Examples, learn, name_of
 from spacy_oov.classifying.features import Features, features_of, joined
 from spacy_oov.errors import InputError, OOVError
-from spacy_oov.pipeline.annotation import expanded_table, text_vectors
+from spacy_oov.pipeline.annotation import expanded, text_vectors
 from spacy_oov.pipeline.batches import MOST_DOCS, BatchPipe
 from spacy_oov.util.arrays import Array
 from spacy_oov.util.files import checked_reading, write_whole
@@ -135,7 +135,7 @@ class OOVTextcat(BatchPipe):
         classifier, docs = self.classifier(), list(docs)
         if not docs:
             return np.zeros((0, len(self.labels)))
-        if classifier.embedder != expanded_table(docs[0]).embedder.describe():
+        if classifier.embedder != expanded(docs[0].vocab.vectors).embedder.describe():
             warnings.warn(
                 "This model was trained with another oov_vectors fit or other settings, and may score worse. "
                 "Use the component that was saved with it.",
@@ -168,7 +168,9 @@ class OOVTextcat(BatchPipe):
 
     def _learn(self, examples: Examples) -> tuple[Classifier, Array | None]:
         names = [self._nlp.make_doc(name_of(label)) for label in self.labels]
-        start = replace(self._start, labels=list(self.labels), embedder=expanded_table(names[0]).embedder.describe())
+        start = replace(
+            self._start, labels=list(self.labels), embedder=expanded(names[0].vocab.vectors).embedder.describe()
+        )
         return learn(start, examples, doc_features(names), self._nlp.config["system"].get("seed") or 0)
 
     def _widened(self) -> Classifier:

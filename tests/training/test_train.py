@@ -108,11 +108,13 @@ def test_the_report():
 
 
 def test_the_command_learns_from_a_lone_example(cli, saved, write, tmp_path):
-    rows = "".join(f"{text},{topic}\n" for text, topic in [*TEXTS, ("zork blick", "lone")])
+    rows = "".join(
+        f"{text},{topic}\n" for text, topic in [*TEXTS, ("zork blick", "lone"), ("kitten puppy rabbit", "music")]
+    )
     said = cli("train", saved, write("t.csv", "text,label\n" + rows), tmp_path / "out")
     nlp = spacy.load(tmp_path / "out")
     assert accuracy(nlp) > 0.95 and best(nlp("zork blick")) == "lone"
-    # Left out, that example cannot be got right.
+    # The last example is mislabelled, so only a score on what it has learned from could be 1.
     assert nlp.meta["performance"]["textcat_accuracy"] < 1 and "weakest labels" in said
 
 
