@@ -53,6 +53,10 @@ NOISES: dict[str, Callable[[str, random.Random], str]] = {
 }
 
 
+def _classes(seen: Sequence[str]) -> list[int]:
+    return [place // _EXAMPLES for place in range(len(seen))]
+
+
 def accuracies(
     fit: Callable[[Sequence[str]], Encode], train: Labelled, test: Labelled, *, learns: bool
 ) -> dict[str, float]:
@@ -87,8 +91,10 @@ def intents(data: Path, out: Path) -> None:
     }
     learning: dict[str, Callable[[Sequence[str]], Encode]] = {
         "Letter TF-IDF": text_encoders.letter_tfidf,
-        "spacy-oov, builtin": lambda seen: TextVectorizer("builtin").fit(seen).transform,
-        "spacy-oov, en_core_web_lg": lambda seen: TextVectorizer("en_core_web_lg", revise=True).fit(seen).transform,
+        "spacy-oov, builtin": lambda seen: TextVectorizer("builtin").fit(seen, _classes(seen)).transform,
+        "spacy-oov, en_core_web_lg": lambda seen: (
+            TextVectorizer("en_core_web_lg", revise=True).fit(seen, _classes(seen)).transform
+        ),
     }
     for name, fit in (fixed | learning).items():
         results.get(name, partial(accuracies, fit, train, test, learns=name in learning))

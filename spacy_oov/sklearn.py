@@ -27,6 +27,7 @@ from spacy_oov.pipeline.loading import add_context, expand, load_pipeline
 from spacy_oov.pipeline.means import ReadText, text_means
 from spacy_oov.pipeline.tokenizing import make_doc
 from spacy_oov.table import builtin
+from spacy_oov.text.idle_words import WEIGHT, idle_words
 from spacy_oov.util.arrays import Array, unit
 from spacy_oov.util.extras import require
 from spacy_oov.util.inputs import items_of
@@ -35,6 +36,7 @@ from spacy_oov.util.signatures import keyword, parameters_of, with_keywords
 require("sklearn", extra="sklearn")
 
 from sklearn.base import BaseEstimator, TransformerMixin  # noqa: E402
+from sklearn.utils.multiclass import type_of_target  # noqa: E402
 
 _KEPT_STRINGS = 60_000  # new ones. They make tokenizing quick; later ones are let go after their batch
 
@@ -42,8 +44,8 @@ _KEPT_STRINGS = 60_000  # new ones. They make tokenizing quick; later ones are l
 class TextVectorizer(TransformerMixin, BaseEstimator):
     """One row per text: its `doc.vector` with `oov_vectors` and, unless `context` is off, `oov_context`.
 
-    `model` and `settings` are as for `spacy_oov.load`. It learns nothing from texts: `fit` only records what its
-    vectors come from. So it pickles small, and each process loads the model once.
+    `model` and `settings` are as for `spacy_oov.load`. `fit` records what its vectors come from, and hashes of the
+    common words that say nothing of the labels. So it pickles small, and each process loads the model once.
     """
 
     @with_keywords(keyword(item.name, item.annotation, None) for item in parameters_of(Settings, Options))
@@ -61,12 +63,18 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         check_names(settings)
         self.__dict__.update(dict.fromkeys(SETTINGS | OPTIONS) | settings)
 
-    def fit(self, X: Iterable[str], y: object = None) -> Self:
+    def fit(self, X: Iterable[str], y: Any = None) -> Self:
         self.model_ = builtin.MODEL if self.model is None else self.model
         pipeline = self._pipeline()
         self.n_features_out_: int = pipeline.nlp.vocab.vectors_length
         self.fitted_on_: str | None = pipeline.origin
         self.__dict__.pop("boilerplate_", None)
+        self.idle_words_: Array | None = None
+        if y is not None and not isinstance(X, Iterator) and type_of_target(y) in ("binary", "multiclass"):
+            classes = np.unique(np.ravel(y), return_inverse=True)[1]
+            self.idle_words_ = (
+                pipeline.idle_words(list(_texts(X)), classes) if 0 < classes.max() < len(classes) / 2 else None
+            )
         return self
 
     def transform(self, X: Iterable[str]) -> Array:
@@ -77,7 +85,10 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
                 f"{self.model_} or its inputs have changed since this vectorizer was fitted, so what was trained on "
                 f"its vectors would be misled. Put the old ones back, or fit the vectorizer and what follows it again."
             )
-        parts = [pipeline.vectors(texts, vars(self).get("boilerplate_")) for texts in minibatch(_texts(X), MOST_DOCS)]
+        parts = [
+            pipeline.vectors(texts, *map(vars(self).get, ("boilerplate_", "idle_words_")))
+            for texts in minibatch(_texts(X), MOST_DOCS)
+        ]
         vectors = np.concatenate([np.zeros((0, pipeline.nlp.vocab.vectors_length), dtype=np.float32), *parts])
         return unit(vectors) if self.normalize else vectors
 
@@ -122,16 +133,25 @@ class _Pipeline:
     def origin(self) -> str:
         return self._embedder.origin()
 
-    def vectors(self, texts: list[str], boilerplate: Boilerplate | None) -> Array:
+    def vectors(self, texts: list[str], boilerplate: Boilerplate | None, idle: Array | None) -> Array:
         with self._bounded_memory():
             docs = [make_doc(self.nlp, text) for text in texts]
             scales = (
                 np.array([x for doc in docs for x in boilerplate.scales(tokens_of(doc).words)]) if boilerplate else None
             )
+            if idle is not None:
+                scales = np.where(np.isin(np.concatenate([doc.to_array("LOWER") for doc in docs]), idle), WEIGHT, 1)
             if self._context:
                 return text_vectors(docs, weighted=self._context.weighted, scales=scales)
             keys = (doc.to_array(self._embedder.vectors.attr).tolist() for doc in docs)
             return text_means([ReadText(own, {}, ()) for own in keys], self._embedder, weighted=False, scales=scales)
+
+    def idle_words(self, texts: list[str], classes: Array) -> Array:
+        keys: list[Any] = []
+        for part in minibatch(texts, MOST_DOCS):
+            with self._bounded_memory():
+                keys += [make_doc(self.nlp, text).to_array("LOWER") for text in part]
+        return idle_words(keys, classes)
 
     @contextmanager
     def _bounded_memory(self) -> Iterator[None]:

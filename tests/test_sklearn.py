@@ -11,7 +11,7 @@ from sklearn.utils import estimator_checks
 
 from spacy_oov import InputError
 from spacy_oov.sklearn import TextVectorizer
-from tests.toy import WIDTH, toy_texts
+from tests.toy import WIDTH, cosine, toy_texts
 
 
 def test_a_grid_search_in_two_processes(saved):
@@ -42,11 +42,17 @@ def test_pandas_and_numpy_values(saved):
         vectorizer.transform(pd.DataFrame({"a": texts, "b": texts}))
 
 
-def test_fit_learns_nothing_from_the_texts_and_keeps_none(saved):
-    texts = [f"Doctor Blorvex,\n{text}\ncastle tower" for text, _ in toy_texts(64)]
-    fitted = TextVectorizer(saved).fit(texts)
-    assert np.array_equal(fitted.transform(texts), TextVectorizer(saved).transform(texts))
+def test_the_labels_decide_what_is_boilerplate_and_no_text_is_kept(saved):
+    texts, topics = zip(
+        *((f"Doctor Blorvex,\n{text}\ncastle tower", topic) for text, topic in toy_texts(64)), strict=True
+    )
+    pair, plain = ["Doctor Blorvex,\nviolin\ncastle tower", "violin"], TextVectorizer(saved)
+    fitted = TextVectorizer(saved).fit(texts, topics)
+    assert cosine(*fitted.transform(pair)) > 0.95 > 0.8 > cosine(*plain.transform(pair))
     assert b"blorvex" not in pickle.dumps(fitted).lower()
+    assert np.array_equal(TextVectorizer(saved).fit(texts).transform(pair), plain.transform(pair))
+    closing = TextVectorizer(saved).fit(["violin. fever", "violin. castle"] * 20, [0, 1] * 20)
+    assert cosine(*closing.transform(["violin. fever", "fever"])) > 0.95
 
 
 def test_a_pandas_index_is_kept(saved):
