@@ -17,6 +17,8 @@ def entry_in_format_1(data: Mapping[Any, Any], offset: int, size: int) -> Any:
         entry["vector"] = word[1]
         if place:
             entry |= {"long_form": (place[0], place[1], None), "weight": 1.0}
+    elif word:
+        entry["covers"] = (word[0], word[1], bool(place))
     return entry
 
 

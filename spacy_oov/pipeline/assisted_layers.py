@@ -157,5 +157,5 @@ _FORWARDS: dict[str, Callable[..., Pass]] = {
     "extract_ngrams": _documents,
     "charembed": _documents,
     "static_vectors": _vectors,
-    **dict.fromkeys(["byte_bpe_encoder", "wordpiece_encoder", "sentencepiece_encoder", "char_encoder"], _pieces),
+    **{f"{kind}_encoder": _pieces for kind in ("byte_bpe", "wordpiece", "sentencepiece", "char")},
 }

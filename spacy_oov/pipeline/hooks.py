@@ -74,6 +74,13 @@ def mean_vector(text: Span | Doc) -> Any:
         return sum(own) / len(own) if own else _on_device(doc, np.zeros(doc.vocab.vectors_length, "f"))
     table, entries, header = doc.vocab.vectors, overlay.entries(text), overlay.header(doc)
     table.fill()
+    for first, (size, vector, is_defined) in [
+        (i, entry["covers"]) for i, entry in entries.items() if "covers" in entry
+    ]:
+        for i in (covered := range(first, _phrase_end(text, first, size, None))):
+            (entry := entries.setdefault(i, {}))["vector"] = vector
+            if is_defined:
+                entry["weight"] = 1 / len(covered)
     found = ((i, entry["phrase"]) for i, entry in entries.items() if "phrase" in entry)
     phrases = [(i, _phrase_end(text, i, size, last), vector) for i, (size, last, vector) in found]
     keys: Any = text.to_array([table.attr])  # type: ignore[union-attr]

@@ -25,6 +25,7 @@ class Entry(TypedDict, total=False):
     confidence: float
     long_form: tuple[int, int, str | None]  # its start and end in characters from the token's start, and its text
     phrase: tuple[int, str | None, Array]  # of one that starts here: its characters, its last token, its vector
+    covers: tuple[int, Array, bool]  # format 1: characters that span tokens, their vector, and is it a long form's?
 
 
 def start(doc: Doc, *, weighted: bool) -> None:
@@ -40,9 +41,10 @@ def put(doc: Doc, offset: int, text: str, entry: Entry) -> None:
 
 def entry_of(token: Token) -> Entry:
     data, offset = _data(token.doc), token.idx
-    return (
-        data and (data.get(("._.", _ENTRY + token.text, offset, None)) or entry_in_format_1(data, offset, len(token)))
-    ) or {}
+    if not data:
+        return {}
+    entry: Entry = data.get(("._.", _ENTRY + token.text, offset, None)) or entry_in_format_1(data, offset, len(token))
+    return entry
 
 
 def entries(text: Span | Doc) -> dict[int, Entry]:
