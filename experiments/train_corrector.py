@@ -32,6 +32,8 @@ _WIDTHS, _STEPS, _BATCH = (96, 48), 14_000, 384
 _HELD_OUT = 10  # one text in so many
 _INFORMAL = ("everyday", "chat", "tweets", "web", "lone words")  # there, a chat form is one though nobody marked it
 _SURE_CHAT = 2
+# Mistakes with these cues are scarcer in the training texts than in tickets and forms, and so count for more.
+_SCARCE, _SCARCE_WEIGHT = ("kind: split", "kind: join", "kind: respacing", "kind: contraction", "in brackets"), 3
 _LEAST_CHANCE = 0.5  # an edit is made when it is likelier right than wrong
 
 
@@ -119,6 +121,8 @@ def train(data: Examples) -> Network:
     centres, scales = sample.mean(axis=0), 1 / np.maximum(sample.std(axis=0), 0.2)
     network, optimizer = new_network([len(data.names), *_WIDTHS, 1], rng), Adam(use_averages=False, L2=0.05)
     options, chances = Ragged(np.append(0, data.sizes.cumsum()), data.is_right), data.weights * ~data.held_out
+    is_scarce = data.is_right & data.cues[:, [data.names.index(name) for name in _SCARCE]].any(axis=1)
+    chances = chances * np.where(np.logical_or.reduceat(is_scarce, options.starts[:-1]), _SCARCE_WEIGHT, 1)
     noise = 0.1 * rng.standard_normal((20_000, len(data.names)), np.float32)
     for step, chosen in enumerate(rng.choice(len(chances), (_STEPS, _BATCH), p=chances / chances.sum())):
         optimizer.learn_rate = 3e-3 * (1 - step / _STEPS)

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from rapidfuzz.distance import OSA
 
-from spacy_oov.correction.words import Option, Word
+from spacy_oov.correction.words import LISTED, Cues, Option, Word
 from spacy_oov.induction.corrector import Kind, Lookups, Tokens
 from spacy_oov.spelling.dictionary import keys_of
 from spacy_oov.spelling.vocabulary import Vocabulary
 
 APOSTROPHES = "'’"
 _EVERYDAY = -9.0  # a log probability. Two such words side by side are never one
+_SURE = 0.98
 _BARE = str.maketrans("", "", APOSTROPHES)
 
 
@@ -96,5 +97,13 @@ def _contracted(
             continue
         if not all(map(lookups.keeps_row, text.words[i : i + size])):
             for pair in found:
-                cues = {"edits": letters not in contractions, "spaced": is_spaced, "same start": typed[0] == pair[0][0]}
-                yield i, Option(Kind.CONTRACTION, pair, dict(cues), after=size - 1)
+                cues: Cues = {
+                    "edits": letters not in contractions,
+                    "spaced": is_spaced,
+                    "same start": typed[0] == pair[0][0],
+                }
+                if (
+                    letters in contractions and letters != typed and not is_spaced
+                ):  # only its apostrophe is out of place
+                    cues |= {LISTED: True, "speller: chance": _SURE}
+                yield i, Option(Kind.CONTRACTION, pair, cues, after=size - 1)

@@ -45,8 +45,8 @@ class LearnedCorrector(Corrector):
         odds = iter(np.exp(np.minimum(self.network(cue_matrix(sites, self.cues))[:, 0], _MOST_LOG_ODDS)).tolist())
         by_site = ([next(odds) for _ in site.options] for site in sites)
         return [
-            [cues.get("speller: chance", 0.0) for cues in site.cues]
-            if site.cues[0].get(LISTED)
+            [cues.get(LISTED, 0) * cues.get("speller: chance", 0.0) for cues in site.cues]
+            if any(cues.get(LISTED) for cues in site.cues)
             else [value / (1 + sum(own)) for value in own]
             for site, own in zip(sites, by_site, strict=True)
         ]

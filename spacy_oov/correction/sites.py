@@ -48,8 +48,8 @@ def find_sites(texts: Sequence[Tokens], lookups: Lookups, *, heeds_speller: bool
     return sites
 
 
-_PAIR_CUES = ("pair: meant, left", "pair: meant, right", "pair: typed, left", "pair: typed, right")
-_PAIR_CUES += ("pair: meant, inside", "pair: typed, inside")
+_PAIR_CUES = ["pair: meant, left", "pair: meant, right", "pair: typed, left", "pair: typed, right"]
+_PAIR_CUES += ["pair: meant, inside", "pair: typed, inside"]
 
 
 def _add_pair_cues(cues: list[Cues], pairs: list[list[tuple[str, str]]], lookups: Lookups) -> None:

@@ -19,7 +19,7 @@ from spacy_oov.util.hashing import hashes
 from spacy_oov.util.text import STRETCH, fold, has_inner_capital
 
 UNKNOWN = -20.0  # the log probability of a string that is no known word
-LISTED = "listed as a typo"  # no cue for the network, since a dictionary's word is taken for it
+LISTED = "listed as a typo"  # such an option is sure, and the network is not asked
 _SHORTLIST = 5
 _SURE_CHAT = 4.0  # the log odds of a chat form that has no other meaning
 _LAUGHTER = re.compile(r"(?:h+[ae]+){3}")  # it has no right spelling
@@ -85,8 +85,8 @@ def _read(words: list[str], lookups: Lookups, heeds_speller: bool) -> list[Word]
             doubted.append(i)
     if doubted:
         described = _described([words[i] for i in doubted], [found[i] for i in doubted], lookups, heeds_speller)
-        for i, word in zip(doubted, described, strict=True):
-            found[i] = word
+        for i, item in zip(doubted, described, strict=True):
+            found[i] = item
     return found
 
 

@@ -29,6 +29,7 @@ def test_what_is_left_alone(english, text):
     ("text", "meant"),
     [
         ("The `foo` module was seperated from the rest.", "The `foo` module was separated from the rest."),
+        ("It is'nt here", "It isn't here"),
         ("I like it alot", "I like it a lot"),
         ("I dont know why the paymnet failed", "I don't know why the payment failed"),
     ],
