@@ -95,7 +95,7 @@ def test_a_document_is_read_alike_alone_and_in_a_batch(nlp):
 def test_it_needs_oov_vectors():
     nlp = toy_pipeline()
     nlp.add_pipe("oov_context")
-    with pytest.raises(OOVError, match="needs oov_vectors"):
+    with pytest.raises(OOVError, match="no oov_vectors component"):
         nlp("kitten")
 
 
