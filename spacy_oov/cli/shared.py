@@ -2,6 +2,7 @@
 
 import io
 import json
+import logging
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -18,13 +19,20 @@ from spacy_oov.errors import InputError
 from spacy_oov.fit_source import checked_columns
 from spacy_oov.util.columns import check_named
 
+
+def _without_notes(as_json: bool) -> bool:
+    if as_json:
+        logging.getLogger("spacy_oov").setLevel(logging.WARNING)
+    return as_json
+
+
 Model = Annotated[str, Argument(help="builtin, a spaCy package or folder, or a word2vec, GloVe or fastText file.")]
 Texts = Annotated[Path, Argument(help="A document a line, JSON Lines, CSV, .xlsx, .spacy, or a folder of those.")]
 Columns = Annotated[
     list[str] | None, Option("--column", help="Name a spreadsheet's column, as in term=Title or text=Body. Repeatable.")
 ]
 Lang = Annotated[str, Option(help="The language of a vector file.")]
-AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON, and no notes.", callback=_without_notes)]
 Force = Annotated[bool, Option("--force", help="Replace OUT if it exists.")]
 
 

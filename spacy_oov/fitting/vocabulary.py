@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from spacy_oov.correction.scorer import LearnedCorrector
+from spacy_oov.correction.words import UNKNOWN
 from spacy_oov.knowledge import word_lists
 from spacy_oov.knowledge.pack import DATA
 from spacy_oov.spelling.candidates import SIZES, Candidates
@@ -29,10 +30,8 @@ from spacy_oov.util.text import fold, has_inner_capital, transliterations
 SPELLER_FILE, CORRECTOR_FILE = DATA / "speller.json", DATA / "corrector.json"
 _LANGUAGES = "cs da de en es fi fr hu id it nb nl pl pt ro sv tr".split()  # that are written in Latin letters
 _FOREIGN_WORDS, _ENGLISH_WORDS = 12_000, 30_000  # of each; English turns up in every language's texts
-_MOST_WORDS, _MOST_ACCENTED = (
-    180_000,
-    250_000,
-)  # that typos are corrected to; and the ranks at which accents are restored
+_MOST_WORDS = 180_000  # that typos are corrected to
+_MOST_ACCENTED = 250_000  # the rank up to which accents are restored
 _LETTER_MODEL_WORDS = 70_000
 _COMMON = 5_000  # a rank
 _SLIP_RATIO = 22  # a listed form is a slip for one with accents that is this much commoner
@@ -130,6 +129,7 @@ def vocabulary_of(
     lang: str, words: LanguageWords, entries: Mapping[str, Entry], own: set[str], chat: Chat
 ) -> Vocabulary:
     """`entries` has the known words by their folded form, and `own` those of the user's terms."""
+    entries = entries or {"a": Entry(UNKNOWN, "a")}  # a table of tagged keys has no word, and the indexes need one
     ordered = sorted((form for form in entries if not chat.sure(form)), key=lambda form: -entries[form].log_prob)
     log_probs, spellings, table_entries, in_lexicon = zip(*(entries[form] for form in ordered), strict=True)
     limits = np.array([*_SHORT_RANKS, np.inf])[[min(len(form), len(_SHORT_RANKS)) for form in ordered]]

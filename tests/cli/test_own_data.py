@@ -3,14 +3,17 @@
 import os
 import shutil
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
 import spacy
 
+from spacy_oov.cli import main
 from spacy_oov.cli.export import export
 from spacy_oov.knowledge.pack import read_source
-from tests.toy import topic_of
+from spacy_oov.table.vector_files import write_vectors
+from tests.toy import topic_of, toy_table
 
 
 @pytest.fixture
@@ -63,3 +66,18 @@ def test_packs_names_and_cutting(cli, plain_model, terms, tmp_path):
 def test_a_file_name_that_is_not_utf_8(cli, saved, write, tmp_path):
     cli("coverage", saved, write(os.fsdecode(b"caf\xe9.txt"), "numbat"), "--html", tmp_path / "page.html")
     assert "numbat" in (tmp_path / "page.html").read_text("utf8")
+
+
+def test_a_table_with_no_plain_word_is_fitted(cli, tmp_path):
+    table = toy_table()
+    write_vectors(replace(table, words=[f"/c/en/{word}" for word in table.words]), tmp_path / "v.txt")
+    cli("fit", tmp_path / "v.txt", tmp_path / "out", "--no-wordnet")
+    assert spacy.load(tmp_path / "out")("teh dogcat")._.oov_corrected == "teh dogcat"
+
+
+def test_json_comes_without_notes(saved, write, capsys):
+    arguments = ["coverage", str(saved), str(write("t.csv", "id,text\n1,my dog\n"))]
+    for flags in ([], ["--json"]):
+        with pytest.raises(SystemExit, match="0"):
+            main([*arguments, *flags])
+        assert ("text = text" in capsys.readouterr().err) != bool(flags)
