@@ -19,7 +19,7 @@ from spacy_oov.formats import vectorizers
 from spacy_oov.formats.vectorizers import Boilerplate
 from spacy_oov.induction.protected import protect_items
 from spacy_oov.induction.settings import Settings
-from spacy_oov.pipeline.annotation import text_vectors
+from spacy_oov.pipeline.annotation import read_texts
 from spacy_oov.pipeline.batches import MOST_DOCS
 from spacy_oov.pipeline.context import OOVContext
 from spacy_oov.pipeline.edits import tokens_of
@@ -142,7 +142,8 @@ class _Pipeline:
             if idle is not None:
                 scales = np.where(np.isin(np.concatenate([doc.to_array("LOWER") for doc in docs]), idle), WEIGHT, 1)
             if self._context:
-                return text_vectors(docs, weighted=self._context.weighted, scales=scales)
+                read = read_texts(docs, weighted=self._context.weighted)
+                return text_means(read, self._embedder, weighted=self._context.weighted, scales=scales)
             keys = (doc.to_array(self._embedder.vectors.attr).tolist() for doc in docs)
             return text_means([ReadText(own, {}, ()) for own in keys], self._embedder, weighted=False, scales=scales)
 

@@ -30,7 +30,7 @@ class Classifier:
 
     def scores(self, features: Features) -> Array:
         """(texts, labels): about 1 for a label that fits, and 0 for one that does not."""
-        scores: Array = centred(features.vectors, self.stages[0].centre) @ self.names.T
+        scores: Array = centred(features.vectors, self.stages[0].view.centre) @ self.names.T
         for stage in self.stages:
             scores[:, : stage.weights.shape[1]] += stage(features)
         return scores
@@ -88,11 +88,11 @@ def _first_stage(
     named = named if _names_tell(examples, names.vectors) else named[:0]
     features = joined([examples.features, names.take(named)])
     targets = np.concatenate([examples.targets, np.eye(len(start.labels), dtype=np.float32)[named]])
-    centre = kernel.centring * features.vectors.sum(axis=0) / (len(targets) + 2)
+    stage, left_out = fit_ridge(features, targets, kernel, rng)
+    centre = stage.view.centre
     meanings = np.zeros_like(names.vectors)
     meanings[named] = kernel.names * centred(names.vectors[named], centre)
     by_name = centred(features.vectors, centre) @ meanings.T
-    stage, left_out = fit_ridge(features, targets, kernel, rng)
     classifier = replace(start, names=meanings, stages=[stage], curve=_USUAL_CURVE)
     return classifier, None if left_out is None else (left_out + by_name)[:size]
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -19,18 +20,30 @@ _PAIRING = np.uint64(0x9FB21C651E98DF25)
 
 class Features(NamedTuple):
     vectors: Array  # (texts, d), of length 1 or 0
+    peaks: Array  # (texts, d): the greatest value among its words in each dimension, which one telling word can set
     counts: sparse.csr_array  # (texts, columns): hashed runs of three and four letters, and then words and word pairs
 
     def take(self, chosen: Array | slice) -> "Features":
-        return Features(self.vectors[chosen], self.counts[chosen])
+        return Features(*(part[chosen] for part in self))
 
 
 def joined(parts: Sequence[Features]) -> Features:
-    return Features(np.concatenate([p.vectors for p in parts]), sparse.vstack([p.counts for p in parts], format="csr"))
+    vectors, peaks, counts = zip(*parts, strict=True)
+    return Features(np.concatenate(vectors), np.concatenate(peaks), sparse.vstack(counts, format="csr"))
 
 
-def features_of(vectors: Array, words: Sequence[str], picks: Array, sizes: Sequence[int]) -> Features:
-    """The texts' tokens stand in a row, `sizes` to each, as `picks` among the distinct lower-case `words`."""
+def peaks_of(sizes: Sequence[int], picks: Array, weights: Array, vectors: Array) -> Array:
+    """(texts, d). The texts' tokens stand in a row, `sizes` to each, with a weight and a pick among `vectors`."""
+    scales = np.sqrt(weights, dtype=np.float32)[:, None]
+    vectors, peaks = unit(vectors), np.zeros((len(sizes), vectors.shape[1]), dtype=np.float32)
+    for peak, (start, end) in zip(peaks, pairwise([0, *accumulate(sizes)]), strict=True):
+        if end > start:
+            np.maximum.reduce(vectors.take(picks[start:end], axis=0) * scales[start:end], out=peak)
+    return unit(peaks)
+
+
+def counts_of(words: Sequence[str], picks: Array, sizes: Sequence[int]) -> sparse.csr_array:
+    """The texts' tokens stand in a row, `sizes` to each, as `picks` among the lower-case `words`."""
     letters = Letters.of([f" {word[:_LONGEST_WORD]} " for word in words])
     is_word = np.array([not word.isspace() for word in words], dtype=bool)
     texts, picks = np.arange(len(sizes)).repeat(sizes)[is_word[picks]], picks[is_word[picks]]
@@ -50,7 +63,7 @@ def features_of(vectors: Array, words: Sequence[str], picks: Array, sizes: Seque
     by_text = _ones(np.append(texts, texts[lefts]), np.append(picks, len(words) + pair_picks), (len(sizes), terms))
     counts = by_text @ by_term
     layout = counts.data, used[counts.indices].astype(np.int32), counts.indptr
-    return Features(unit(vectors).astype(np.float32), sparse.csr_array(layout, shape=(len(sizes), _COLUMNS)))
+    return sparse.csr_array(layout, shape=(len(sizes), _COLUMNS))
 
 
 def _columns(keys: Array) -> Array:

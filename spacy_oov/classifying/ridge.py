@@ -1,11 +1,11 @@
-"""Kernel ridge regression on two kernels: an RBF on the text vector, and TF-IDF.
+"""Kernel ridge regression on two kernels: an RBF on the text's vector and peaks, and TF-IDF.
 
 Up to `EXACT` texts it is solved exactly. Beyond that the RBF is approximated on a sample of the texts (Nyström), and
 conjugate gradients solve it, so that time and memory grow as the data does. `n` counts texts, and `k` labels.
 """
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import linalg, sparse
@@ -19,31 +19,59 @@ _MOST_WEIGHTS = 8_000_000  # of letters and words, over all labels
 _LEAST_COLUMNS, _MOST_COLUMNS = 30_000, 400_000
 _STEPS, _TOLERANCE = 60, 1e-2
 _CHUNK = 4_000
+_AXES = 192  # the RBF reads the examples' main directions alone, which is as good and far quicker
 
 
 class Kernel(NamedTuple):
     """Chosen on dev splits of several sets, by `experiments/tune_classifier.py`."""
 
-    sharpness: float = 1.0  # of the RBF
-    letters: float = 0.7  # their share, against 1 for the RBF
-    words: float = 0.25
-    penalty: float = 0.15
+    sharpness: float = 2.0  # of the RBF
+    peaks: float = 0.5  # their length there, against 1 for the text's vector
+    letters: float = 0.47  # their share, against 1 for the RBF
+    words: float = 0.17
+    penalty: float = 0.13
     centring: float = 0.5  # how much of the texts' mean is taken from each
-    names: float = 0.2  # the weight of a text's cosine with a label's name, in that label's score
+    names: float = 0.15  # the weight of a text's cosine with a label's name, in that label's score
+
+
+@dataclass(frozen=True)
+class View:
+    """What the RBF sees of a text. What the examples never showed only makes that shorter."""
+
+    centre: Array  # (d,)
+    peak_centre: Array  # (d,)
+    peak_length: float
+    axes: Array  # (2d, a)
+
+    @classmethod
+    def fit(cls, features: Features, kernel: Kernel) -> Self:
+        centre, peak_centre = (part.sum(axis=0) / (len(part) + 2) for part in (features.vectors, features.peaks))
+        view = cls(kernel.centring * centre, peak_centre, kernel.peaks, np.zeros(0))
+        sample = view._whole(features.take(slice(None, None, len(features.vectors) // EXACT + 1)))
+        return replace(view, axes=np.linalg.eigh(sample.T @ sample)[1][:, -_AXES:].copy())
+
+    def __call__(self, features: Features) -> Array:
+        """(n, a)."""
+        seen: Array = self._whole(features) @ self.axes
+        return seen
+
+    def _whole(self, features: Features) -> Array:
+        peaks = np.float32(self.peak_length) * centred(features.peaks, self.peak_centre)
+        return unit(np.concatenate([centred(features.vectors, self.centre), peaks], axis=1))
 
 
 @dataclass(frozen=True)
 class Ridge:
-    centre: Array  # (d,)
+    view: View
     sharpness: float
-    landmarks: Array  # (m, d): centred unit vectors
+    landmarks: Array  # (m, a)
     landmark_weights: Array  # (m, k)
     tf_idf: TfIdf
     weights: Array  # (columns, k)
 
     def __call__(self, features: Features) -> Array:
         """(n, k)."""
-        likeness = _rbf(centred(features.vectors, self.centre), self.landmarks, self.sharpness)
+        likeness = _rbf(self.view(features), self.landmarks, self.sharpness)
         scores: Array = likeness @ self.landmark_weights + self.tf_idf(features.counts) @ self.weights
         return scores
 
@@ -57,11 +85,11 @@ def fit_ridge(
     features: Features, targets: Array, kernel: Kernel, rng: np.random.Generator
 ) -> tuple[Ridge, Array | None]:
     """`targets` is (n, k). If it is solved exactly, also each text's scores had it been left out."""
-    size, centre = len(targets), kernel.centring * features.vectors.sum(axis=0) / (len(targets) + 2)
+    size, view = len(targets), View.fit(features, kernel)
     most = min(max(_MOST_WEIGHTS // targets.shape[1], _LEAST_COLUMNS), _MOST_COLUMNS)
     tf_idf = TfIdf.fit(features.counts, most, (kernel.letters, kernel.words))
     terms = sparse.vstack([tf_idf(features.counts[i : i + _CHUNK]) for i in range(0, size, _CHUNK)], format="csr")
-    vectors, left_out = centred(features.vectors, centre), None
+    vectors, left_out = view(features), None
     if size <= EXACT:
         gram = _rbf(vectors, vectors, kernel.sharpness) + _gram(terms) + kernel.penalty * np.eye(size, dtype=np.float32)
         inverse = linalg.inv(gram, overwrite_a=True)
@@ -78,14 +106,14 @@ def fit_ridge(
             )
         duals = _conjugate_gradients(mapped, terms, targets, kernel.penalty)
         landmark_weights = whitening @ (mapped.T @ duals)
-    return Ridge(centre, kernel.sharpness, landmarks, landmark_weights, tf_idf, terms.T @ duals), left_out
+    return Ridge(view, kernel.sharpness, landmarks, landmark_weights, tf_idf, terms.T @ duals), left_out
 
 
 def _rbf(left: Array, right: Array, sharpness: float) -> Array:
     """Less its value for unrelated texts, so that a text that is like no example scores 0."""
-    likeness = left @ right.T
-    likeness *= sharpness
-    np.expm1(likeness, out=likeness)
+    likeness: Array = (left * np.float32(sharpness)) @ right.T
+    np.exp(likeness, out=likeness)
+    likeness -= 1
     likeness /= np.float32(np.expm1(sharpness))
     return likeness
 

@@ -69,7 +69,10 @@ def annotate(docs: Sequence[Doc], *, weighted: bool) -> None:
     """Write the documents' overlays and edits."""
     if not (docs := [doc for doc in docs if len(doc)]):
         return
-    for text in _read(docs, expanded(docs[0].vocab.vectors), weighted):
+    texts = _read(docs, table := expanded(docs[0].vocab.vectors), weighted)
+    if weighted:  # far quicker for the batch than for each document when its vector is read
+        table.embedder.weights(list({key for text in texts for key in text.keys}))
+    for text in texts:
         overlay.start(text.doc, weighted=weighted)
         for first, end, vector in text.phrases:
             text.put(first, {"phrase": (text.end_of(end - 1) - text.starts[first], text.words[end - 1], vector)})
@@ -79,12 +82,10 @@ def annotate(docs: Sequence[Doc], *, weighted: bool) -> None:
             document_edits.store(text.doc, text.tokens, text.new_edits)
 
 
-def text_vectors(docs: Sequence[Doc], *, weighted: bool, scales: Array | None = None) -> Array:
-    """(docs, d): the vectors that `oov_context` would give them, without the cost of writing overlays."""
-    table = expanded(docs[0].vocab.vectors)
-    texts = _read(docs, table, weighted)
-    read = [ReadText(text.keys, text.entries, text.phrases) for text in texts]
-    return text_means(read, table.embedder, weighted=weighted, scales=scales)
+def read_texts(docs: Sequence[Doc], *, weighted: bool) -> list[ReadText]:
+    """What `oov_context` would find in them, without the cost of writing overlays."""
+    texts = _read(docs, expanded(docs[0].vocab.vectors), weighted)
+    return [ReadText(text.keys, text.entries, text.phrases) for text in texts]
 
 
 def expanded(table: object) -> ExpandedVectors:
@@ -110,9 +111,10 @@ def _read(docs: Sequence[Doc], table: ExpandedVectors, weighted: bool) -> list[_
     _mark_kept([(t, i) for t, (_, kept) in decided for i in kept if answers[t.keys[i]].correction], embedder)
     if "features" in embedder.inducer.guesser.sources:
         _mark_gender_forms(texts, embedder)
-    _mark_phrases(texts, embedder)
+    _mark_phrases(texts, {word: fold(word) for word in (*strings.values(), _BREAK)}, embedder)
     _lean_on_contexts(texts, answers, embedder)
-    for text in texts:
+    bracketed = {word for word in strings.values() if "(" in word or "[" in word}
+    for text in (text for text in texts if not bracketed.isdisjoint(text.words)):
         _mark_abbreviations(text, embedder, weighted)
     return texts
 
@@ -181,8 +183,8 @@ def _mark_gender_forms(texts: Sequence[_Text], embedder: Embedder) -> None:
                 text.put(i, {"vector": embedder.batch([form])[0], "weight": 0.0})
 
 
-def _mark_phrases(texts: Sequence[_Text], embedder: Embedder) -> None:
-    forms = [word.lower() if word.isascii() else fold(word) for text in texts for word in (*text.words, _BREAK)]
+def _mark_phrases(texts: Sequence[_Text], folded: dict[str, str], embedder: Embedder) -> None:
+    forms = [folded[word] for text in texts for word in (*text.words, _BREAK)]
     spaced = np.array([space for text in texts for space in (*text.spaced, True)], dtype=bool)
     firsts = np.cumsum([0, *(len(text.words) + 1 for text in texts)]).tolist()
     places, phrases = [], []

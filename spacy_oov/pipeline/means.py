@@ -17,8 +17,16 @@ class ReadText(NamedTuple):
     phrases: Sequence[tuple[int, int, Array]]  # each one's first token, the one past its last, and its vector
 
 
-def text_means(texts: Sequence[ReadText], embedder: Embedder, *, weighted: bool, scales: Array | None = None) -> Array:
-    """(texts, d). `scales` multiplies the weights of their tokens, taken in a row."""
+class TokenVectors(NamedTuple):
+    """Of texts whose tokens stand in a row."""
+
+    sizes: list[int]  # per text
+    picks: Array  # per token: its place among the vectors
+    weights: Array  # per token
+    vectors: Array
+
+
+def token_vectors(texts: Sequence[ReadText], embedder: Embedder, *, weighted: bool) -> TokenVectors:
     sizes, fit = [len(text.keys) for text in texts], embedder.inducer.fit
     keys, picks = np.unique(np.array([key for text in texts for key in text.keys], np.uint64), return_inverse=True)
     vectors, share = list(embedder.batch(keys.tolist())), fit.tuning.phrase_share
@@ -38,8 +46,14 @@ def text_means(texts: Sequence[ReadText], embedder: Embedder, *, weighted: bool,
             for place in range(first + start, first + end):
                 replace(place, share * vector + (1 - share) * vectors[picks[place]])
     rows = np.array(vectors, dtype=np.float32).reshape(-1, embedder.inducer.space.data.shape[1])
+    return TokenVectors(sizes, picks, weights, rows)
+
+
+def text_means(texts: Sequence[ReadText], embedder: Embedder, *, weighted: bool, scales: Array | None = None) -> Array:
+    """(texts, d). `scales` multiplies the weights of their tokens, taken in a row."""
+    sizes, picks, weights, rows = token_vectors(texts, embedder, weighted=weighted)
     weights = weights if scales is None else weights * scales
     if weighted:
-        return weighted_means(sizes, picks, weights, rows) * np.float32(fit.table_index.length)
+        return weighted_means(sizes, picks, weights, rows) * np.float32(embedder.inducer.fit.table_index.length)
     owners = np.arange(len(sizes)).repeat(sizes)
     return weighted_sums(owners, picks, weights / np.bincount(owners, weights)[owners], rows, len(sizes))

@@ -9,18 +9,19 @@ from typing import Any, Self
 
 import numpy as np
 import xxhash
-from spacy.attrs import LOWER
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import minibatch
 
 from spacy_oov.classifying.classifier import CLASSIFIER_FILE, FORMAT, Classifier, Examples, learn, name_of
-from spacy_oov.classifying.features import Features, features_of, joined
+from spacy_oov.classifying.features import Features, counts_of, joined, peaks_of
 from spacy_oov.errors import InputError, OOVError
-from spacy_oov.pipeline.annotation import expanded, text_vectors
+from spacy_oov.pipeline.annotation import expanded, read_texts
 from spacy_oov.pipeline.batches import MOST_DOCS, BatchPipe
-from spacy_oov.util.arrays import Array
+from spacy_oov.pipeline.means import token_vectors
+from spacy_oov.text.means import weighted_means
+from spacy_oov.util.arrays import Array, unit
 from spacy_oov.util.files import checked_reading, write_whole
 
 MOST_EXAMPLES = 1_000_000
@@ -50,10 +51,11 @@ def make_multilabel(nlp: Language, name: str, threshold: float, scorer: Callable
 
 
 def doc_features(docs: Sequence[Doc]) -> Features:
-    strings, keys = docs[0].vocab.strings, np.concatenate([doc.to_array(LOWER) for doc in docs])
-    distinct, picks = np.unique(keys, return_inverse=True)
-    words = [strings[key] for key in distinct.tolist()]
-    return features_of(text_vectors(docs, weighted=True), words, picks, list(map(len, docs)))
+    texts, strings = read_texts(docs, weighted=True), docs[0].vocab.strings
+    tokens = token_vectors(texts, expanded(docs[0].vocab.vectors).embedder, weighted=True)
+    keys, picks = np.unique(np.array([key for text in texts for key in text.keys], np.uint64), return_inverse=True)
+    counts = counts_of([strings[key].lower() for key in keys.tolist()], picks, tokens.sizes)
+    return Features(unit(weighted_means(*tokens)), peaks_of(*tokens), counts)
 
 
 class OOVTextcat(BatchPipe):
