@@ -1,6 +1,6 @@
 """The options that reach over several tokens: a join, a space in the wrong place, a contraction."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from rapidfuzz.distance import OSA
 
@@ -19,22 +19,26 @@ def spanning_options(text: Tokens, words: Sequence[Word], lookups: Lookups) -> I
     """Each with a token that it is an option for."""
     vocabulary, places = lookups.vocabulary, lookups.vocabulary.known.places
     contractions, clitics = vocabulary.language.contracted, vocabulary.language.clitics
-    pairs = enumerate(zip(words, [*words[1:], words[-1]] if words else [], strict=True))
-    for i in [i for i, (a, b) in pairs if not (a.is_plain and b.is_plain) or a.form + b.form in places]:
-        left, following = words[i], text.words[i + 1] if i + 1 < len(words) else " "
+    for i, (left, right) in enumerate(zip(words, [*words[1:], *words[-1:]], strict=True)):
+        if left.is_plain and right.is_plain and not _may_join(left, right, places):
+            continue
+        following = text.words[i + 1] if i + 1 < len(words) else " "
         if not left.is_word or following in clitics:
             yield from _contracted(text, i, contractions, lookups)
         if following[0] in "-\r\n":
             yield from _across_lines(text, i, vocabulary)
         elif text.spaced[i] and following.islower() and following.isalpha() and text.words[i].isalpha():
-            right = words[i + 1]
-            if left.form + right.form in places and min(left.log_prob, right.log_prob) < _EVERYDAY:
+            if _may_join(left, right, places):
                 yield from _for_either(i, left, right, Kind.JOIN, (left.form + right.form,), vocabulary)
             if not (left.is_word and right.is_word):
                 for at in (len(left.form) - 1, len(left.form) + 1):
                     moved = (left.form + right.form)[:at], (left.form + right.form)[at:]
                     if moved[0] in places and moved[1] in places:
                         yield from _for_either(i, left, right, Kind.RESPACING, moved, vocabulary)
+
+
+def _may_join(left: Word, right: Word, places: Container[str]) -> bool:
+    return (left.log_prob < _EVERYDAY or right.log_prob < _EVERYDAY) and left.form + right.form in places
 
 
 def _for_either(
@@ -85,13 +89,15 @@ def _contracted(
     for size in range(1, min(2, len(text.words) - i) + 1):
         typed = "".join(text.words[i : i + size]).lower().replace("’", "'")
         letters, is_spaced = typed.translate(_BARE), size > 1 and text.spaced[i]
+        if typed == "".join(contractions.get(letters, ())):
+            continue
         if letters in contractions:
             found = [contractions[letters]]
         elif letters.endswith("nt") and letters != typed:
             found = [pair for key, pair in contractions.items() if key[-1] == "t" and OSA.distance(letters, key) == 1]
         else:
             continue
-        if typed in map("".join, contractions.values()) or (size > 1 and text.words[i + 1][0].isupper()):
+        if size > 1 and text.words[i + 1][0].isupper():
             continue
         if not is_spaced and lookups.vocabulary.dictionary.has(keys_of([typed])).item():
             continue
@@ -102,8 +108,7 @@ def _contracted(
                     "spaced": is_spaced,
                     "same start": typed[0] == pair[0][0],
                 }
-                if (
-                    letters in contractions and letters != typed and not is_spaced
-                ):  # only its apostrophe is out of place
+                # Only its apostrophe is out of place.
+                if letters in contractions and letters != typed and not is_spaced:
                     cues |= {LISTED: True, "speller: chance": _SURE}
                 yield i, Option(Kind.CONTRACTION, pair, cues, after=size - 1)

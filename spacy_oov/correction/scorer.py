@@ -74,6 +74,8 @@ def edit_of(text: Tokens, token: int, option: Option, chance: float) -> Edit:
 
 def _apart(edits: list[Edit], kept: list[int]) -> Decisions:
     """Of edits that overlap, the likeliest stays."""
+    if not edits:
+        return Decisions(edits, kept)
     taken, chosen = set[int](), []
     for edit in sorted(edits, key=lambda edit: -edit.chance):
         if taken.isdisjoint(range(edit.first, edit.end)):
