@@ -11,6 +11,7 @@ from spacy.vectors import Vectors
 from thinc.api import Model, glorot_uniform_init
 from thinc.types import Floats2d, Ragged
 
+from spacy_oov.architectures.word_dropout import WordDropout
 from spacy_oov.architectures.word_features import table_scale, word_features
 from spacy_oov.pipeline import overlay
 from spacy_oov.pipeline.annotation import annotate, expanded
@@ -42,10 +43,14 @@ def MultiHashEmbedWithFeatures(
     rows: list[int],
     include_static_vectors: bool,
     context: bool = False,
+    word_dropout: float = 0.5,
 ) -> Model[list[Doc], list[Floats2d]]:
-    """`spacy.MultiHashEmbed.v2`, with `WordFeatures` in the place of the table's rows."""
+    """`spacy.MultiHashEmbed.v2`, with `WordFeatures` in the place of the table's rows, and with word dropout."""
     layer = WordFeatures(width, dropout=0.0, context=context)
-    return _with_vectors(layer, width, attrs, rows, include_static_vectors)
+    model = _with_vectors(layer, width, attrs, rows, include_static_vectors)
+    for node in [node for node in model.walk() if node.name == "extract_features" and include_static_vectors]:
+        model.replace_node(node, WordDropout(node, attrs, word_dropout))
+    return model
 
 
 @registry.architectures("spacy_oov.CharacterEmbed.v1")

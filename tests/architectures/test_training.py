@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import spacy
 from spacy.cli.init_config import init_config
+from spacy.ml.featureextractor import FeatureExtractor
 from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 from spacy.training.initialize import init_nlp
@@ -17,6 +18,7 @@ from spacy_oov.architectures.embed import StaticVectors, StaticVectorsInContext
 from spacy_oov.architectures.feature_embed import FeatureEmbed
 from spacy_oov.architectures.lstm import LSTM
 from spacy_oov.architectures.window import WindowEncoder
+from spacy_oov.architectures.word_dropout import WordDropout
 from tests.conftest import ROOT, python
 from tests.toy import TOPIC_WORDS, TOPICS, toy_texts
 
@@ -243,3 +245,12 @@ def test_nnet_func_gradients_and_features(nlp, write):
     own, windows = embed.predict(docs)[0], model.predict(docs)[0]
     assert np.array_equal(windows[1], np.concatenate([np.zeros(4), own[0], own[1], own[2]]))
     check_gradients(model, docs, np.concatenate, lambda array: [array[:3], array[3:]])
+
+
+def test_word_dropout_hides_words_in_training_only():
+    attrs, docs = ["NORM", "SHAPE"], [spacy.blank("en")("dog " * 400)]
+    model, plain = WordDropout(FeatureExtractor(attrs), attrs, 0.5), docs[0].to_array(attrs)
+    fix_random_seed(0)
+    words, shapes = (model.begin_update(docs)[0][0] == plain).mean(axis=0)
+    assert 0.4 < words < 0.6 and shapes == 1
+    assert np.array_equal(model.predict(docs)[0], plain)
