@@ -26,7 +26,7 @@ def hold_out(index: TableIndex, graph: Graph | None, contexts: Contexts | None, 
     commonness = index.commonness.astype(np.float64)
 
     def some(pool: Array, size: int, bias: float = 0.0, most: float = 0.2) -> Array:
-        pool = np.unique(pool[pool >= 0])
+        pool = np.flatnonzero(np.bincount(pool[pool >= 0]))
         keys = bias * np.minimum(commonness[pool], 2) + rng.gumbel(size=len(pool))
         return pool[np.argsort(-keys)[: min(size, int(most * len(pool)))]]
 

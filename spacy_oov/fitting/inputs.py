@@ -16,6 +16,7 @@ from spacy_oov.evidence.kinds import KINDS
 from spacy_oov.evidence.lexical.align import MIN_BRIDGES
 from spacy_oov.fitting.learn import learn
 from spacy_oov.induction.fit import Fit
+from spacy_oov.induction.shipped import builtin_fit
 from spacy_oov.induction.stored import MadeFrom
 from spacy_oov.knowledge import wordnets
 from spacy_oov.knowledge.build.node2vec import can_embed, with_nodes
@@ -45,6 +46,7 @@ class FitInputs:
     corpus: Path | None = None
     columns: tuple[tuple[str, str], ...] = ()
     kept: tuple[tuple[str, Lexicon], ...] = ()  # of the fit that is added to, each with its file's name
+    borrows: bool = True  # may it take the builtin fit's indexes of the shipped packs?
 
     def added_to(self, old: MadeFrom) -> Self:
         """A donor that is an installed package is found again. Any other large input must be among the new ones."""
@@ -122,6 +124,7 @@ class FitInputs:
         read = [(p.name, self._embedded(read_knowledge(p, self.lang, dict(self.columns)), table)) for p in paths]
         read[:0] = [old for old in self.kept if not any(_replaces(new, old) for new in read)]
         lexicons = [lexicon for _, lexicon in read]
+        is_wordnet_alone = self.wordnet and self.lang == "en" and not lexicons
         if self.wordnet and self.lang == "en" and all(lexicon.role != Role.WORDNET for lexicon in lexicons):
             lexicons.append(read_pack(WORDNET_PACK))
         if self.lang != "en":
@@ -133,6 +136,7 @@ class FitInputs:
         if twice := [name for name, count in names.items() if count > 1]:
             raise InputError(f"Two sources would both be called '{twice[0]}'. Rename one of the files.")
         wanted = self.recent and self.lang == "en" and len(table.words) >= _FEW_WORDS and RECENT_PACK.stem not in names
+        shipped = builtin_fit().fit if self.borrows and (wanted or is_wordnet_alone) else None
         fit = learn(
             table,
             lang=self.lang,
@@ -142,6 +146,8 @@ class FitInputs:
             corpus=read_corpus(self.corpus, self.lang, columns=dict(self.columns)) if self.corpus else None,
             kinds=kinds,
             seed=self.seed,
+            shared_senses=shipped.senses if shipped and is_wordnet_alone else None,
+            recent_index=shipped.donors[0].index if shipped else None,
         )
         held = [(name, lexicon) for name, lexicon in read if lexicon.role == Role.OWN]
         return fit, MadeFrom(

@@ -1,7 +1,7 @@
 """The index from a word to its senses in the lexicons."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -81,6 +81,10 @@ class SenseIndex:
             parts_of_speech=(np.array([ord(i[-1]) % 128 for i in ids]) * from_wordnet).astype(np.uint8),
             english=lang == "en",
         )
+
+    def counted_in(self, graph: Graph) -> Self:
+        """The same index, for the same lexicons beside another table."""
+        return replace(self, sources=[_info(graph, source) for source in range(len(graph.lexicons))])
 
     def find(self, words: Sequence[str], letters: Letters, allowed: Array | None = None) -> Senses:
         """`letters` holds the words' plain forms, and `allowed` says which sources to use."""

@@ -153,17 +153,17 @@ class TableIndex:
 def _entries(words: list[str], folded: list[str], spelt: Array, rows: Array) -> tuple[Array, Array]:
     """For each entry in order, the word that spells it most plainly; and each word's entry."""
     keys = hashes(folded)
-    fanciness = np.where(keys == spelt, 0, 2 - np.array([word.istitle() for word in words], dtype=np.int8))
-    order = np.lexsort((spelt, fanciness, rows, keys))
-    first = np.ones(len(order), dtype=bool)
-    first[1:] = (np.diff(keys[order]) != 0) | (np.diff(rows[order]) != 0)
-    chosen = order[first]
-    by_plainness = np.lexsort((spelt[chosen], fanciness[chosen]))
-    forms = [folded[i] for i in chosen[by_plainness].tolist()]
-    alphabetical = by_plainness[sorted(range(len(forms)), key=forms.__getitem__)]
-    entries = np.empty(len(order), dtype=np.int64)
-    entries[order] = np.argsort(alphabetical)[np.cumsum(first) - 1]
-    return chosen[alphabetical], entries
+    fanciness = np.where(keys == spelt, 0, 2 - np.fromiter(map(str.istitle, words), np.int8, len(words)))
+    forms = np.unique(keys, return_inverse=True)[1]
+    pairs, groups = np.unique(forms * (rows.max(initial=0) + 1) + rows, return_inverse=True)
+    # Of two words that are equally plain, the hash picks one, so that the order of the table's keys has no say.
+    by_plainness = (fanciness.astype(np.uint64) << 62 | spelt >> 2).argsort()
+    places = np.full(len(pairs), len(words))
+    np.minimum.at(places, groups[by_plainness], np.arange(len(words)))
+    alphabetical = sorted(by_plainness[np.sort(places)].tolist(), key=folded.__getitem__)
+    entries = np.empty(len(pairs), dtype=np.int64)
+    entries[groups[alphabetical]] = np.arange(len(pairs))
+    return np.array(alphabetical, dtype=np.int64), entries[groups]
 
 
 def _damping(variances: Array, middling: float) -> Array:

@@ -120,14 +120,19 @@ def check_lang(lang: str) -> None:
 
 def read_table(vectors: Vectors, strings: StringStore) -> Table:
     check_filled(vectors)
-    keys = [key for key in vectors.key2row if key in strings]
-    if len(keys) < vectors.n_keys / 2:
+    words, rows = [], []
+    for key, row in vectors.key2row.items():
+        try:
+            words.append(strings[key])
+        except KeyError:
+            continue
+        rows.append(row)
+    if len(words) < vectors.n_keys / 2:
         raise TableError(
-            f"Only {len(keys)} of the table's {vectors.n_keys} keys have their word in nlp.vocab.strings. "
+            f"Only {len(words)} of the table's {vectors.n_keys} keys have their word in nlp.vocab.strings. "
             f"Add the words with nlp.vocab.strings.add."
         )
-    rows = np.fromiter(map(vectors.key2row.__getitem__, keys), dtype=np.int64, count=len(keys))
-    return Table([strings[key] for key in keys], rows, host_data(vectors))
+    return Table(words, np.array(rows, dtype=np.int64), host_data(vectors))
 
 
 def table_of(nlp: Language) -> Table:

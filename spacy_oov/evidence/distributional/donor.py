@@ -40,10 +40,12 @@ class Donor(Evidence):
         return self.label
 
     @classmethod
-    def aligned(cls, donor: DonorTable, training: TrainingData) -> Self:
-        """Ridge regression on the shared words. A donor that does not suit the table is an `InputError`."""
-        words, space = donor.words.tolist(), training.space
-        index = HashIndex.of(keys := hashes(words))
+    def aligned(cls, donor: DonorTable, training: TrainingData, index: HashIndex | None = None) -> Self:
+        """Ridge regression on the shared words. A donor that does not suit the table is an `InputError`.
+
+        `index` is that of the donor's words, if another fit has made it already.
+        """
+        index, space = index or HashIndex.of(hashes(donor.words.tolist())), training.space
         entries, rows = index.find_all(hashes([form if form.isalnum() else plain(form) for form in training.forms]))
         if (shared := int(np.count_nonzero(np.bincount(rows)))) < MIN_WORDS:
             raise InputError(
@@ -51,8 +53,8 @@ class Donor(Evidence):
                 f"to align it. Check that it is in the pipeline's language, {training.lang}."
             )
         if donor.ordered and len(training.forms) > 20_000:
-            head = [i for i, word in enumerate(words[: 20 * _HEAD]) if word.isalpha()][:_HEAD]
-            found = space.table_index.forms.find(keys[head])
+            first = donor.words.take(np.arange(min(20 * _HEAD, len(donor.words))))
+            found = space.table_index.forms.find(hashes([word for word in first if word.isalpha()][:_HEAD]))
             common = np.mean((found >= 0) & (space.table_index.log_ranks[found] < np.log(20_000)))
             if common < 0.55:
                 raise InputError(

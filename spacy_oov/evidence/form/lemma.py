@@ -14,7 +14,7 @@ from spacy_oov.evidence.base import Batch, Estimate, Evidence, Slot, TrainingDat
 from spacy_oov.util.arrays import Array, Quantised, Ragged, dots, ranked, runs, unit, weighted_sums
 from spacy_oov.util.hashing import HashIndex, Letters
 
-_MOST_ENTRIES = 300_000
+_MOST_ENTRIES = 200_000
 _LONGEST_ENDING = 6
 _SHORTEST_STEM = 3
 _FITTING_LENGTHS = _SHORTEST_STEM + np.arange(_LONGEST_ENDING + 1)  # of a word, for each size of ending
