@@ -1,5 +1,6 @@
 """Fit the builtin table, for the package to ship. Run it again whenever what a fit holds changes."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from spacy.strings import StringStore
@@ -15,7 +16,8 @@ from spacy_oov.util.storage import digest_of
 
 def builtin_fit(out: Path = shipped.FILE) -> None:
     vectors = builtin_vectors(strings := StringStore())
-    fit, made_from = FitInputs("en").learn_with_sources(read_table(vectors, strings))
+    fit, made_from = FitInputs("en", borrows=False).learn_with_sources(read_table(vectors, strings))
+    fit = replace(fit, revised_rows=None)  # its rows come revised, and are seldom revised again
     write_whole(out, shipped.file_content(StoredFit(digest_of(fit), identify(vectors), fit, made_from=made_from)))
     print(f"Wrote {out} ({out.stat().st_size / 1e6:.1f} MB)")
 

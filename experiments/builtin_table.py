@@ -52,7 +52,9 @@ def builtin_table(out: Path = builtin.FILE, model: str = "en_core_web_lg", size:
     """Revise MODEL's rows, and write the SIZE commonest at four bits a number."""
     embedder = spacy_oov.load(model, revise=["typos", "weak"])
     stored = embedder.current_fit()
-    embedder.source.stored = replace(stored, fit=replace(stored.fit, tuning=replace(stored.fit.tuning, **_REVISION)))
+    embedder.source.stored = replace(
+        stored, fit=replace(stored.fit, revised_rows=None, tuning=replace(stored.fit.tuning, **_REVISION))
+    )
     embedder.forget()
     packed = builtin.PackedTable.of(small_table(embedder, size), misspelt_rows(spacy_oov.load(model, revise=["typos"])))
     write_whole(out, gzip.compress(builtin.FORMAT.dumps(packed), mtime=0))

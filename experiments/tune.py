@@ -47,7 +47,7 @@ class Trial:
 
     def measure(self, tuning: Tuning) -> dict[str, float]:
         hiding, truth = Inducer(replace(self.rest_fit, tuning=tuning), self.rest.data), lookup(self.table)
-        whole = replace(self.whole_fit, tuning=tuning)
+        whole = replace(self.whole_fit, tuning=tuning, revised_rows=None)
         correcting, revising = (Inducer(whole, self.table.data, Settings(revise=r)) for r in (["typos"], True))
         wrong, right = zip(*self.typos, strict=True)
         names = unit(correcting.vectors_of(self.names).vectors)

@@ -18,6 +18,7 @@ from spacy_oov.evidence.kinds import KINDS
 from spacy_oov.fitting import held_out
 from spacy_oov.fitting.calibration import calibrated
 from spacy_oov.fitting.combiner import train_combiner
+from spacy_oov.fitting.common_rows import revised_rows
 from spacy_oov.fitting.misspelt_rows import judge_rows
 from spacy_oov.fitting.own_terms import own_terms
 from spacy_oov.fitting.spelling import cautious, fit_speller
@@ -34,7 +35,7 @@ from spacy_oov.knowledge.wordnets import is_linked
 from spacy_oov.table.index import TableIndex
 from spacy_oov.table.space import Space
 from spacy_oov.table.table import Table
-from spacy_oov.util.hashing import hashes
+from spacy_oov.util.hashing import HashIndex, hashes
 from spacy_oov.util.progress import progress
 
 _SHORT_WORDS = 4  # characters; in a script with words so short, a short string is no abbreviation
@@ -50,8 +51,13 @@ def learn(
     corpus: Iterable[Sequence[str]] | None = None,
     kinds: Sequence[type[Evidence]] = KINDS,
     seed: int = 0,
+    shared_senses: SenseIndex | None = None,
+    recent_index: HashIndex | None = None,
 ) -> Fit:
-    """One of `donors` that does not align with the table is an error. `recent` is then merely left out."""
+    """One of `donors` that does not align with the table is an error. `recent` is then merely left out.
+
+    The last two depend on the `lexicons` and on `recent` alone, so another table's fit may lend them.
+    """
     rng, tuning = np.random.default_rng(seed), Tuning() if lang == "en" else OTHER_LANGUAGES
     with (
         # BLAS rounds by how it splits the work, and training would turn that into a different fit.
@@ -63,7 +69,7 @@ def learn(
         index, spellings, forms = TableIndex.read(table, lang)
         space = Space(index, table.data)
         graph = Graph(lexicons, index) if lexicons else None
-        senses = SenseIndex.fit(graph, lang) if graph else None
+        senses = graph and (shared_senses.counted_in(graph) if shared_senses else SenseIndex.fit(graph, lang))
         contexts = None if corpus is None else Contexts.read(corpus, space)
         aside = held_out.hold_out(index, graph, contexts, rng)
         # A word that is held out is kept from the training entries in every casing.
@@ -84,7 +90,7 @@ def learn(
         }
         shipped: list[Donor] = []
         with suppress(InputError):
-            shipped += [Donor.aligned(recent, for_task(recent.name))] if recent else []
+            shipped += [Donor.aligned(recent, for_task(recent.name), recent_index)] if recent else []
         training = replace(training, recent=(recent, shipped[0]) if recent and shipped else None)
         tasks |= {kind: pool.submit(kind.fit, for_task(kind.name)) for kind in kinds if kind is Stems}
         aligned = [Donor.aligned(donor, for_task(donor.name)) for donor in donors]
@@ -117,4 +123,4 @@ def learn(
             training,
             aside,
         )
-        return replace(fit, own_terms=own_terms(fit, table.data, lexicons))
+        return replace(fit, own_terms=own_terms(fit, table.data, lexicons), revised_rows=revised_rows(fit, training))

@@ -39,11 +39,7 @@ _DONOR_HEAD = 60_000  # a donor's words up to this rank are known words too
 _OWN_RANK, _LEXICON_RANK = 8_000, 150_000  # how common a word that the table lacks is taken to be
 _SCANNED_WORDS = 30_000
 _EVERYDAY = math.log(_TABLE_WORDS)
-_GATES: dict[str, Any] = {
-    "inflected_gate": 0.5,
-    "donor_gate": 0.1,
-    "row_gate": 0.1,
-}  # `experiments.tune_speller` prints what they cost
+_DONOR_GATE = 0.1  # `experiments.tune_speller` prints what the gates cost
 _LEAST_CANDIDATE = -12.4  # as three edits from a word that is not an everyday one
 _SPLIT_BONUS = 3.5
 _COMPOUND_CAUTION, _INNER_BONUS = 2.0, 2.0  # log odds
@@ -71,12 +67,13 @@ def fit_speller(
     # The gates were measured with all of these.
     is_usual = training.lang == "en" and probe.direction.any() and training.senses is not None and bool(donors)
     return Speller(
-        **vars(vocabulary) | read_networks(stored) | (_GATES if is_usual else {}),
+        **vars(vocabulary) | read_networks(stored),
         probe=probe,
         split_bonus=_SPLIT_BONUS,
         unrelated_bonus=0.0,
         derived_caution=_COMPOUND_CAUTION,
         listed=_listed(training, known),
+        donor_gate=_DONOR_GATE if is_usual else None,
         gate=Gate(**stored["gate"]) if is_usual and not own else None,
         least_candidate=_LEAST_CANDIDATE if training.is_rich_english else None,
         misread=_misread(known, vocabulary.language),

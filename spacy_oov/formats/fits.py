@@ -152,7 +152,7 @@ def from_format_3(stored: Node) -> None:
     fit["corrector"] = node(RuleCorrector.__name__, confidence=confidence, **rules) if confidence else WordCorrector()
     tuning["known_code_weight"] = tuning["rare_name_weight"] / 2 if confidence else 1.0
     tuning["joined_first"] = not confidence
-    tuning |= {"typo_odds": 1.0, "least_row_chance": 1.0}
+    tuning |= {"typo_odds": 1.0, "split_odds": 1.0, "rare_parts": 0.0, "least_row_chance": 1.0}
     fit["idle_sources"] = ["table", "restored", "revised"]
     if speller := fit.get("speller"):
         speller["fields"] |= {"word_pairs": pairs or WordPairs.empty(), "dictionary": Dictionary.empty()}

@@ -1,6 +1,7 @@
 """Stage 4: mix each string's readings by their chances."""
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -85,6 +86,8 @@ class Composer:
         if not typo and not split:
             reading.ingredients = [Ingredient(AS_WRITTEN, 1, vector)]
             return Answer(vector * length, source, min(max(confidence, 0), 1))
+        if split and tuning.split_odds != 1:
+            split = (1 - typo) * _with_odds(min(split / max(1 - typo, 1e-9), 1), tuning.split_odds)
         # A guess is worth its confidence, where a reading is worth 1.
         rest = (max(1 - typo - split, 0) + tuning.kept_spelling * typo * confidence**3) * max(confidence, 0.05)
         ingredients, confidence = [Ingredient(AS_WRITTEN, rest, vector)], (1 - typo - split) * confidence
@@ -103,14 +106,17 @@ class Composer:
         if typo + split > 0.5 and source in self._donor_names:
             source = "features"  # a donor lists misspellings and hashtags too, but their vectors do not come from it
         correction = reading.meant[0][0].text if typo > 0.5 else None
-        parts = [part.text for part in reading.parts] if split > _SURE_SPLIT and reading.text.isalpha() else ()
+        parts = [part.text for part in reading.parts] if reading.split > _SURE_SPLIT and reading.text.isalpha() else ()
         vector = mixed * (length / size) if (size := math.sqrt(mixed.dot(mixed))) else vector * length
-        return Answer(vector, source, min(max(confidence, 0), 1), correction, parts=parts, split=split)
+        return Answer(vector, source, min(max(confidence, 0), 1), correction, parts=parts, split=reading.split)
 
     def _mix_parts(self, reading: Reading) -> tuple[Array, float]:
         """The unit mean of its words' vectors, as spaCy averages a span; and the confidence in it."""
         answers, tuning = [part.answer for part in reading.parts], self._tuning
-        found = [(answer.vector, answer.confidence**0.5) for answer in answers if answer.vector is not None]
+        weights = [answer.confidence**0.5 for answer in answers]
+        if tuning.rare_parts and " " in reading.text:
+            weights = (weights * self._rarities(reading.parts) ** tuning.rare_parts).tolist()
+        found = [(a.vector, weight) for a, weight in zip(answers, weights, strict=True) if a.vector is not None]
         mean = _unit(_weighted_sum(found)) if found else np.zeros(self._data.shape[1], dtype=np.float32)
         if reading.text.startswith("@") and self._handle_mark is not None:
             mean = _unit(mean + tuning.handle_mark * self._handle_mark)
@@ -118,6 +124,11 @@ class Composer:
         size = sum(len(part.text) for part in reading.parts) / len(answers)
         sure = sum(answer.confidence for answer in answers) / len(answers) * min(max((size - 1.5) / 1.5, 0.2), 1)
         return mean, sure * (tuning.compound_confidence if reading.text.isalpha() else tuning.phrase_confidence)
+
+    def _rarities(self, words: Sequence[Reading]) -> Array:
+        index = self._fit.table_index
+        entries = index.find([word.answer.correction or word.text for word in words])
+        return np.where(entries >= 0, 1.0 + index.log_ranks[entries].astype(float), 1 + math.log(len(index.rows)))
 
     @cached_property
     def _handle_mark(self) -> Array | None:

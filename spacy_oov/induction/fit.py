@@ -7,6 +7,7 @@ from spacy_oov.evidence.distributional.donor import Donor
 from spacy_oov.induction.combiner import Combiner
 from spacy_oov.induction.corrector import Corrector
 from spacy_oov.induction.own_terms import OwnTerms
+from spacy_oov.induction.revised_rows import RevisedRows
 from spacy_oov.induction.tuning import Tuning
 from spacy_oov.knowledge.senses import SenseIndex
 from spacy_oov.spelling.speller import Speller
@@ -28,6 +29,7 @@ class Fit:
     own_terms: OwnTerms | None = None
     calibration: Curve | None = None  # the combiner's confidence -> the cosine that held-out words had
     row_noise: Curve | None = None  # log rank -> how unreliable rows are there, against those of middling rank
+    revised_rows: RevisedRows | None = None
     recent: str | None = None  # the name of the donor whose words `Stems` refers to
     revisable: bool = True  # has it what `revise` needs?
     idle_sources: list[str] = field(default_factory=list)  # that its saved settings may name, to no effect

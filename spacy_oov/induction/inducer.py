@@ -63,7 +63,7 @@ class Inducer:
 
     def contributions(self, word: str, row: int = -1) -> list[Contribution]:
         """What went into a word's vector, heaviest first, from the trace of its pass."""
-        self._forward([reading := Reading(word, Role.ASKED, row)])
+        self._forward([reading := Reading(word, Role.ASKED, row)], traced=True)
         found = []
         for name, weight, vector in reading.ingredients:
             if name != AS_WRITTEN:
@@ -81,10 +81,10 @@ class Inducer:
             self._forward(chunk)
             yield from (reading.answer for reading in chunk)
 
-    def _forward(self, asked: list[Reading]) -> None:
+    def _forward(self, asked: list[Reading], *, traced: bool = False) -> None:
         plan = self.reader.read(asked)
 
-        revised = self.reviser.needs(plan.readings)
+        revised = self.reviser.needs(plan.readings if traced else self.reviser.take_ready(plan.readings))
         for readings, batch in plan.missing:
             self._induce(readings, batch, self._purpose)
         for purpose, readings in revised.items():

@@ -22,9 +22,22 @@ class Reviser:
         self._guesser, self._fit, self._data = guesser, guesser.fit, guesser.space.data
         self._revisions, self._restoring = settings.revisions, settings.restores
         self._chat = self._fit.speller.chat
+        is_usual = "weak" in settings.revisions and settings.restores and settings.sources is None
+        self._ready = self._fit.revised_rows if is_usual else None
 
     def may_change(self, row: int) -> bool:
         return row < len(self._fit.table_index.shared) and (bool(self._revisions) or self._is_restored(row))
+
+    def take_ready(self, readings: Sequence[Reading]) -> Sequence[Reading]:
+        """Answer for the rows that the fit has revised already, and return the other readings."""
+        if self._ready is None:
+            return readings
+        listed = [r for r in readings if r.row >= 0 and not (r.concepts or r.typo or r.is_variant)]
+        rows, taken = np.array([reading.row for reading in listed], dtype=np.int64), set()
+        for i, answer in self._ready.find([reading.text for reading in listed], rows, self._data).items():
+            listed[i].answer = answer
+            taken.add(listed[i])
+        return [reading for reading in readings if reading not in taken]
 
     def needs(self, readings: Sequence[Reading]) -> dict[Purpose, list[Reading]]:
         """Those whose rows are to be blended with evidence. An own term or a misspelling has no use for its row."""

@@ -26,8 +26,8 @@ class Tuning:
     fixed_floor: float = 0.3  # the least length that a fixed weight is measured against
     fixed_confidence: float = 0.8  # in evidence with a fixed weight, if its words agree wholly
     stems_weight: float = 0.8  # is added to the stems' weight, against all the rest, for a word that no source knows
-    stems_sharpening: float = 1.2  # and this to the sharpening
-    stems_below: float = 0.9  # the confidence at which both set in
+    stems_sharpening: float = 0.8  # and this to the sharpening
+    stems_below: float = 0.8  # the confidence at which both set in
     full_stems: float = 0.25  # stems that promise a lower cosine with the word's meaning get less of both
 
     # `restore_pruned`.
@@ -39,6 +39,7 @@ class Tuning:
     # Typos and run-together words.
     least_chance: float = 0.2  # a reading that is less likely than this is ignored
     typo_odds: float = 1.0  # multiplies the odds of a typo in its vector: a near miss costs little there
+    split_odds: float = 0.4  # and those of several words: where they are in doubt, its stems tell more
     kept_spelling: float = 1.15  # how much of its own evidence a corrected word keeps, at a confidence of 1
     doubtful_correction: float = 0.5  # the likely cosine of a word with a correction that it may not need
     least_correction: float = 0.6  # the likeliest correction is named only from this chance on
@@ -46,6 +47,7 @@ class Tuning:
     joined_first: bool = False  # are words with a gap between them never a typo of one word?
     least_row_chance: float = 0.2  # and moves towards the meant word from this chance on
     handle_mark: float = 0.8  # the weight of "@" against a handle's words: "@paul" is used unlike "Paul"
+    rare_parts: float = 1.0  # a phrase's words weigh their log rank to this power
     phrase_confidence: float = 0.75  # in the mean of a phrase's words
     compound_confidence: float = 0.2  # the same, where nothing marks them off: a "snowball" is more than its parts
     unmarked_confidence: float = 0.55  # in a row that differs by accents: "cote" is not always "côté"

@@ -1,10 +1,13 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
 import spacy
 
 from spacy_oov import InputError
+from spacy_oov.induction.inducer import Inducer
+from spacy_oov.induction.settings import Settings
 from tests.toy import cosine, topic_of, toy_table
 
 GLOSSARY = """term,definition,synonyms,broader term
@@ -74,3 +77,15 @@ def test_the_commands(cli, plain_model, terms, tmp_path, write):
     cli("export", tmp_path / "out", tmp_path / "plain", "--revise", "--words", write("w.txt", "GOAL\nwalruslike"))
     assert topic_of(spacy.load(tmp_path / "plain"), "GOAL") == "medicine"
     assert "typos" in cli("explain", plain_model, "a", "--revise-only", "typo", fails=True)
+
+
+def test_rows_that_were_revised_in_fitting_are_as_those_revised_later(expanded):
+    fit, table = expanded(revise=True).get_pipe("oov_vectors").embedder.inducer.fit, toy_table()
+    words = [table.words[i] for i in fit.revised_rows.find(table.words, table.rows, table.data)]
+    for data in (table.data, -table.data):  # the user may have changed the rows since
+        ready, later = (
+            Inducer(replace(fit, revised_rows=rows), data, Settings(revise=True)).vectors_of(words)
+            for rows in (fit.revised_rows, None)
+        )
+        assert ready.sources == later.sources and "revised" in ready.sources
+        assert np.allclose(ready.vectors, later.vectors, rtol=2e-3, atol=1e-4)
