@@ -1,8 +1,12 @@
+from functools import cache
+
 import pytest
 import spacy
 
 import spacy_oov
+from spacy_oov.fitting.vocabulary import language_words
 from spacy_oov.knowledge import word_lists, wordnets
+from spacy_oov.spelling.dictionary import keys_of
 from spacy_oov.util.languages import is_language
 
 pytestmark = pytest.mark.models
@@ -36,3 +40,21 @@ def test_language_codes():
 
 def test_the_shipped_links():
     assert any("chien" in link for link in wordnets.shipped_links("fr")) and not wordnets.shipped_links("yo")
+
+
+@pytest.mark.parametrize(
+    ("lang", "lemmas", "slips"),
+    [
+        ("fr", {"être": "être", "etre": "être", "côté": "côté", "cote": "cote"}, {"etre"}),
+        ("es", {"días": "día", "dias": "día"}, {"dias"}),
+        ("pl", {"życie": "życie", "Zycie": "Zyta", "swoją": "swój", "swoja": "swój"}, {"zycie"}),
+        ("ro", {"casă": "casă", "casa": "casă"}, set()),
+        ("de", {"möchte": "mögen", "mochte": "mögen"}, set()),
+    ],
+)
+def test_a_listed_form_without_its_accents_is_no_word(lang, lemmas, slips, monkeypatch):
+    shares = {word.lower(): 1e-5 if word.isascii() else 1e-4 for word in lemmas}
+    monkeypatch.setattr(word_lists, "frequencies", lambda _: shares)
+    monkeypatch.setattr(word_lists, "lemmas", cache(lambda _: lemmas))
+    is_word = language_words(lang).dictionary.has(keys_of(list(shares)))
+    assert {word for word, is_listed in zip(shares, is_word, strict=True) if not is_listed} == slips

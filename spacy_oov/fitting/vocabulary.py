@@ -35,6 +35,7 @@ _MOST_ACCENTED = 250_000  # the rank up to which accents are restored
 _LETTER_MODEL_WORDS = 70_000
 _COMMON = 5_000  # a rank
 _SLIP_RATIO = 22  # a listed form is a slip for one with accents that is this much commoner
+_NAME_RATIO = 5  # the same, if it is listed only as a name and the other is an ordinary word
 _SHORT_RANKS = (0, 60, 1_500, 15_000)  # by length: a short string that is rarer than this is mostly an abbreviation
 
 
@@ -110,19 +111,21 @@ def _oddity(word: str, lemmas: Mapping[str, str]) -> tuple[bool, ...]:
 def _bare_slips(
     shares: Mapping[str, float], spellings: dict[str, str], lemmas: Mapping[str, str], lang: str
 ) -> set[str]:
-    """The list was gathered from text, and so has some common words without their accents too: "fuer", "etre"."""
-    marked = (form for form in islice(shares, _COMMON) if not form.isascii())
-    pairs = ((bare, form) for form in marked for bare in transliterations(form, lang) if bare in spellings)
-    return {
-        bare
-        for bare, form in pairs
-        if shares[form] > _SLIP_RATIO * shares[bare] and not _is_inflected(spellings[bare], lemmas)
-    }
-
-
-def _is_inflected(word: str, lemmas: Mapping[str, str]) -> bool:
-    """Is it a form of a word that is in use, as "anos" is of "ano"?"""
-    return fold(lemmas[word]) != fold(word) and len(word) > 3
+    """The list was gathered from text, and so has some words without their accents too: "fuer", "etre"."""
+    slips = set()
+    for rank, form in enumerate(islice(shares, _MOST_WORDS)):
+        for bare in () if form.isascii() else transliterations(form, lang):
+            if bare in spellings and (ratio := shares[form] / shares[bare]) > 1:
+                word, lemma, is_far_rarer = spellings[bare], fold(lemmas[spellings[bare]]), ratio > _SLIP_RATIO
+                if form.startswith(lemma) and not bare.startswith(lemma):
+                    # Its own lemma has the accent. But a last letter may lose one as it inflects: Romanian "casa".
+                    is_slip = is_far_rarer or bare[:-1] != form[:-1]
+                elif spellings.get(form, form).islower() and not word.islower():
+                    is_slip = ratio > _NAME_RATIO
+                else:  # an inflected form is in use, as "anos" is beside "años"
+                    is_slip = rank < _COMMON and is_far_rarer and (lemma == bare or len(bare) <= 3)
+                slips.update([bare] if is_slip else [])
+    return slips
 
 
 def vocabulary_of(
