@@ -12,7 +12,7 @@ from spacy_oov.corpus.reading import JSON_LINES, corpus_files, stored_docs
 from spacy_oov.errors import InputError
 from spacy_oov.pipeline.tokenizing import make_doc
 from spacy_oov.training.labelled import read_labelled
-from spacy_oov.training.tagged import entity_docs, read_entities, read_tagged, tagged_docs
+from spacy_oov.training.tagged import IOB_TAG, entity_docs, read_entities, read_tagged, tagged_docs
 from spacy_oov.util.columns import Named
 from spacy_oov.util.files import read_lines, suffix_of
 from spacy_oov.util.sheets import WORKBOOKS
@@ -49,7 +49,8 @@ def _kind(path: Path) -> str:
     rows = [line.split("\t") if "\t" in line else line.split() for line in lines if line]
     if suffix == ".conllu" or sum(len(row) == 10 and row[0].isdigit() for row in rows) > len(rows) / 2:
         return "tags"
-    if sum(row[-1].upper() == "O" or row[-1][:2].upper() in ("B-", "I-") for row in rows) > len(rows) / 2:
+    # Tags that come before their words are refused by that reader, and must not pass for a tagger's words.
+    if any(sum(bool(IOB_TAG.fullmatch(row[end].strip('" '))) for row in rows) > len(rows) / 2 for end in (-1, 0)):
         return "entities"
     is_wordwise = sum(len(row) == 2 and " " not in "".join(row) for row in rows) > 0.9 * len(rows)
     return "tags" if is_wordwise and "" in lines[1:-1] else "labels"

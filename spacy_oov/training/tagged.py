@@ -16,7 +16,7 @@ _BRACKETS = {"(": "-LRB-", ")": "-RRB-"}
 _HEADER = re.compile(r"(word|token|form)s?\s+(tag|pos|xpos|label)s?", re.IGNORECASE)
 Entities = set[tuple[int, int, str]]  # first token, one past the last, label
 
-_TAG = re.compile(r"O|[BIESLU]-\S+", re.IGNORECASE)
+IOB_TAG = re.compile(r"O|[BIESLU]-\S+", re.IGNORECASE)
 _PREAMBLE = 5  # lines of title and header
 
 
@@ -29,15 +29,15 @@ def read_entities(path: Path) -> list[Sentence]:
             cells = [cell[1:-1].replace('""', '"') for cell in cells]
         if not cells or cells[0] == "-DOCSTART-":
             sentences.append([])
-        elif len(cells) > 1 and cells[0] and _TAG.fullmatch(tag := cells[-1]):
+        elif len(cells) > 1 and cells[0] and IOB_TAG.fullmatch(tag := cells[-1]):
             sentences[-1].append((cells[0], tag[0].upper() + tag[1:]))
         elif not line.startswith("#") and (number > _PREAMBLE or any(sentences)):
             raise InputError(
-                f"{path}, line {number}: expected a word and a tag such as O, B-PERSON or I-PERSON, separated by a "
-                f"tab or a space. Mend or remove the line."
+                f"{path}, line {number}: expected a word and then a tag such as O, B-PERSON or I-PERSON, separated by "
+                f"a tab or a space. Mend or remove the line."
             )
     if not any(tag != "O" for sentence in sentences for _, tag in sentence):
-        raise InputError(f"{path} holds no entity. Write a word and its IOB tag on each line, with a tab between.")
+        raise InputError(f"{path} holds no entity. Write a word and then its IOB tag on each line, with a tab between.")
     return [sentence for sentence in sentences if sentence]
 
 

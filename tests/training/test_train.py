@@ -78,6 +78,7 @@ def test_every_format_gives_the_same_examples(write, nlp):
         ("a.csv", "text,labels\na,x\nb,x;y\n", ["textcat_multilabel"]),
         ("a.csv", "text,labels\na,x\nb,y;z\n", ["textcat"]),
         ("a.tsv", "a\tDT\ncat\tNN\n\nit\tPRP\n", ["tagger"]),
+        ("a.tsv", '"a"\t"O"\n"cat"\t"B-PET"\n\n"it"\t"O"\n', ["ner"]),
         ("a.txt", "a O\ncat B-PET\n", ["ner"]),
         ("a.conllu", "1\tcat\t_\tNOUN\tNN\t_\t0\troot\t_\t_\n", ["tagger"]),
     ],
@@ -91,7 +92,8 @@ def test_the_data_decides_the_component(write, nlp, name, content, expected):
     [
         ("a.csv", "text,label\na,x\nb,X\n", "Every text .* has the label 'x'"),
         ("a.csv", "text,label\na,x\nb,\n", "line 3: the 'label' cell is empty"),
-        ("a.iob", "a O\ncat B-PET\nsat Q-PET\n", "line 3: expected a word and a tag"),
+        ("a.iob", "a O\ncat B-PET\nsat Q-PET\n", "line 3: expected a word and then a tag"),
+        ("a.tsv", "O\ta\nB-PET\tcat\n\nO\tit\n", "a word and then its IOB tag"),
         ("a.jsonl", '{"text": "a"}\n', "line 1: no label"),
     ],
 )
