@@ -12,6 +12,7 @@ from experiments.assets import asset
 from experiments.command import run
 from experiments.results import Results, label
 from experiments.scoring import correlations
+from experiments.unknown_words import Definitions
 from spacy_oov.analysis.evaluation import lookup, recovery, words_to_hide
 from spacy_oov.analysis.pairs import Pairs, read_pairs
 from spacy_oov.evidence.form.token_class import token_class
@@ -31,13 +32,14 @@ _PACKS: dict[str, dict[str, Any]] = {
     "WordNet and recent": {"wordnet": False, "recent": False},
 }
 # They need a corpus, speak of no word here, or are left out of a large English table's fit anyway.
-_UNMEASURED = ("context", "peers", "emoji", "parts", "neighbours")
+_UNMEASURED = ("context", "peers", "emoji", "parts", "neighbours", "translation")
 
 
 class Trial:
     """One table with some of its words hidden: plain words, and numbers and the like."""
 
-    def __init__(self, table: Table, sets: dict[str, Pairs]) -> None:
+    def __init__(self, table: Table, sets: dict[str, Pairs], definitions: Definitions | None) -> None:
+        self.definitions = definitions
         rng = random.Random(0)
         self.truth, self.sets, self.words = lookup(table), sets, words_to_hide(table, 4_000, seed=1)
         by_class: dict[int, list[str]] = {}
@@ -52,10 +54,16 @@ class Trial:
         fit = inputs.learn(self.table, [kind for kind in KINDS if kind.name != left_out])
         plain, revising = (Inducer(fit, self.table.data, Settings(revise=revise)) for revise in (False, True))
         scores = correlations(self.sets, lambda words: revising.vectors_of(words).vectors)
-        return {
-            name: recovery(plain.induce(words).vectors, self.truth(words))[0].mean() if words else 0.0
-            for name, words in (("cosine", self.words), ("tokens", self.tokens))
-        } | {name: row["spearman"] for name, row in scores.items()}
+        if found := self.definitions:
+            ranks = found.reciprocal_ranks(plain.vectors_of(found.words).vectors, self.truth)
+        return (
+            ({"definitions": ranks.mean()} if found else {})
+            | {
+                name: recovery(plain.induce(words).vectors, self.truth(words))[0].mean() if words else 0.0
+                for name, words in (("cosine", self.words), ("tokens", self.tokens))
+            }
+            | {name: row["spearman"] for name, row in scores.items()}
+        )
 
 
 def where_align_helps(table: Table) -> dict[str, Any]:
@@ -96,11 +104,14 @@ def ablation(
     tuning: str = "similarity/EN-MTurk-771.txt",
     rare: str = "similarity/EN-RW-STANFORD.txt",
     model: str = "en_core_web_lg",
+    wiktionary: str = "",
 ) -> None:
     """Fit once with everything, and once without each part."""
-    results = Results(out, {"model": label(model), "tuning": label(tuning), "rare": label(rare)})
+    setup = {"model": model, "tuning": tuning, "rare": rare, "wiktionary": wiktionary}
+    results = Results(out, {name: value and label(value) for name, value in setup.items()})
     sets = {"tuning": read_pairs(asset(data, tuning)), "rare": read_pairs(asset(data, rare))}
-    trial = Trial(table := table_of(load_pipeline(model, trained=False)), sets)
+    table = table_of(load_pipeline(model, trained=False))
+    trial = Trial(table, sets, Definitions.read(asset(data, wiktionary), table) if wiktionary else None)
     for left_out in ("nothing", *_PACKS, *(kind.name for kind in KINDS if kind.name not in _UNMEASURED)):
         results.get(left_out, partial(trial.measure, left_out))
     results.get("where ALIGN helps", partial(where_align_helps, table))

@@ -38,7 +38,8 @@ def _ours(texts: Sequence[str]) -> Features:
 
 
 def _encoded(texts: Sequence[str]) -> Features:
-    return _ours(texts)._replace(vectors=text_encoders.sentence_encoder()(texts))
+    vectors = text_encoders.sentence_encoder()(texts)
+    return Features(vectors, np.zeros((len(vectors), 1), dtype=np.float32), _ours(texts).counts)
 
 
 def with_our_head(

@@ -1,4 +1,4 @@
-"""spaCy's own tagger and text classifier, on the table alone and with induced vectors."""
+"""spaCy's own tagger, on the table alone and with induced vectors."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -40,25 +40,16 @@ def _tagger(corpus: Path, overrides: dict[str, Any], others: Mapping[str, Sequen
     return result
 
 
-def _textcat(corpus: Path, overrides: dict[str, Any]) -> dict[str, Any]:
-    nlp, seconds = trained("textcat", corpus, overrides)
-    gold = list(DocBin().from_disk(corpus / "test.spacy").get_docs(nlp.vocab))
-    guessed = nlp.pipe(doc.text for doc in gold)
-    right = [doc.cats[max(guess.cats, key=guess.cats.__getitem__)] for doc, guess in zip(gold, guessed, strict=True)]
-    return {"seconds": seconds, "accuracy": np.mean(right)}
-
-
-def spacy_models(
-    component: str,
+def compare_tagger(
     corpus: Path,
     data: Path,
     out: Path,
     model: str = "en_core_web_lg",
     seeds: int = 3,
     steps: Annotated[int, Option(help="0 keeps the config's.")] = 0,
-    other_test: Annotated[str, Option(help="For a tagger: an out-of-domain test file.")] = "",
+    other_test: Annotated[str, Option(help="An out-of-domain test file.")] = "",
 ) -> None:
-    """Train COMPONENT, tagger or textcat, on the .spacy files in CORPUS."""
+    """Train configs/tagger.cfg on the .spacy files in CORPUS."""
     results = Results(
         out,
         {
@@ -70,14 +61,12 @@ def spacy_models(
         uses=TRAINING,
     )
     others = {"other": read_tagged(asset(data, other_test))} if other_test else {}
-    measure = partial(_tagger, others=others) if component == "tagger" else _textcat
     for seed in range(seeds):
         for name in ("table", "ours"):
-            overrides = variant(component, name == "ours", model, seed) | (
-                {"training.max_steps": steps} if steps else {}
-            )
-            results.get(f"{name}/{seed}", partial(measure, corpus, overrides))
+            overrides = variant("tagger", name == "ours", model, seed)
+            overrides |= {"training.max_steps": steps} if steps else {}
+            results.get(f"{name}/{seed}", partial(_tagger, corpus, overrides, others))
 
 
 if __name__ == "__main__":
-    run(spacy_models)
+    run(compare_tagger)

@@ -1,21 +1,25 @@
-"""Word similarity, accents and false corrections in other languages, on their `_md` pipelines."""
+"""Word similarity, accents, false corrections and a tagger in other languages, on their `_md` pipelines."""
 
+import random
 from functools import cache, partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 from anyascii import anyascii
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.vocab import Vocab
 
 from experiments.assets import asset
 from experiments.command import run
 from experiments.jobs import text_vectors
-from experiments.results import CORRECTING, Results
+from experiments.results import CORRECTING, TRAINING, Results
 from experiments.scoring import correlations
+from experiments.taggers import trained_score
 from spacy_oov.analysis.pairs import read_pairs
 from spacy_oov.pipeline.loading import add_context, expand, load_pipeline
-from spacy_oov.training.tagged import read_tagged
+from spacy_oov.training.tagged import read_tagged, tagged_docs
 
 MODELS = {"de": "de_core_news_md", "fr": "fr_core_news_md", "pl": "pl_core_news_md", "zh": "zh_core_web_md"}
 
@@ -52,9 +56,16 @@ def spelling(lang: str, path: Path) -> dict[str, float]:
     return {"changes": float(10_000 * changes), "accents": float(accents)}
 
 
+def tagging(lang: str, path: Path, seed: int, *, is_ours: bool) -> float:
+    """A tagger learns from 100 sentences of the file's first half, and is scored on its second."""
+    docs = tagged_docs(read_tagged(path), Vocab())
+    taught, tested = random.Random(seed).sample(docs[: len(docs) // 2], 100), docs[len(docs) // 2 :]
+    return trained_score(taught, tested, MODELS[lang], 150, seed, is_ours=is_ours, lang=lang)
+
+
 def languages(data: Path, out: Path) -> None:
     """Needs the pipelines in `MODELS`."""
-    results = Results(out, {}, uses=CORRECTING)
+    results = Results(out, {}, uses=(*CORRECTING, *TRAINING))
     for lang in MODELS:
         if lang != "de":
             results.get(
@@ -65,6 +76,9 @@ def languages(data: Path, out: Path) -> None:
                 f"{lang}/spelling", partial(spelling, lang, asset(data, f"languages/{lang}_pud-ud-test.conllu"))
             )
         _pipeline.cache_clear()
+    for lang, who, seed in product(("de", "fr"), ("table", "ours"), range(3)):
+        path = asset(data, f"languages/{lang}_gsd-ud-dev.conllu")
+        results.get(f"{lang}/tagger/{who}/{seed}", partial(tagging, lang, path, seed, is_ours=who == "ours"))
 
 
 if __name__ == "__main__":

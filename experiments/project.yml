@@ -6,13 +6,8 @@ description: >
 vars:
   # The folder that holds the assets. Name a local copy here to work without a network.
   data: "assets"
-  # A spaCy package or folder with a vector table, and its language.
+  # A spaCy package or folder with a vector table.
   model: "en_core_web_lg"
-  lang: "en"
-  # ohsumed, bbc, sst2, pl04, pl05, imdb or 20news.
-  textcat_data: "ohsumed"
-  textcat_steps: 800
-  max_length: 400
   # From here on, a file is an asset's path inside `data`, or a path of your own. CoNLL-U or two columns:
   tagger_train: "tagging/ud-ewt/en_ewt-ud-train.conllu"
   tagger_dev: "tagging/ud-ewt/en_ewt-ud-dev.conllu"
@@ -26,7 +21,7 @@ vars:
   tuning_pairs: "similarity/EN-MTurk-771.txt"
   # Text for word2vec and fastText. Empty: the classification assets, Brown and Reuters.
   rival_corpus: ""
-  # A Wiktextract file. Empty: the rows with Wiktionary are left out.
+  # A Wiktextract file. `unknown-words` needs it. Empty: other figures with Wiktionary are left out.
   wiktionary: ""
   seeds: 3
   # The tagged gloss corpus's "merged" folder. Empty: our own linker makes all gloss edges.
@@ -66,6 +61,7 @@ workflows:
     - languages
     - linking
     - word-similarity
+    - unknown-words
     - learning-curves
     - compare-ner
     - headline
@@ -73,7 +69,6 @@ workflows:
     - compare-corpus-rivals
     - ablate
     - drop-words
-    - convert-textcat
     - compare-textcat
     - feature-taggers
     - convert-tagger
@@ -200,17 +195,6 @@ commands:
         python run.py experiments.linker_precision '${vars.data}' output/linker.json
     deps: ["linker_precision.py"]
     outputs: ["../output/linker.json"]
-    no_skip: true
-
-  - name: convert-textcat
-    help: "Check the text classifier's data and convert it to spaCy's format"
-    script:
-      - >-
-        python run.py experiments.convert '${vars.data}' corpus/textcat
-        '${vars.textcat_data}'
-        --lang ${vars.lang} --max-length ${vars.max_length}
-    deps: ["convert.py"]
-    outputs: ["../corpus/textcat/train.spacy", "../corpus/textcat/dev.spacy", "../corpus/textcat/test.spacy"]
     no_skip: true
 
   - name: convert-tagger
@@ -385,6 +369,7 @@ commands:
       - >-
         python run.py experiments.ablation '${vars.data}' output/ablation.json
         --tuning '${vars.tuning_pairs}' --rare '${vars.rare_pairs}' --model '${vars.model}'
+        --wiktionary '${vars.wiktionary}'
     deps: ["ablation.py"]
     outputs: ["../output/ablation.json"]
     no_skip: true
@@ -400,23 +385,31 @@ commands:
     no_skip: true
 
   - name: compare-textcat
-    help: "Train spaCy's text classifier with and without induced vectors"
+    help: "Train the classifier on topics and sentiment, beside TF-IDF and spaCy's own"
     script:
       - >-
-        python run.py experiments.spacy_models textcat corpus/textcat '${vars.data}' output/textcat.json
-        --model '${vars.model}' --seeds ${vars.seeds} --steps ${vars.textcat_steps}
-    deps: ["spacy_models.py", "../corpus/textcat"]
-    outputs: ["../output/textcat.json"]
+        python run.py experiments.classifiers '${vars.data}' output/classifiers.json --seeds ${vars.seeds}
+    deps: ["classifiers.py"]
+    outputs: ["../output/classifiers.json"]
+    no_skip: true
+
+  - name: unknown-words
+    help: "Score the guesses for a dictionary's words, beside fastText and a mean of stems"
+    script:
+      - >-
+        python run.py experiments.unknown_words '${vars.data}' output/unknown_words.json '${vars.wiktionary}'
+    deps: ["unknown_words.py"]
+    outputs: ["../output/unknown_words.json"]
     no_skip: true
 
   - name: compare-tagger
     help: "Train spaCy's tagger with and without induced vectors"
     script:
       - >-
-        python run.py experiments.spacy_models tagger corpus/tagger '${vars.data}' output/tagger.json
+        python run.py experiments.compare_tagger corpus/tagger '${vars.data}' output/tagger.json
         --model '${vars.model}' --seeds ${vars.seeds} --steps ${vars.tagger_steps}
         --other-test '${vars.tagger_other_test}'
-    deps: ["spacy_models.py", "../corpus/tagger"]
+    deps: ["compare_tagger.py", "../corpus/tagger"]
     outputs: ["../output/tagger.json"]
     no_skip: true
 

@@ -130,11 +130,11 @@ def spearman(results: Results, prefix: str, names: dict[str, str] | None = None)
 
 
 def ablation(results: Results) -> str:
-    keys = ("cosine", "tokens", "tuning", "rare")
-    headings = ["Left out", "Hidden words", "Hidden tokens", "MTurk-771", "Stanford RW"]
-    return markdown(
-        headings, [(name, *(f(row[key]) for key in keys)) for name, row in results.items() if "cosine" in row]
-    )
+    columns = {"cosine": "Hidden words", "tokens": "Hidden tokens", "definitions": "Dictionary words"}
+    columns |= {"tuning": "MTurk-771", "rare": "Stanford RW"}
+    keys = [key for key in columns if key in results["nothing"]]
+    rows = [(name, *(f(row[key]) for key in keys)) for name, row in results.items() if "cosine" in row]
+    return markdown(["Left out", *map(columns.__getitem__, keys)], rows)
 
 
 def entities(results: Results) -> str:

@@ -32,13 +32,20 @@ def score(data: Path, task: str, who: str, seed: int) -> float:
     """Of the last model, so that no dev set has picked it. `who` is "table", or the model whose table we expand."""
     *files, size, steps = TASKS[task]
     pool, dev = (_docs(asset(data, str(name))) for name in files)
-    docs, pipe = random.Random(seed).sample(pool, size or len(pool)), "tagger" if pool[0][0].tag else "ner"
-    config = init_config(pipeline=[pipe], silent=True)
-    if who == "table":
-        config["paths"]["vectors"] = "en_core_web_lg"
-        read_table_rows(config)
+    docs = random.Random(seed).sample(pool, size or len(pool))
+    return trained_score(docs, dev, "en_core_web_lg" if who == "table" else who, steps, seed, is_ours=who != "table")
+
+
+def trained_score(
+    docs: list[Doc], dev: list[Doc], model: str, steps: int, seed: int, *, is_ours: bool, lang: str = "en"
+) -> float:
+    pipe = "tagger" if docs[0][0].tag else "ner"
+    config = init_config(lang=lang, pipeline=[pipe], silent=True)
+    if is_ours:
+        patch(config, model)
     else:
-        patch(config, who)
+        config["paths"]["vectors"] = model
+        read_table_rows(config)
     config["system"]["seed"] = seed
     config["training"] |= {"max_steps": steps, "eval_frequency": steps}
     config["training"]["batcher"]["size"] |= {"start": _BATCH, "stop": _BATCH}

@@ -1,17 +1,20 @@
 """Corrections in technical prose with its markup, beside codespell's list of misspellings."""
 
 import json
+import random
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from difflib import SequenceMatcher
 from functools import partial
-from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
 
 from experiments.assets import asset
 from experiments.command import run
+from experiments.corrector_data import is_unseen
+from experiments.english_words import listed_typos
 from experiments.results import CORRECTING, Results
 from spacy_oov.pipeline.loading import add_context, expand, load_pipeline
 from spacy_oov.util.files import read_lines
@@ -22,8 +25,7 @@ Correct = Callable[[Sequence[str]], Iterable[str]]
 
 def by_codespell(texts: Sequence[str]) -> Iterable[str]:
     """The entries of its default list that have one correction, as `codespell -w` applies them."""
-    lines = files("codespell_lib").joinpath("data/dictionary.txt").read_text("utf8").splitlines()
-    meant = dict(line.split("->") for line in lines if "," not in line)
+    meant = listed_typos()
 
     def mend(word: re.Match[str]) -> str:
         return cased_like(meant[word[0].lower()], word[0]) if word[0].lower() in meant else word[0]
@@ -49,11 +51,25 @@ def scores(correct: Correct, pairs: Sequence[tuple[str, str]]) -> dict[str, floa
     return {"mended": float(np.mean(mended)), "changes": 10_000 * changes / words}
 
 
+def with_unseen_typos(texts: Iterable[str]) -> list[tuple[str, str]]:
+    """Texts with one of codespell's typos planted, for a word whose typos the corrector has not trained on."""
+    typed, rng, pairs = defaultdict(list), random.Random(0), []
+    for wrong, right in listed_typos().items():
+        typed[right] += [wrong] if wrong.isalpha() and is_unseen(right) else []
+    for text in texts:
+        if places := [word for word in re.finditer(r"(?<= )[a-z]+(?= )", text) if typed[word[0]]]:
+            word = rng.choice(places)
+            pairs.append((text[: word.start()] + rng.choice(typed[word[0]]) + text[word.end() :], text))
+    return pairs
+
+
 def technical_prose(data: Path, out: Path) -> None:
     results, rows = Results(out, {}, uses=CORRECTING), read_lines(asset(data, "noise/peps.jsonl"))
     pairs = [(row["text"], row["right"]) for row in (json.loads(line) for _, line in rows)]
     for name, correct in {"codespell's list": by_codespell, "spacy-oov, builtin": by_us}.items():
         results.get(name, partial(scores, correct, pairs))
+    typed, meant = zip(*with_unseen_typos(text for text, right in pairs if text == right), strict=True)
+    results.get("unseen typos", lambda: np.mean([a == b for a, b in zip(by_us(typed), meant, strict=True)]))
 
 
 if __name__ == "__main__":

@@ -18,16 +18,10 @@ from spacy_oov.training.tagged import Sentence
 CONFIGS = Path(__file__).parents[1] / "configs"
 
 
-def config_file(task: str, *, ours: bool) -> Path:
-    """Our classifier is a component of its own, so spaCy's has another config."""
-    return Path(__file__).with_name("ensemble.cfg") if task == "textcat" and not ours else CONFIGS / f"{task}.cfg"
-
-
 def trained(config: str, corpus: Path, overrides: dict[str, Any]) -> tuple[Language, float]:
     """The pipeline that was best on `corpus`/dev.spacy, and the processor seconds of the training loop."""
     paths = {f"paths.{part}": str(corpus / f"{part}.spacy") for part in ("train", "dev")}
-    file = config_file(config, ours=overrides.get("nlp.pipeline") != [config])
-    nlp = init_nlp(spacy.util.load_config(file, overrides=paths | overrides))
+    nlp = init_nlp(spacy.util.load_config(CONFIGS / f"{config}.cfg", overrides=paths | overrides))
     with tempfile.TemporaryDirectory() as folder:
         start = time.process_time()
         train(nlp, Path(folder), stdout=io.StringIO(), stderr=io.StringIO())

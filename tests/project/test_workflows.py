@@ -145,9 +145,9 @@ def test_the_papers_downstream_experiments(project, tmp_path, saved):
 
 
 def test_a_missing_or_corrupt_asset_stops_the_run(project, write):
-    assert "ohsumed_single_23.tar.gz is missing" in project("convert-textcat", fails=True)
+    assert "ohsumed_single_23.tar.gz is missing" in project("compare-textcat", fails=True)
     write("local/textcat/ohsumed_single_23.tar.gz", "junk"), write("local/tagging/GENIA-pos/devel.tsv", "a\tb\n")
-    assert "ohsumed_single_23.tar.gz is corrupt" in project("convert-textcat", fails=True, data="local")
+    assert "ohsumed_single_23.tar.gz is corrupt" in project("compare-textcat", fails=True, data="local")
     assert "devel.tsv is corrupt" in project(
         "convert-tagger", fails=True, tagger_dev="tagging/GENIA-pos/devel.tsv", data="local"
     )
