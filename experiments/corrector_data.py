@@ -67,7 +67,7 @@ def english_groups(data: Path, debian: Path) -> Iterator[Group]:
     common = [word for word in word_counts([*everyday, *abstracts]) if len(word) > 3]
     by_ear = planted.from_list([(wrong, right or "") for wrong, right in like_real(common * 3, learners, rng)])
     real = planted.from_list(listed, planted.slip)
-    spaces: dict[Mistake, float] = {planted.run_together: 0.5, planted.cut: 0.5, planted.moved_space: 0.15}
+    spaces: dict[Mistake, float] = {planted.run_together: 0.5, planted.cut: 0.5, planted.moved_space: 0.25}
     typing = spaces | {real: 7, planted.slip: 2, planted.scanned: 0.3}
     learning = typing | {planted.from_list(learners, by_ear): 5, by_ear: 3}
     forms = list(listed_forms())
@@ -103,6 +103,8 @@ def english_groups(data: Path, debian: Path) -> Iterator[Group]:
     yield Group("tweets", as_found(tweets, typos | slang), 1.0, is_tokenized=True)
     yield Group("everyday", as_found([_recased(text, rng) for text in everyday]), 1.0)
     yield Group("everyday, planted", with_planted(everyday, 14_000, [0, 0, 0, 0.03, 0.1, 0.2], learning), 0.35)
+    # Text that was pasted or scanned has many such mistakes together.
+    yield Group("spaces, planted", with_planted(everyday, 4_000, [0.05, 0.15, 0.25], spaces), 0.2)
     yield Group("chat, planted", with_planted([*everyday, *tweets], 7_000, [0.3, 0.6, 1], chatting), 0.25)
     yield Group(
         "apostrophes", with_planted([t for t in everyday if "'" in t], 1_500, [1], {planted.apostrophe: 1}), 0.3

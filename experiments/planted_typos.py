@@ -80,9 +80,12 @@ def cut(word: str, rest: str, rng: random.Random) -> tuple[int, str] | None:
 
 
 def moved_space(word: str, rest: str, rng: random.Random) -> tuple[int, str] | None:
-    if not (found := run_together(word, rest, rng)) or not 0 < (at := len(word) + rng.choice([-1, 1])) < len(found[1]):
+    """By one letter, or to anywhere, as when one space is lost and another strays in."""
+    if not (found := run_together(word, rest, rng)):
         return None
-    return found[0], f"{found[1][:at]} {found[1][at:]}"
+    used, joined = found
+    at = rng.choice([len(word) - 1, len(word) + 1, *rng.choices(range(len(joined)), k=2)])
+    return (used, f"{joined[:at]} {joined[at:]}") if 0 < at < len(joined) else None
 
 
 def apostrophe(word: str, rest: str, rng: random.Random) -> tuple[int, str] | None:

@@ -1,10 +1,11 @@
 """The options that reach over several tokens: a join, a space in the wrong place, a contraction."""
 
-from collections.abc import Container, Iterator, Sequence
+import math
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 from rapidfuzz.distance import OSA
 
-from spacy_oov.correction.words import LISTED, Cues, Option, Word
+from spacy_oov.correction.words import LISTED, Cues, Option, Word, best_split
 from spacy_oov.induction.corrector import Kind, Lookups, Tokens
 from spacy_oov.spelling.dictionary import keys_of
 from spacy_oov.spelling.vocabulary import Vocabulary
@@ -29,27 +30,40 @@ def spanning_options(text: Tokens, words: Sequence[Word], lookups: Lookups) -> I
             yield from _across_lines(text, i, vocabulary)
         elif text.spaced[i] and following.islower() and following.isalpha() and text.words[i].isalpha():
             if _may_join(left, right, places):
-                yield from _for_either(i, left, right, Kind.JOIN, (left.form + right.form,), vocabulary)
+                yield from _for_either(i, left, right, Kind.JOIN, (left.form + right.form,), vocabulary, {})
             if not (left.is_word and right.is_word):
-                for at in (len(left.form) - 1, len(left.form) + 1):
-                    moved = (left.form + right.form)[:at], (left.form + right.form)[at:]
-                    if moved[0] in places and moved[1] in places:
-                        yield from _for_either(i, left, right, Kind.RESPACING, moved, vocabulary)
+                yield from _moved_space(i, left, right, vocabulary)
 
 
 def _may_join(left: Word, right: Word, places: Container[str]) -> bool:
     return (left.log_prob < _EVERYDAY or right.log_prob < _EVERYDAY) and left.form + right.form in places
 
 
+def _moved_space(i: int, left: Word, right: Word, vocabulary: Vocabulary) -> Iterator[tuple[int, Option]]:
+    """By one letter, or to where it makes the likeliest two words."""
+    joined, size, places = left.form + right.form, len(left.form), vocabulary.known.places
+    best = best_split(joined, vocabulary)
+    for at in sorted({size - 1, size + 1, len(best[0])} - {size}) if best else ():
+        if joined[:at] in places and joined[at:] in places:
+            cues = {"space: moved far": abs(at - size) > 1}
+            yield from _for_either(i, left, right, Kind.RESPACING, (joined[:at], joined[at:]), vocabulary, cues)
+
+
 def _for_either(
-    i: int, left: Word, right: Word, kind: Kind, forms: tuple[str, ...], vocabulary: Vocabulary
+    i: int,
+    left: Word,
+    right: Word,
+    kind: Kind,
+    forms: tuple[str, ...],
+    vocabulary: Vocabulary,
+    cues: Mapping[str, float],
 ) -> Iterator[tuple[int, Option]]:
     """It competes with the other options of each token that is no word."""
     if meant := _listed(forms, vocabulary):
         if not left.is_word or right.is_word:
-            yield i, Option(kind, meant, _other_cues(right), after=1)
+            yield i, Option(kind, meant, {**cues, **_other_cues(right)}, after=1)
         if not right.is_word:
-            yield i + 1, Option(kind, meant, _other_cues(left), before=1)
+            yield i + 1, Option(kind, meant, {**cues, **_other_cues(left)}, before=1)
 
 
 def _other_cues(other: Word) -> dict[str, float]:
@@ -57,6 +71,8 @@ def _other_cues(other: Word) -> dict[str, float]:
         "other token: is a word": other.is_word,
         "other token: frequency": other.log_prob,
         "other token: one letter": len(other.form) == 1,
+        "other token: length": math.log(max(len(other.form), 1)),
+        "other token: usage": other.cues.get("typed: usage", 0.0),
         "other token: jargon": other.cues.get("typed: jargon", 0.0),
     }
 

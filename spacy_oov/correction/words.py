@@ -104,7 +104,7 @@ def _described(words: list[str], plain: list[Word], lookups: Lookups, heeds_spel
     near = _near_words(words, forms, answers, is_open, vocabulary)
     described = []
     for i, (word, form, answer) in enumerate(zip(words, forms, answers, strict=True)):
-        parts, split = derivation(form, vocabulary.known.places, vocabulary.language), _best_split(form, vocabulary)
+        parts, split = derivation(form, vocabulary.known.places, vocabulary.language), best_split(form, vocabulary)
         options = [option for option in near[i] if _is_allowed(word, form, option, parts, vocabulary)]
         if split and is_open[i] and word.isalpha() and not has_inner_capital(word):
             options.append(Option(Kind.SPLIT, tuple(answer.parts) if len(answer.parts) == 3 else split, {}))
@@ -182,7 +182,7 @@ def _is_allowed(word: str, form: str, option: Option, parts: Derivation, vocabul
     return option.kind == Kind.ACCENTS or may_correct(form, fold(option.meant[0]), parts, vocabulary.language)
 
 
-def _best_split(form: str, vocabulary: Vocabulary) -> tuple[str, ...]:
+def best_split(form: str, vocabulary: Vocabulary) -> tuple[str, ...]:
     """The likeliest two known words that make it, if any do."""
     places = vocabulary.known.places
     cuts = [(form[:at], form[at:]) for at in range(1, len(form)) if form[:at] in places and form[at:] in places]
