@@ -26,7 +26,7 @@ from spacy_oov.fitting.vocabulary import language_words, shipped_corrector
 from spacy_oov.induction.estimates import slots_of
 from spacy_oov.induction.fit import Fit
 from spacy_oov.induction.shipped import synset_vectors
-from spacy_oov.induction.tuning import OTHER_LANGUAGES, Tuning
+from spacy_oov.induction.tuning import OTHER_LANGUAGES, SMALL_ENGLISH, Tuning
 from spacy_oov.knowledge.donor_table import DonorTable
 from spacy_oov.knowledge.graph import Graph
 from spacy_oov.knowledge.lexicon import Lexicon, Role
@@ -39,6 +39,7 @@ from spacy_oov.util.hashing import HashIndex, hashes
 from spacy_oov.util.progress import progress
 
 _SHORT_WORDS = 4  # characters; in a script with words so short, a short string is no abbreviation
+_FEW_ENTRIES = 100_000
 
 
 def learn(
@@ -58,7 +59,7 @@ def learn(
 
     The last two depend on the `lexicons` and on `recent` alone, so another table's fit may lend them.
     """
-    rng, tuning = np.random.default_rng(seed), Tuning() if lang == "en" else OTHER_LANGUAGES
+    rng = np.random.default_rng(seed)
     with (
         # BLAS rounds by how it splits the work, and training would turn that into a different fit.
         threadpool_limits(1, "blas"),
@@ -76,8 +77,6 @@ def learn(
         entries = np.flatnonzero(~np.isin(index.forms.find(hashes(forms)), aside))
         english = synset_vectors if lexicons and is_linked(lexicons[0]) else None
         training = TrainingData(space, lang, spellings, forms, entries, graph, senses, contexts, rng, english=english)
-        if np.median([len(form) for form in forms[::50]]) <= _SHORT_WORDS:
-            tuning = replace(tuning, row_veto=0.0)
         bar.update()
 
         def for_task(name: str, fitted: Sequence[Evidence | None] = ()) -> TrainingData:
@@ -115,7 +114,7 @@ def learn(
                 senses,
                 evidence,
                 combiner,
-                tuning,
+                _tuning(training),
                 careful.result(),
                 corrector,
                 recent=shipped[0].label if shipped else None,
@@ -124,3 +123,10 @@ def learn(
             aside,
         )
         return replace(fit, own_terms=own_terms(fit, table.data, lexicons), revised_rows=revised_rows(fit, training))
+
+
+def _tuning(training: TrainingData) -> Tuning:
+    is_small = training.recent is not None and len(training.forms) < _FEW_ENTRIES
+    tuning = OTHER_LANGUAGES if training.lang != "en" else SMALL_ENGLISH if is_small else Tuning()
+    has_short_words = np.median([len(form) for form in training.forms[::50]]) <= _SHORT_WORDS
+    return replace(tuning, row_veto=0.0) if has_short_words else tuning

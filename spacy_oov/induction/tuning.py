@@ -83,3 +83,5 @@ class Tuning:
 
 # With no donor to vouch for ordinary words, far more would be taken for doubtful names. Their tables are weaker, too.
 OTHER_LANGUAGES = Tuning(doubt_stretch=0.3, doubt_sharpening=0.0, revision=3.0, revision_rank=100.0)
+# A small English table has no rare words to show the combiner how much their stems tell.
+SMALL_ENGLISH = Tuning(stems_weight=1.1, stems_sharpening=1.5, stems_below=1.2, full_stems=0.1)
