@@ -32,6 +32,7 @@ LANGUAGES = {
     "pt": ("pt-BR", "portuguese"),
     "fi": ("", "finnish"),
 }
+_DETERMINER = re.compile(r"\b(?:the|my|our|your) ")
 _VARIABLE = re.compile(r"(?<=[\s(])[ijxnkmpt](?=[\s,.)])")
 
 
@@ -95,19 +96,19 @@ def english_groups(data: Path, debian: Path) -> Iterator[Group]:
         yield Group("manuals, planted", with_planted(texts, 1_200, [0], typing), 0.12, unheard=others)
     maths = [text for texts in manuals.values() for text in texts if _VARIABLE.search(text)]
     renamed = [_VARIABLE.sub(rng.choice("uurrynbcdw"), text) for text in rng.sample(maths, min(len(maths), 2_500))]
-    yield Group("variables", as_found(renamed), 0.4)
+    yield Group("variables", as_found(renamed), 0.8)
     yield Group("abstracts", as_found([*abstracts, *_paragraphs(abstracts, rng)]), 1.0, is_tokenized=True)
     yield Group("abstracts, planted", with_planted(abstracts, 2_000, [0], typing), 0.1)
     yield Group("web", _marked_web(data, typos), 2.0, is_tokenized=True)
     slang = {item.form: item.meant for item in forms if item.log_odds is None or item.log_odds > 0}
-    yield Group("tweets", as_found(tweets, typos | slang), 1.0, is_tokenized=True)
+    yield Group("tweets", as_found(tweets, typos | slang), 2.0, is_tokenized=True)
     yield Group("everyday", as_found([_recased(text, rng) for text in everyday]), 1.0)
     yield Group("everyday, planted", with_planted(everyday, 14_000, [0, 0, 0, 0.03, 0.1, 0.2], learning), 0.35)
     # Text that was pasted or scanned has many such mistakes together.
     yield Group("spaces, planted", with_planted(everyday, 4_000, [0.05, 0.15, 0.25], spaces), 0.2)
     yield Group("chat, planted", with_planted([*everyday, *tweets], 7_000, [0.3, 0.6, 1], chatting), 0.25)
     yield Group(
-        "apostrophes", with_planted([t for t in everyday if "'" in t], 1_500, [1], {planted.apostrophe: 1}), 0.3
+        "apostrophes", with_planted([t for t in everyday if "'" in t], 1_500, [1], {planted.apostrophe: 1}), 0.6
     )
     rare = [word for texts in (abstracts, tweets, manuals["docstrings"]) for word in word_counts(texts)]
     lone = [rng.choice([word, word, word.title()]) for word in rare]
@@ -120,6 +121,22 @@ def english_groups(data: Path, debian: Path) -> Iterator[Group]:
     shortened = [" ".join(text.split()[: rng.randint(4, 20)]) for text in foreign]
     bare = [plant(text, rng.randrange(2), {planted.without_accents(""): 1}, rng).text for text in shortened]
     yield Group("foreign", [Marked(text, {}) for text in bare], 1.0)
+    yield Group("acronyms", as_found(with_acronyms(everyday, [*abstracts, *manuals["docstrings"]])), 0.5)
+    yield Group("variables in clauses", as_found(with_variables(maths)), 0.3)
+
+
+def with_variables(texts: Sequence[str]) -> list[str]:
+    """Short clauses, where nothing but its neighbours tells a variable from a chat form."""
+    rng, clauses = random.Random(0), (part for text in texts for part in re.split(r"[.,;:] ", text))
+    short = [clause for clause in clauses if clause.count(" ") < 14 and _VARIABLE.search(clause)]
+    return [_VARIABLE.sub(rng.choice("uuurrynbcdw"), clause) for clause in short]
+
+
+def with_acronyms(texts: Sequence[str], technical: Sequence[str]) -> list[str]:
+    """Everyday text as a workplace writes it, with acronyms that no list has."""
+    rng, acronyms = random.Random(0), sorted(set(re.findall(r"\b[A-Z]{3,5}\b", " ".join(technical))))
+    chosen = rng.sample([text for text in texts if _DETERMINER.search(text)], 2_500)
+    return [_DETERMINER.sub(f"\\g<0>{rng.choice(acronyms)} ", text, 1) for text in chosen]
 
 
 # Manuals that share their jargon.
@@ -136,12 +153,12 @@ def language_groups(lang: str, data: Path, debian: Path) -> Iterator[Group]:
     yield Group("other languages", [Marked(text, {}) for text in texts], 1.5)
     typing = {planted.slip: 6, planted.wrong_accent(lang): 3, planted.run_together: 0.4, planted.cut: 0.3}
     mistaken = [plant(text, rng.choice([0, 0, 0.05]), typing, rng, 1) for text in rng.sample(texts, 1_500)]
-    yield Group("other languages, planted", mistaken, 0.25)
+    yield Group("other languages, planted", mistaken, 0.5)
     bare = [plant(text, 1, {planted.without_accents(lang): 1}, rng) for text in rng.sample(texts, 500)]
     yield Group("accents, planted", bare, 0.3)
     running = [word for word in WORD.findall(" ".join(texts)) if len(word) > 4]
     yield Group("other lone words", [Marked(word, {}) for word in rng.sample(running, 4_000)], 0.5)
-    yield Group("other lone words, planted", [plant(w, 0, typing, rng, 1) for w in rng.sample(running, 500)], 0.3)
+    yield Group("other lone words, planted", [plant(w, 0, typing, rng, 1) for w in rng.sample(running, 500)], 0.45)
 
 
 def _europarl(lang: str) -> list[str]:

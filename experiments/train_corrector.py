@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import spacy
+from scipy.linalg import block_diag
 from spacy.language import Language
 from thinc.api import Adam
 
@@ -29,6 +30,7 @@ from spacy_oov.util.arrays import Array, Network, Ragged
 from spacy_oov.util.files import write_whole
 
 _WIDTHS, _STEPS, _BATCH = (96, 48), 14_000, 384
+_NETWORKS = 3  # one alone differs much from the next on rare kinds of text
 _HELD_OUT = 10  # one text in so many
 _INFORMAL = ("everyday", "chat", "tweets", "web", "lone words")  # there, a chat form is one though nobody marked it
 _SURE_CHAT = 2
@@ -115,9 +117,9 @@ def _joined(parts: Sequence[Examples]) -> Examples:
     )
 
 
-def train(data: Examples) -> Network:
+def train(data: Examples, seed: int) -> Network:
     """A softmax over each site's options and leaving it alone, whose score is 0."""
-    rng, sample = np.random.default_rng(0), data.cues[::20].astype(np.float32)
+    rng, sample = np.random.default_rng(seed), data.cues[::20].astype(np.float32)
     centres, scales = sample.mean(axis=0), 1 / np.maximum(sample.std(axis=0), 0.2)
     network, optimizer = new_network([len(data.names), *_WIDTHS, 1], rng), Adam(use_averages=False, L2=0.05)
     options, chances = Ragged(np.append(0, data.sizes.cumsum()), data.is_right), data.weights * ~data.held_out
@@ -135,6 +137,14 @@ def train(data: Examples) -> Network:
         backprop(((odds / (1 + np.bincount(owners, odds))[owners] - wanted) / _BATCH).astype(np.float32)[:, None])
         network.finish_update(optimizer)
     return exported(network, centres, scales)
+
+
+def averaged(networks: Sequence[Network]) -> Network:
+    """One network that gives the mean of theirs. They must scale their inputs alike."""
+    first, *inner, last = zip(*(network.matrices for network in networks), strict=True)
+    *hidden, final = zip(*(network.biases for network in networks), strict=True)
+    matrices = [np.hstack(first), *(block_diag(*blocks) for blocks in inner), np.vstack(last) / len(networks)]
+    return replace(networks[0], matrices=matrices, biases=[*map(np.concatenate, hidden), np.mean(final, axis=0)])
 
 
 def report(network: Network, data: Examples) -> None:
@@ -165,7 +175,7 @@ def save(network: Network, names: list[str], out: Path) -> None:
 def train_corrector(data: Path, debian: Path, out: Path = CORRECTOR_FILE) -> None:
     """DEBIAN is the folder that `experiments/manuals.py` describes."""
     gathered = gather(data, debian)
-    report(network := train(gathered), gathered)
+    report(network := averaged([train(gathered, seed) for seed in range(_NETWORKS)]), gathered)
     save(network, gathered.names, out)
 
 
