@@ -33,10 +33,17 @@ class LearnedCorrector(Corrector):
             for site, chances in zip(sites, self.chances(sites), strict=True):
                 number, best = start + site.text, max(chances)
                 if best >= self.least_chance:
-                    likely[number].append(edit_of(texts[number], site.token, site.options[chances.index(best)], best))
+                    edit = edit_of(texts[number], site.token, site.options[chances.index(best)], best)
+                    likely[number] += [] if self._lacks_support(edit, texts[number], lookups) else [edit]
                 elif 1 - sum(chances) > _SURELY_RIGHT:
                     kept[number].append(site.token)
         return [_apart(edits, right) for edits, right in zip(likely, kept, strict=True)]
+
+    def _lacks_support(self, edit: Edit, text: Tokens, lookups: Lookups) -> bool:
+        """A lone word has no document to add to what the speller says, so it is respelt only as `lookup` would."""
+        if len(text.words) > 1 or edit.kind != Kind.RESPELLING or not self.heeds_speller or lookups.answers is None:
+            return False
+        return lookups.answers(text.words)[0].correction is None
 
     def chances(self, sites: Sequence[Site]) -> list[list[float]]:
         """Of each site's options. What is left is the chance that the text is right."""

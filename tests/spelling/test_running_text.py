@@ -75,3 +75,9 @@ def test_the_command(cli, write):
     (change,) = first["changes"]
     assert first["text"][change["start"] : change["end"]] == change["text"] == "newsspaper"
     assert change["correction"] == "newspaper" and change["confidence"] > 0.7
+
+
+@pytest.mark.parametrize("word", ["pydantic", "Pozza", "dizocilpine", "newsspaper", "recieve"])
+def test_a_lone_word_is_corrected_as_lookup_corrects_it(english, word):
+    (expected,) = english.get_pipe("oov_vectors").embedder.lookup([word]).corrections
+    assert english(word)[0]._.oov_correction == expected
