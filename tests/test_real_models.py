@@ -3,8 +3,17 @@
 import numpy as np
 import pytest
 import spacy
+from spacy.errors import Errors
 from spacy.training import Example
 
+from experiments.headline import words_by_rank
+from experiments.technical_prose import with_unseen_typos
+from spacy_oov.analysis.evaluation import lookup
+from spacy_oov.fitting.inputs import FitInputs
+from spacy_oov.induction.inducer import Inducer
+from spacy_oov.table.spacy_tables import table_of
+from spacy_oov.table.table import without
+from spacy_oov.util.arrays import dots, unit
 from tests.conftest import ROOT
 
 pytestmark = pytest.mark.models
@@ -62,19 +71,32 @@ def test_words_land_near_their_meaning(lg, word, source, near, far):
     assert lexeme.similarity(lg.vocab[near]) > max(0.3, lexeme.similarity(lg.vocab[far]) + 0.1)
 
 
-def test_a_short_glossary_places_its_terms(write):
-    rows = [
-        ("zorbicillin,an antibiotic like penicillin,,", "antibiotic"),
-        ("quarnex,a contract that transfers a mortgage to another lender,,", "mortgage"),
-        ("blivet,a small sailing boat with one mast,,", "boat"),
-        ("drovnik,,trumpet,", "trumpet"),
-        ("plimzor,,,cheese", "cheese"),
-    ]
-    glossary = write("terms.csv", "\n".join(["term,definition,synonyms,broader term", *(row for row, _ in rows)]))
-    nlp = spacy.load("en_core_web_lg")
-    nlp.add_pipe("oov_vectors").initialize(knowledge=[glossary])
-    similarities = [nlp.vocab[row.split(",")[0]].similarity(nlp.vocab[meaning]) for row, meaning in rows]
-    assert min(similarities) > 0.3 and np.mean(similarities) > 0.5
+GLOSSARY = {
+    "zorbicillin,an antibiotic like penicillin,,": "antibiotic",
+    "quarnex,a contract that transfers a mortgage to another lender,,": "mortgage",
+    "blivet,a small sailing boat with one mast,,": "boat",
+    "drovnik,,trumpet,": "trumpet",
+    "plimzor,,,cheese": "cheese",
+}
+
+
+def test_hidden_words_are_recovered_and_a_short_glossary_places_its_terms(lg, write):
+    """One fit serves both, since it takes half a minute."""
+    glossary = write("terms.csv", "\n".join(["term,definition,synonyms,broader term", *GLOSSARY]))
+    rest = without(table := table_of(lg), hidden := words_by_rank(table, 3))
+    inducer, rows = Inducer(FitInputs("en", knowledge=(glossary,)).learn(rest), rest.data), lookup(table)
+    assert dots(unit(inducer.induce(hidden).vectors), unit(rows(hidden))).mean() > 0.61
+    terms = inducer.induce([row.split(",")[0] for row in GLOSSARY]).vectors
+    similarities = dots(unit(terms), unit(rows(list(GLOSSARY.values()))))
+    assert similarities.min() > 0.3 and similarities.mean() > 0.5
+
+
+def test_real_typos_of_untrained_words_are_mended_in_real_sentences(english):
+    """spaCy's own messages, with codespell's misspellings."""
+    texts = [" ".join(text.split()) for code, text in vars(Errors).items() if code.startswith("E")]
+    typed, meant = zip(*with_unseen_typos(texts), strict=True)
+    assert np.mean([doc._.oov_corrected == text for doc, text in zip(english.pipe(typed), meant, strict=True)]) > 0.75
+    assert np.mean([doc._.oov_corrected == doc.text for doc in english.pipe(texts)]) > 0.96
 
 
 def test_keyboard_mash_scores_low(lg):
