@@ -116,7 +116,7 @@ def _discover(letters: Letters) -> tuple[Array, Array, Array, Array, Array]:
         letters.span(cuts, letters.ends[owners]), return_index=True, return_inverse=True, return_counts=True
     )
     common = np.argsort(-counts, kind="stable")[:_ENDINGS]
-    initials = np.where(cuts < letters.ends[owners], np.append(letters.codes, 0)[cuts], 0)[first[common]]
+    initials = np.where(cuts < letters.ends[owners], np.pad(letters.codes, (0, 1))[cuts], 0)[first[common]]
     numbers = np.full(len(keys), -1)
     numbers[common] = np.arange(len(common))
     used = numbers[endings] >= 0
