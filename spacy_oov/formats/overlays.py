@@ -22,6 +22,15 @@ def entry_in_format_1(data: Mapping[Any, Any], offset: int, size: int) -> Any:
     return entry
 
 
+def weigh_as_in_format_1(
+    entries: dict[int, Any], phrases: Sequence[tuple[int, int, Any]], starts: Sequence[int], data: Mapping[Any, Any]
+) -> None:
+    """There, a phrase that opens with a defined abbreviation weighed as one word: "HIV-positive"."""
+    for first, end, _ in phrases:
+        for i in range(first, end) if ("._.", "oov_definition", starts[first], None) in data else ():
+            entries.setdefault(i, {})["weight"] = 1 / (end - first)
+
+
 def with_choices_of_format_2(
     edits: Sequence[Edit], entries: Mapping[int, Any], words: Sequence[str], starts: Sequence[int]
 ) -> list[Edit]:

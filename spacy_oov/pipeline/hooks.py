@@ -10,6 +10,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 from thinc.api import get_array_module
 
+from spacy_oov.formats.overlays import weigh_as_in_format_1
 from spacy_oov.pipeline import overlay
 from spacy_oov.pipeline.means import ReadText, text_means
 from spacy_oov.pipeline.vectors import ExpandedVectors
@@ -83,6 +84,8 @@ def mean_vector(text: Span | Doc) -> Any:
                 entry["weight"] = 1 / len(covered)
     found = ((i, entry["phrase"]) for i, entry in entries.items() if "phrase" in entry)
     phrases = [(i, _phrase_end(text, i, size, last), vector) for i, (size, last, vector) in found]
+    if header and header[0] == 1:
+        weigh_as_in_format_1(entries, phrases, [token.idx for token in text], doc.user_data)
     keys: Any = text.to_array([table.attr])  # type: ignore[union-attr]
     read = ReadText(keys.ravel().tolist(), entries, phrases)
     return _on_device(doc, text_means([read], table.embedder, weighted=bool(header and header[1]))[0])

@@ -8,7 +8,9 @@ import spacy
 from spacy.tokens import DocBin
 
 from spacy_oov.knowledge.pack import read_source
+from spacy_oov.util.arrays import unit
 from tests.conftest import ROOT
+from tests.toy import cosine
 
 FOLDER = ROOT / "tests" / "fixtures" / "format-2"
 CASES = [{}, {"revise": True}, {"revise": ["typos"], "restore_pruned": True}, {"sources": ["donor", "terms"]}]
@@ -48,3 +50,12 @@ def test_stored_docs(expected):
     for doc, fresh in zip(stored, nlp.pipe(expected["texts"]), strict=True):
         assert np.allclose(doc._.oov_vector, fresh.vector, atol=1e-4)
         assert [str(token._.oov_long_form) for token in doc] == [str(token._.oov_long_form) for token in fresh]
+
+
+def test_a_phrase_that_opens_with_an_abbreviation_weighed_as_one_word(nlp):
+    doc, vector = nlp("VPC violin fever"), nlp.vocab["kitten"].vector
+    stored = {"oov_context": [1, True], "oov_word": [3, vector], "oov_definition": [4, 10], "oov_phrase": [10, vector]}
+    doc.user_data = {("._.", name, 0, None): value for name, value in stored.items()}
+    embedder = nlp.get_pipe("oov_vectors").embedder
+    rows = unit(np.array([vector, 0.6 * vector + 0.4 * doc[1].vector, doc[2].vector]))
+    assert cosine(doc._.oov_vector, np.array([0.5, 0.5, *embedder.weights(["fever"])]) @ rows) > 0.9999
