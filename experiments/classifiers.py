@@ -22,7 +22,7 @@ from experiments.results import CORRECTING, TRAINING, Results
 SETS = {"ohsumed": "Ohsumed", "bbc": "BBC", "sst2": "SST-2", "imdb": "IMDB"}
 SIZES = (100, 1_000, 0)  # 0 is all
 _MOST_WORDS, _MOST_TESTED = 400, 1_500
-_BATCH, _EPOCHS, _STEPS = 16, 3, 1_000  # spaCy's trains for at least so many epochs, and so many steps
+_BATCH, _EPOCHS, _STEPS = 16, 3, 400  # spaCy's trains for at least so many epochs, and so many steps
 
 
 def _examples(nlp: Language, train: Labelled) -> list[Example]:
