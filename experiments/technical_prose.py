@@ -53,7 +53,7 @@ def scores(correct: Correct, pairs: Sequence[tuple[str, str]]) -> dict[str, floa
 
 def with_unseen_typos(texts: Iterable[str]) -> list[tuple[str, str]]:
     """Texts with one of codespell's typos planted, for a word whose typos the corrector has not trained on."""
-    typed, rng, pairs = defaultdict(list), random.Random(0), []
+    typed, rng, pairs = defaultdict[str, list[str]](list), random.Random(0), []
     for wrong, right in listed_typos().items():
         typed[right] += [wrong] if wrong.isalpha() and is_unseen(right) else []
     for text in texts:

@@ -70,7 +70,9 @@ def learn(
         index, spellings, forms = TableIndex.read(table, lang)
         space = Space(index, table.data)
         graph = Graph(lexicons, index) if lexicons else None
-        senses = graph and (shared_senses.counted_in(graph) if shared_senses else SenseIndex.fit(graph, lang))
+        senses = None
+        if graph:
+            senses = shared_senses.counted_in(graph) if shared_senses else SenseIndex.fit(graph, lang)
         contexts = None if corpus is None else Contexts.read(corpus, space)
         aside = held_out.hold_out(index, graph, contexts, rng)
         # A word that is held out is kept from the training entries in every casing.
