@@ -132,7 +132,7 @@ class _Document:
             "document: chat": (max(self._chat - count * word.is_chat, 0) / size) ** 0.5,
             "sentence: words": len(near) / _WINDOW,
             "sentence: unlisted": len(unlisted) / others,
-            "sentence: foreign": sum(other.is_foreign for other in unlisted) / others,
+            "sentence: foreign": sum(other.is_foreign and not other.is_chat for other in unlisted) / others,
             "sentence: typos": sum(other.suspicion for other in unlisted) / others,
             "sentence: frequency": sum(self._words[j].log_prob - UNKNOWN for j in near) / others,
             "sentence: chat forms": sum(o.kind == Kind.CHAT for j in near for o in self._words[j].options) / others,
