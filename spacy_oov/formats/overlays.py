@@ -22,6 +22,17 @@ def entry_in_format_1(data: Mapping[Any, Any], offset: int, size: int) -> Any:
     return entry
 
 
+def cover_as_in_format_1(entries: dict[int, Any], ends: Mapping[int, int]) -> None:
+    """There, one vector could stand for several tokens. `ends` leads from the first of them to one past the last."""
+    for first, end in ends.items():
+        _, vector, is_defined = entries[first]["covers"]
+        for i in range(first, end):
+            entry = entries.setdefault(i, {})
+            entry["vector"] = vector
+            if is_defined:
+                entry["weight"] = 1 / (end - first)
+
+
 def weigh_as_in_format_1(
     entries: dict[int, Any], phrases: Sequence[tuple[int, int, Any]], starts: Sequence[int], data: Mapping[Any, Any]
 ) -> None:

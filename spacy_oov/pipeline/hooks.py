@@ -10,7 +10,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 from thinc.api import get_array_module
 
-from spacy_oov.formats.overlays import weigh_as_in_format_1
+from spacy_oov.formats.overlays import cover_as_in_format_1, weigh_as_in_format_1
 from spacy_oov.pipeline import overlay
 from spacy_oov.pipeline.means import ReadText, text_means
 from spacy_oov.pipeline.vectors import ExpandedVectors
@@ -75,16 +75,11 @@ def mean_vector(text: Span | Doc) -> Any:
         return sum(own) / len(own) if own else _on_device(doc, np.zeros(doc.vocab.vectors_length, "f"))
     table, entries, header = doc.vocab.vectors, overlay.entries(text), overlay.header(doc)
     table.fill()
-    for first, (size, vector, is_defined) in [
-        (i, entry["covers"]) for i, entry in entries.items() if "covers" in entry
-    ]:
-        for i in (covered := range(first, _phrase_end(text, first, size, None))):
-            (entry := entries.setdefault(i, {}))["vector"] = vector
-            if is_defined:
-                entry["weight"] = 1 / len(covered)
     found = ((i, entry["phrase"]) for i, entry in entries.items() if "phrase" in entry)
     phrases = [(i, _phrase_end(text, i, size, last), vector) for i, (size, last, vector) in found]
     if header and header[0] == 1:
+        ends = {i: _phrase_end(text, i, entry["covers"][0], None) for i, entry in entries.items() if "covers" in entry}
+        cover_as_in_format_1(entries, ends)
         weigh_as_in_format_1(entries, phrases, [token.idx for token in text], doc.user_data)
     keys: Any = text.to_array([table.attr])  # type: ignore[union-attr]
     read = ReadText(keys.ravel().tolist(), entries, phrases)
