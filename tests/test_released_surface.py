@@ -170,3 +170,54 @@ def test_the_attributes_and_commands_of_0_2(cli, saved, write):
     assert has(report, "revised commonest_revised") and has(report["commonest"][0], "correction")
     (result,) = json.loads(cli("similar", saved, "numbat", "--json"))
     assert has(result, "query matches") and has(result["matches"][0], "term score")
+
+
+METHODS_4 = {
+    spacy_oov.assist: "nlp * protect min_confidence",
+    spacy_oov.Embedder.index: "terms * columns seed",
+    spacy_oov.TermIndex.search: "queries n min_score * spelling",
+    spacy_oov.TermIndex.add: "terms * columns",
+    spacy_oov.TermIndex.save: "path",
+    spacy_oov.TermIndex.load: "path embedder",
+    spacy_oov.OOVVectors.initialize: "get_examples * columns add",
+    TextVectorizer.__init__: "model * protect columns",
+}
+COMMANDS_4 = {
+    "correct": "model texts --out --protect --min-confidence --column --lang --json --force",
+    "index": f"model terms out --column --seed --lang --force {REVISE}",
+    "train": f"model data out --dev --seed --steps --plain --column --lang --force --knowledge --corpus {REVISE}",
+    "convert": "data out --test --seed --column --lang --force",
+    "evaluate": "--assist --top --column",
+    "fit": "--add --assist --column",
+}
+FACTORIES_4 = {
+    "oov_vectors": "protect",
+    "oov_assist": "protect min_confidence",
+    "oov_textcat": "threshold scorer",
+    "oov_textcat_multilabel": "threshold scorer",
+}
+ARCHITECTURES_4 = {
+    "MultiHashEmbed.v3": "width attrs rows include_static_vectors * context word_dropout",
+    "CharacterEmbed.v1": "width rows nM nC include_static_vectors * context",
+    "StaticVectors.v3": "nO * dropout context",
+}
+
+
+def test_the_names_of_0_3_and_0_4(saved):
+    assert has(spacy_oov.__all__, "assist TermIndex")
+    assert [function for function, signature in METHODS_4.items() if not takes(function, signature)] == []
+    commands = typer.main.get_command(app).commands
+    for name, flags in COMMANDS_4.items():
+        assert has([flag for p in commands[name].params for flag in (*p.opts, *p.secondary_opts)], flags), name
+    for name, settings in FACTORIES_4.items():
+        assert has(spacy.Language.get_factory_meta(name).default_config, settings), name
+    assert all(map(spacy.Language.has_factory, ("oov_lemmas", "oov_norms")))
+    for name, signature in ARCHITECTURES_4.items():
+        assert takes(spacy.registry.architectures.get(f"spacy_oov.{name}"), signature), name
+
+    embedder = spacy_oov.load(saved)
+    index = embedder.index({7: "badger"})
+    assert isinstance(index, spacy_oov.TermIndex) and len(index) == 1 and isinstance(embedder.fit_id, str)
+    assert index.search(["badger"])[0][0]._asdict() == {"id": 7, "term": "badger", "score": 1.0}
+    doc = spacy.load(saved)("the thundder")
+    assert [item._.oov_corrected for item in (doc, doc[1:], doc[1])] == ["the thunder", "thunder", "thunder"]
