@@ -40,14 +40,15 @@ def differences(folder: Path, words: list[str], texts: list[str]) -> int:
             differs = old != new if old.dtype.kind == "U" else np.abs(old - new) > _TOLERANCE
             changed = np.flatnonzero(differs.reshape(len(items), -1).any(axis=1)).tolist()
             print(f"{name}: {len(changed):,} of {len(items):,} differ", [items[i][:40] for i in changed[:10]] or "")
-            total += len(changed)
+            if not name.startswith("fresh"):  # a new text gets the installed release's corrections
+                total += len(changed)
         return total
 
 
 def compare_release(
     commit: str, texts: Path, model: str = "en_core_web_lg", settings: str = '{"revise": true}', folder: str = ""
 ) -> None:
-    """SETTINGS are the component's, as JSON. A FOLDER keeps the earlier commit's work for the next run."""
+    """SETTINGS are the component's, as JSON; for 0.1, pass {}. A FOLDER keeps the earlier commit's work."""
     chosen = [text for text in read_texts(texts) if text.strip()]
     with tempfile.TemporaryDirectory() as scratch:
         place, words = Path(folder or scratch).absolute(), words_of(chosen)
