@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from experiments.report_tables import markdown
-from spacy_oov.util.files import write_whole
+from spacy_oov.files.disk import write_whole
 
 
 def seconds(work: Callable[[], object]) -> float:

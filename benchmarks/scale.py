@@ -19,12 +19,12 @@ from benchmarks.speed import MODEL, in_new_process
 from experiments import classification_data
 from experiments.command import run
 from spacy_oov.cli.fit import fit
-from spacy_oov.corpus.contexts import Contexts
-from spacy_oov.corpus.reading import read_corpus
+from spacy_oov.files.texts import read_corpus
 from spacy_oov.pipeline.loading import expand
-from spacy_oov.table.spacy_tables import table_of
-from spacy_oov.table.table import Table
-from spacy_oov.table.vector_files import write_vectors
+from spacy_oov.sources.corpus import Contexts
+from spacy_oov.sources.table.spacy_tables import table_of
+from spacy_oov.sources.table.table import Table
+from spacy_oov.sources.table.vector_files import write_vectors
 
 
 def peak() -> float:

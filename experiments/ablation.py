@@ -13,18 +13,18 @@ from experiments.command import run
 from experiments.results import Results, label
 from experiments.scoring import correlations
 from experiments.unknown_words import Definitions
-from spacy_oov.analysis.evaluation import lookup, recovery, words_to_hide
-from spacy_oov.analysis.pairs import Pairs, read_pairs
-from spacy_oov.evidence.form.token_class import token_class
-from spacy_oov.evidence.kinds import KINDS
-from spacy_oov.fitting.inputs import FitInputs
-from spacy_oov.induction.inducer import Inducer
-from spacy_oov.induction.settings import Settings
-from spacy_oov.knowledge.pack import wordnet_lemmas
+from spacy_oov.cli.reports.evaluation import lookup, recovery, words_to_hide
+from spacy_oov.cli.reports.pairs import Pairs, read_pairs
 from spacy_oov.pipeline.loading import load_pipeline
-from spacy_oov.table.spacy_tables import table_of
-from spacy_oov.table.table import Table, without
+from spacy_oov.sources.knowledge.pack import wordnet_lemmas
+from spacy_oov.sources.table.spacy_tables import table_of
+from spacy_oov.sources.table.table import Table, without
 from spacy_oov.util.arrays import dots, unit
+from spacy_oov.vectors.evidence.form.token_class import token_class
+from spacy_oov.vectors.evidence.kinds import KINDS
+from spacy_oov.vectors.fitting.inputs import FitInputs
+from spacy_oov.vectors.settings import Settings
+from spacy_oov.vectors.stages.inducer import Inducer
 
 _PACKS: dict[str, dict[str, Any]] = {
     "WordNet": {"wordnet": False},

@@ -15,8 +15,8 @@ import srsly
 
 from experiments.command import run
 from spacy_oov.errors import InputError
+from spacy_oov.files.disk import write_whole
 from spacy_oov.util.extras import require
-from spacy_oov.util.files import write_whole
 
 PROJECT = Path(__file__).with_name("project.yml")
 

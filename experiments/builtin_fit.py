@@ -6,12 +6,12 @@ from pathlib import Path
 from spacy.strings import StringStore
 
 from experiments.command import run
-from spacy_oov.fitting.inputs import FitInputs
-from spacy_oov.induction import shipped
-from spacy_oov.induction.stored import StoredFit
-from spacy_oov.table.spacy_tables import builtin_vectors, identify, read_table
-from spacy_oov.util.files import write_whole
-from spacy_oov.util.storage import digest_of
+from spacy_oov.files.disk import write_whole
+from spacy_oov.files.storage import digest_of
+from spacy_oov.sources.table.spacy_tables import builtin_vectors, identify, read_table
+from spacy_oov.vectors import shipped
+from spacy_oov.vectors.fitting.inputs import FitInputs
+from spacy_oov.vectors.stored import StoredFit
 
 
 def builtin_fit(out: Path = shipped.FILE) -> None:

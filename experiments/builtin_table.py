@@ -10,10 +10,10 @@ import numpy as np
 import spacy_oov
 from experiments.command import run
 from spacy_oov.embedder import Embedder
-from spacy_oov.table import builtin
-from spacy_oov.table.spacy_tables import read_table
-from spacy_oov.table.table import Table
-from spacy_oov.util.files import write_whole
+from spacy_oov.files.disk import write_whole
+from spacy_oov.sources.table import builtin
+from spacy_oov.sources.table.spacy_tables import read_table
+from spacy_oov.sources.table.table import Table
 from spacy_oov.util.text import STRETCH, fold
 
 _REVISION: dict[str, Any] = {"revision": 3.0, "revision_rank": 100.0}  # stronger than `revise`'s; chosen on MTurk-771

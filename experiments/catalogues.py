@@ -3,8 +3,8 @@
 import random
 from pathlib import Path
 
+from spacy_oov.files.disk import read_lines
 from spacy_oov.search.names import read_name
-from spacy_oov.util.files import read_lines
 
 Catalogue = dict[str, list[str]]
 

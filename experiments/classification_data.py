@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from experiments.assets import asset, members, nltk_corpus
+from spacy_oov.files.disk import read_lines
 from spacy_oov.training.labelled import read_labelled
-from spacy_oov.util.files import read_lines
 
 Labelled = list[tuple[str, str]]  # text, label
 

@@ -8,7 +8,7 @@ from experiments.command import run
 from experiments.results import Results, label
 from experiments.rivals.corpus_vectors import SETTINGS, train, training_text
 from experiments.scoring import correlations
-from spacy_oov.analysis.pairs import read_pairs
+from spacy_oov.cli.reports.pairs import read_pairs
 
 
 def corpus_rivals(data: Path, out: Path, rare: str, common: list[str], corpus: str = "") -> None:

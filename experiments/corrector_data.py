@@ -20,7 +20,7 @@ from experiments.manuals import manual, technical_texts
 from experiments.planted_typos import WORD, Marked, Mistake, plant
 from experiments.running_text import read_checked
 from experiments.speller_data import like_real, real_typos
-from spacy_oov.fitting.chat import listed_forms
+from spacy_oov.spelling.building.chat import listed_forms
 from spacy_oov.training.tagged import read_entities
 
 # By spaCy's code: the handbook's folder, and nltk's part of Europarl.

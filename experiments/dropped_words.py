@@ -17,15 +17,15 @@ from experiments import classification_data
 from experiments.command import run
 from experiments.results import TRAINING, Results, label
 from experiments.rivals.single_evidence import alone
-from spacy_oov.analysis.evaluation import lookup
-from spacy_oov.architectures.conv_lstm import ConvLSTMClassifier
-from spacy_oov.fitting.inputs import FitInputs
-from spacy_oov.induction.inducer import Inducer
+from spacy_oov.cli.reports.evaluation import lookup
 from spacy_oov.pipeline.loading import load_pipeline
-from spacy_oov.table.spacy_tables import spacy_vectors, table_of
-from spacy_oov.table.table import Table, without
+from spacy_oov.sources.table.spacy_tables import spacy_vectors, table_of
+from spacy_oov.sources.table.table import Table, without
+from spacy_oov.training.architectures.conv_lstm import ConvLSTMClassifier
 from spacy_oov.util.arrays import Array, lengths_of
 from spacy_oov.util.text import fold
+from spacy_oov.vectors.fitting.inputs import FitInputs
+from spacy_oov.vectors.stages.inducer import Inducer
 
 CAPS = {"length": 512, "train": 12_000, "dev": 600, "test": 8_000, "tokens": 5_000_000, "epochs": 8}
 DROPPED = (0, 20, 40)

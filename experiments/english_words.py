@@ -10,12 +10,12 @@ from pathlib import Path
 
 from experiments.command import run
 from experiments.manuals import technical_texts
-from spacy_oov.fitting.vocabulary import dictionary_of, foreign_words
-from spacy_oov.knowledge.word_lists import frequencies
+from spacy_oov.files.disk import write_whole
+from spacy_oov.sources.knowledge.word_lists import frequencies
 from spacy_oov.spelling import english
+from spacy_oov.spelling.building.vocabulary import dictionary_of, foreign_words
 from spacy_oov.spelling.dictionary import WordScores, among, key_set, keys_of
 from spacy_oov.util.arrays import Array
-from spacy_oov.util.files import write_whole
 from spacy_oov.util.text import has_inner_capital
 
 

@@ -14,15 +14,15 @@ from experiments.command import run
 from experiments.results import Results
 from experiments.rivals.single_evidence import alone
 from experiments.scoring import correlations
-from spacy_oov.analysis.evaluation import lookup, recovery
-from spacy_oov.analysis.pairs import read_pairs
-from spacy_oov.fitting.inputs import FitInputs
-from spacy_oov.induction.inducer import Inducer
-from spacy_oov.induction.settings import Settings
+from spacy_oov.cli.reports.evaluation import lookup, recovery
+from spacy_oov.cli.reports.pairs import read_pairs
 from spacy_oov.pipeline.loading import expand
-from spacy_oov.table.spacy_tables import table_of
-from spacy_oov.table.table import Table, without
+from spacy_oov.sources.table.spacy_tables import table_of
+from spacy_oov.sources.table.table import Table, without
 from spacy_oov.util.arrays import dots, unit
+from spacy_oov.vectors.fitting.inputs import FitInputs
+from spacy_oov.vectors.settings import Settings
+from spacy_oov.vectors.stages.inducer import Inducer
 
 SEEDS = 5
 

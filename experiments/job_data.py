@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from spacy_oov.util.files import read_lines
+from spacy_oov.files.disk import read_lines
 
 
 def read_misspellings(path: Path) -> list[tuple[str, str]]:

@@ -17,7 +17,7 @@ from experiments.jobs import text_vectors
 from experiments.results import CORRECTING, TRAINING, Results
 from experiments.scoring import correlations
 from experiments.taggers import trained_score
-from spacy_oov.analysis.pairs import read_pairs
+from spacy_oov.cli.reports.pairs import read_pairs
 from spacy_oov.pipeline.loading import add_context, expand, load_pipeline
 from spacy_oov.training.tagged import read_tagged, tagged_docs
 

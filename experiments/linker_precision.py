@@ -5,7 +5,7 @@ from pathlib import Path
 from experiments.assets import asset
 from experiments.command import run
 from experiments.results import Results
-from spacy_oov.knowledge.build.wordnet import read_tagged_glosses, read_wordnet
+from spacy_oov.sources.knowledge.build.wordnet import read_tagged_glosses, read_wordnet
 
 
 def linker_precision(data: Path, out: Path) -> None:

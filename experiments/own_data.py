@@ -17,18 +17,18 @@ from experiments.rivals.single_evidence import alone
 from experiments.scoring import correlations
 from experiments.similarity import Setting
 from experiments.training import predicted_tags
-from spacy_oov.analysis.evaluation import lookup, recovery, words_to_hide
-from spacy_oov.analysis.export import default_words, make_standalone, with_rows
-from spacy_oov.analysis.pairs import read_pairs
-from spacy_oov.corpus.reading import read_corpus
-from spacy_oov.evidence.base import Batch
-from spacy_oov.fitting.inputs import FitInputs
-from spacy_oov.induction.inducer import Inducer
-from spacy_oov.knowledge.readers import read_knowledge
+from spacy_oov.cli.reports.evaluation import lookup, recovery, words_to_hide
+from spacy_oov.cli.reports.export import default_words, make_standalone, with_rows
+from spacy_oov.cli.reports.pairs import read_pairs
+from spacy_oov.files.texts import read_corpus
 from spacy_oov.pipeline.loading import expand
-from spacy_oov.table.spacy_tables import table_of
-from spacy_oov.table.table import Table, without
+from spacy_oov.sources.knowledge.readers import read_knowledge
+from spacy_oov.sources.table.spacy_tables import table_of
+from spacy_oov.sources.table.table import Table, without
 from spacy_oov.training.tagged import read_tagged
+from spacy_oov.vectors.evidence.base import Batch
+from spacy_oov.vectors.fitting.inputs import FitInputs
+from spacy_oov.vectors.stages.inducer import Inducer
 
 ONTOLOGIES = ("ontology/symp.obo", "ontology/DO_cancer_slim.obo", "ontology/DO_infectious_disease_slim.obo")
 LANGUAGES = {"de": None, "fr": "fra/wn-data-fra.tab", "es": "mcr/wn-data-spa.tab"}

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from spacy_oov.fitting import synthetic
+from spacy_oov.spelling.building import synthetic
 from spacy_oov.spelling.language import language_of
 from spacy_oov.spelling.scans import misreadings
 from spacy_oov.util.text import cased_like, transliterations

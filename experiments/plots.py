@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from experiments.feature_taggers import CURVE
-from spacy_oov.util.files import written_aside
+from spacy_oov.files.disk import written_aside
 
 
 def confidence(trial: dict[str, Any], path: Path) -> None:

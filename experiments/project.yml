@@ -95,7 +95,7 @@ commands:
         python run.py spacy_oov wordnet '${vars.pack}' --glosses '${vars.glosses}'
         --walks ${vars.walks} --walk-length ${vars.walk_length} --window ${vars.window}
         --dimensions ${vars.dimensions} --workers ${vars.workers}
-    deps: ["../spacy_oov/knowledge/build"]
+    deps: ["../spacy_oov/sources/knowledge/build"]
     outputs: ["../${vars.pack}"]
 
   - name: build-recent
@@ -104,7 +104,7 @@ commands:
       - >-
         python run.py spacy_oov pack '${vars.recent_model}' output/recent.pack
         --name recent --most-words ${vars.recent_words} --dimensions ${vars.recent_dimensions} --force
-    deps: ["../spacy_oov/knowledge/donor_table.py"]
+    deps: ["../spacy_oov/sources/knowledge/donor_table.py"]
     outputs: ["../output/recent.pack"]
     no_skip: true
 
@@ -139,7 +139,7 @@ commands:
     script:
       - >-
         python run.py experiments.emoji_keywords '${vars.cldr}' output/emoji.json.gz
-    deps: ["../spacy_oov/knowledge/build/emoji.py"]
+    deps: ["../spacy_oov/sources/knowledge/build/emoji.py"]
     outputs: ["../output/emoji.json.gz"]
     no_skip: true
 

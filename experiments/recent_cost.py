@@ -8,11 +8,11 @@ import numpy as np
 from experiments.command import run
 from experiments.headline import words_by_rank
 from experiments.results import Results
-from spacy_oov.analysis.evaluation import lookup
-from spacy_oov.knowledge.pack import RECENT_PACK
-from spacy_oov.knowledge.readers.donor import read_donor
-from spacy_oov.table.spacy_tables import read_table, vectors_of
-from spacy_oov.table.table import Table
+from spacy_oov.cli.reports.evaluation import lookup
+from spacy_oov.sources.knowledge.pack import RECENT_PACK
+from spacy_oov.sources.knowledge.readers.donor import read_donor
+from spacy_oov.sources.table.spacy_tables import read_table, vectors_of
+from spacy_oov.sources.table.table import Table
 from spacy_oov.util.arrays import Array, dots, ridge, unit, unpack_triples
 
 

@@ -12,7 +12,7 @@ from experiments import plots, report_tables
 from experiments.command import run
 from experiments.results import stale_rows
 from spacy_oov.errors import InputError
-from spacy_oov.util.files import write_whole
+from spacy_oov.files.disk import write_whole
 
 PAGES = ("results.md", "papers.md")
 

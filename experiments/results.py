@@ -15,9 +15,9 @@ import spacy
 from threadpoolctl import threadpool_limits
 
 import spacy_oov
-from spacy_oov.corpus.reading import corpus_files
-from spacy_oov.knowledge.pack import DATA
-from spacy_oov.util.files import content_digest, write_whole
+from spacy_oov.files.disk import content_digest, write_whole
+from spacy_oov.files.texts import corpus_files
+from spacy_oov.sources.knowledge.pack import DATA
 
 ROOT = Path(__file__).parents[1]
 _FITTING = ("spacy_oov/fitting", "spacy_oov/evidence")  # for tables other than the builtin one

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from experiments.assets import asset
 from experiments.job_data import read_intents
+from spacy_oov.files.disk import read_lines
 from spacy_oov.training.tagged import read_entities
-from spacy_oov.util.files import read_lines
 
 Checked = list[tuple[str, str]]  # a sentence: each token as it is written, and as it should be
 

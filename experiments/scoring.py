@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from spacy_oov.analysis.evaluation import Embed, pair_cosines, pearson, spearman
-from spacy_oov.analysis.pairs import Pairs
+from spacy_oov.cli.reports.evaluation import Embed, pair_cosines, pearson, spearman
+from spacy_oov.cli.reports.pairs import Pairs
 from spacy_oov.util.arrays import Array, unit
 
 Scores = dict[str, dict[str, float]]

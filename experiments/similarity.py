@@ -13,16 +13,16 @@ from experiments.rivals.definition_lstm import definition_lstm
 from experiments.rivals.single_evidence import alone
 from experiments.rivals.wordnet_methods import Senses, WordNetMethods
 from experiments.scoring import Scores, correlations, max_sim
-from spacy_oov.analysis.evaluation import Embed, lookup
-from spacy_oov.analysis.pairs import Pairs, read_pairs
-from spacy_oov.fitting.inputs import FitInputs
-from spacy_oov.induction.inducer import Inducer
-from spacy_oov.induction.settings import Settings
-from spacy_oov.knowledge.pack import WORDNET_PACK, read_pack
+from spacy_oov.cli.reports.evaluation import Embed, lookup
+from spacy_oov.cli.reports.pairs import Pairs, read_pairs
 from spacy_oov.pipeline.loading import load_pipeline
-from spacy_oov.table.spacy_tables import table_of
-from spacy_oov.table.table import Table, without
+from spacy_oov.sources.knowledge.pack import WORDNET_PACK, read_pack
+from spacy_oov.sources.table.spacy_tables import table_of
+from spacy_oov.sources.table.table import Table, without
 from spacy_oov.util.arrays import Array, unit
+from spacy_oov.vectors.fitting.inputs import FitInputs
+from spacy_oov.vectors.settings import Settings
+from spacy_oov.vectors.stages.inducer import Inducer
 
 
 class Setting:

@@ -20,26 +20,26 @@ from rapidfuzz.distance import Levenshtein
 from experiments.assets import asset
 from experiments.job_data import read_misspellings
 from experiments.running_text import everyday_sentences, read_checked
-from spacy_oov.evidence.base import Batch, TrainingData
-from spacy_oov.evidence.distributional.donor import Donor
-from spacy_oov.evidence.form.lemma import Lemma
-from spacy_oov.evidence.form.ngrams import Form
-from spacy_oov.fitting import synthetic
-from spacy_oov.fitting.misspelt_rows import judge_rows
-from spacy_oov.fitting.spelling import fit_speller
-from spacy_oov.fitting.vocabulary import language_words
-from spacy_oov.knowledge.graph import Graph
-from spacy_oov.knowledge.pack import RECENT_PACK, WORDNET_PACK, read_pack, wordnet_lemmas
-from spacy_oov.knowledge.readers.donor import read_donor
-from spacy_oov.knowledge.senses import SenseIndex
+from spacy_oov.sources.knowledge.graph import Graph
+from spacy_oov.sources.knowledge.pack import RECENT_PACK, WORDNET_PACK, read_pack, wordnet_lemmas
+from spacy_oov.sources.knowledge.readers.donor import read_donor
+from spacy_oov.sources.knowledge.senses import SenseIndex
+from spacy_oov.sources.table.index import TableIndex
+from spacy_oov.sources.table.space import Space
+from spacy_oov.sources.table.spacy_tables import read_table, vectors_of
+from spacy_oov.spelling.building import synthetic
+from spacy_oov.spelling.building.vocabulary import language_words
 from spacy_oov.spelling.dictionary import Dictionary
 from spacy_oov.spelling.edit_model import EditModel
 from spacy_oov.spelling.scans import misreadings
 from spacy_oov.spelling.speller import Options
-from spacy_oov.table.index import TableIndex
-from spacy_oov.table.space import Space
-from spacy_oov.table.spacy_tables import read_table, vectors_of
 from spacy_oov.training.tagged import read_entities
+from spacy_oov.vectors.evidence.base import Batch, TrainingData
+from spacy_oov.vectors.evidence.distributional.donor import Donor
+from spacy_oov.vectors.evidence.form.lemma import Lemma
+from spacy_oov.vectors.evidence.form.ngrams import Form
+from spacy_oov.vectors.fitting.misspelt_rows import judge_rows
+from spacy_oov.vectors.fitting.speller import fit_speller
 
 SPLIT = " "  # in a correction's place: the string is several words
 WEB_TEXT = "tagging/ud-ewt/en_ewt-ud-train.conllu"

@@ -16,7 +16,7 @@ from spacy.vocab import Vocab
 from experiments.assets import asset
 from experiments.command import run
 from experiments.results import TRAINING, Results
-from spacy_oov.pipeline.training_config import patch, read_table_rows
+from spacy_oov.training.config import patch, read_table_rows
 from spacy_oov.training.tagged import entity_docs, read_entities, read_tagged, tagged_docs
 
 # The training and dev files, the number of sentences (0 for all), and the steps.

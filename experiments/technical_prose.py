@@ -16,8 +16,8 @@ from experiments.command import run
 from experiments.corrector_data import is_unseen
 from experiments.english_words import listed_typos
 from experiments.results import CORRECTING, Results
+from spacy_oov.files.disk import read_lines
 from spacy_oov.pipeline.loading import add_context, expand, load_pipeline
-from spacy_oov.util.files import read_lines
 from spacy_oov.util.text import cased_like
 
 Correct = Callable[[Sequence[str]], Iterable[str]]

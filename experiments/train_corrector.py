@@ -19,15 +19,15 @@ from experiments.command import run
 from experiments.corrector_data import LANGUAGES, Group, english_groups, language_groups
 from experiments.english_words import jargon
 from experiments.planted_typos import Marked
-from spacy_oov.correction.scorer import cue_matrix, edit_of
-from spacy_oov.correction.sites import find_sites
-from spacy_oov.fitting.network import exported, new_network
-from spacy_oov.fitting.vocabulary import CORRECTOR_FILE, listed_vocabulary
-from spacy_oov.induction.corrector import Edit, Kind, Lookups, Tokens
-from spacy_oov.induction.protected import Protected
-from spacy_oov.pipeline.edits import tokens_of
+from spacy_oov.files.disk import write_whole
+from spacy_oov.pipeline.context.edits import tokens_of
+from spacy_oov.spelling.building.vocabulary import CORRECTOR_FILE, listed_vocabulary
+from spacy_oov.spelling.correction.edits import Edit, Kind, Lookups, Tokens
+from spacy_oov.spelling.correction.scorer import cue_matrix, edit_of
+from spacy_oov.spelling.correction.sites import find_sites
+from spacy_oov.spelling.protected import Protected
 from spacy_oov.util.arrays import Array, Network, Ragged
-from spacy_oov.util.files import write_whole
+from spacy_oov.vectors.fitting.network import exported, new_network
 
 _WIDTHS, _STEPS, _BATCH = (96, 48), 14_000, 384
 _NETWORKS = 3  # one alone differs much from the next on rare kinds of text

@@ -12,19 +12,19 @@ import numpy as np
 from thinc.api import Adam
 
 from experiments.command import run
-from spacy_oov.evidence.base import Batch, Evidence, TrainingData
-from spacy_oov.evidence.distributional.donor import Donor
-from spacy_oov.evidence.form.stems import NETWORK_FILE, Parts, Stems, weighted_vectors
-from spacy_oov.evidence.lexical.definition import Definition
-from spacy_oov.fitting.network import exported, new_network
-from spacy_oov.knowledge.graph import Graph
-from spacy_oov.knowledge.pack import WORDNET_PACK, read_pack, recent_pack, wordnet_lemmas
-from spacy_oov.knowledge.senses import SenseIndex
-from spacy_oov.table.index import TableIndex
-from spacy_oov.table.space import Space
-from spacy_oov.table.spacy_tables import read_table, vectors_of
+from spacy_oov.files.disk import write_whole
+from spacy_oov.sources.knowledge.graph import Graph
+from spacy_oov.sources.knowledge.pack import WORDNET_PACK, read_pack, recent_pack, wordnet_lemmas
+from spacy_oov.sources.knowledge.senses import SenseIndex
+from spacy_oov.sources.table.index import TableIndex
+from spacy_oov.sources.table.space import Space
+from spacy_oov.sources.table.spacy_tables import read_table, vectors_of
 from spacy_oov.util.arrays import Array, Network, Ragged, dots, lengths_of, unit, weighted_sums
-from spacy_oov.util.files import write_whole
+from spacy_oov.vectors.evidence.base import Batch, Evidence, TrainingData
+from spacy_oov.vectors.evidence.distributional.donor import Donor
+from spacy_oov.vectors.evidence.form.stems import NETWORK_FILE, Parts, Stems, weighted_vectors
+from spacy_oov.vectors.evidence.lexical.definition import Definition
+from spacy_oov.vectors.fitting.network import exported, new_network
 
 _STEPS, _BATCH = 2_500, 256
 _WORDS = 8_000  # of each kind

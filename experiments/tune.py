@@ -1,7 +1,7 @@
 """Try other values for the constants in `Tuning`, on tuning data alone.
 
 Each constant is moved down and up in turn. The measures pull apart, so they are printed side by side for a
-person to weigh; to keep a value, write it into spacy_oov/induction/tuning.py.
+person to weigh; to keep a value, write it into spacy_oov/vectors/tuning.py.
 """
 
 import random
@@ -19,16 +19,16 @@ from experiments.command import run
 from experiments.headline import words_by_rank
 from experiments.results import Results, label
 from experiments.scoring import correlations
-from spacy_oov.analysis.evaluation import lookup
-from spacy_oov.analysis.pairs import read_pairs
-from spacy_oov.fitting.inputs import FitInputs
-from spacy_oov.induction.inducer import Inducer
-from spacy_oov.induction.settings import Settings
-from spacy_oov.induction.tuning import Tuning
+from spacy_oov.cli.reports.evaluation import lookup
+from spacy_oov.cli.reports.pairs import read_pairs
 from spacy_oov.pipeline.loading import load_pipeline
-from spacy_oov.table.spacy_tables import table_of
-from spacy_oov.table.table import without
+from spacy_oov.sources.table.spacy_tables import table_of
+from spacy_oov.sources.table.table import without
 from spacy_oov.util.arrays import dots, unit
+from spacy_oov.vectors.fitting.inputs import FitInputs
+from spacy_oov.vectors.settings import Settings
+from spacy_oov.vectors.stages.inducer import Inducer
+from spacy_oov.vectors.tuning import Tuning
 
 
 class Trial:

@@ -13,11 +13,11 @@ from experiments import classification_data
 from experiments.assets import asset
 from experiments.command import run
 from experiments.job_data import read_intents
-from spacy_oov.classifying.classifier import Classifier, Examples, learn, name_of
-from spacy_oov.classifying.features import Features
-from spacy_oov.classifying.ridge import Kernel
 from spacy_oov.pipeline.loading import expand, load_pipeline
-from spacy_oov.pipeline.textcat import doc_features
+from spacy_oov.training.classifier.component import doc_features
+from spacy_oov.training.classifier.features import Features
+from spacy_oov.training.classifier.model import Classifier, Examples, learn, name_of
+from spacy_oov.training.classifier.ridge import Kernel
 from spacy_oov.util.arrays import Array
 
 Labelled = list[tuple[str, str]]

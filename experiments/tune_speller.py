@@ -15,15 +15,15 @@ from thinc.api import Adam, Model
 from experiments.assets import asset
 from experiments.command import run
 from experiments.speller_data import ABSTRACTS, NO_GATES, SPLIT, Group, Setup, groups, like_real, real_typos
-from spacy_oov.evidence.base import Batch
-from spacy_oov.fitting.network import exported, new_network
-from spacy_oov.fitting.spelling import read_networks
-from spacy_oov.fitting.vocabulary import SPELLER_FILE
+from spacy_oov.files.disk import write_whole
+from spacy_oov.spelling.building.vocabulary import SPELLER_FILE
 from spacy_oov.spelling.candidates import SHORTLIST
 from spacy_oov.spelling.cues import Gate, WordCues, matrix
 from spacy_oov.training.tagged import read_entities
 from spacy_oov.util.arrays import Array
-from spacy_oov.util.files import write_whole
+from spacy_oov.vectors.evidence.base import Batch
+from spacy_oov.vectors.fitting.network import exported, new_network
+from spacy_oov.vectors.fitting.speller import read_networks
 
 _SPLIT, _ALONE = SHORTLIST, SHORTLIST + 1  # the choices that follow the corrections
 _STEPS, _BATCH = 16_000, 384

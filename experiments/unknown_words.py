@@ -16,13 +16,13 @@ from experiments.command import run
 from experiments.results import Results, label
 from experiments.rivals import corpus_vectors
 from experiments.rivals.stem_means import stem_means
-from spacy_oov.analysis.evaluation import Embed, lookup
+from spacy_oov.cli.reports.evaluation import Embed, lookup
 from spacy_oov.errors import InputError
+from spacy_oov.files.disk import read_lines
 from spacy_oov.pipeline.loading import load_pipeline
-from spacy_oov.table.spacy_tables import table_of
-from spacy_oov.table.table import Table
+from spacy_oov.sources.table.spacy_tables import table_of
+from spacy_oov.sources.table.table import Table
 from spacy_oov.util.arrays import Array, unit
-from spacy_oov.util.files import read_lines
 
 MODEL = "en_core_web_lg"
 _POINTER = re.compile(r"(?:comparative|form|participle|plural|present|spelling|superlative|tense) of", re.IGNORECASE)

@@ -14,9 +14,9 @@ import numpy as np
 
 from experiments.command import run
 from experiments.running_text import everyday_sentences
+from spacy_oov.files.disk import write_whole
 from spacy_oov.spelling.english import WORD_PAIRS_FILE, as_gaps
 from spacy_oov.spelling.word_pairs import BOUNDARY, STEP, as_neighbour, pair_keys
-from spacy_oov.util.files import write_whole
 
 Pairs = Counter[tuple[str, str]]
 _PRIOR = 1.0  # pairs seen just as often as chance would have it, added to a small count

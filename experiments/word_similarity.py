@@ -13,11 +13,11 @@ from experiments.jobs import text_vectors
 from experiments.results import Results, label
 from experiments.rivals import text_encoders
 from experiments.scoring import correlations
-from spacy_oov.analysis.evaluation import Embed, lookup
-from spacy_oov.analysis.pairs import read_pairs
+from spacy_oov.cli.reports.evaluation import Embed, lookup
+from spacy_oov.cli.reports.pairs import read_pairs
 from spacy_oov.pipeline.loading import load_pipeline
-from spacy_oov.table.spacy_tables import table_of
-from spacy_oov.table.table import Table
+from spacy_oov.sources.table.spacy_tables import table_of
+from spacy_oov.sources.table.table import Table
 from spacy_oov.util.arrays import Array, unit
 
 MODEL = "en_core_web_lg"

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from experiments.assets import nltk_file
 from experiments.command import run
-from spacy_oov.knowledge.pack import WORDNET_PACK, read_pack
-from spacy_oov.knowledge.readers.omw import read_links
-from spacy_oov.knowledge.word_lists import frequencies
-from spacy_oov.knowledge.wordnets import LINKS_FILE
-from spacy_oov.util.files import write_whole
+from spacy_oov.files.disk import write_whole
+from spacy_oov.sources.knowledge.pack import WORDNET_PACK, read_pack
+from spacy_oov.sources.knowledge.readers.omw import read_links
+from spacy_oov.sources.knowledge.word_lists import frequencies
+from spacy_oov.sources.knowledge.wordnets import LINKS_FILE
 
 # spaCy's code, ISO 639-3's, and the folder of its wordnet in OMW. Wiktionary's links cover all but Croatian.
 # The French wordnet is left out, since its licence (CeCILL-C) does not suit ours.

@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 import typer
 
-from spacy_oov.corpus.reading import read_texts
+from spacy_oov.files.texts import read_texts
 
 ROOT = Path(__file__).parents[1]
 _TOLERANCE = 2e-3  # of one number in a vector whose length is about 6

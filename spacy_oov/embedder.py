@@ -14,19 +14,14 @@ from spacy.strings import StringStore, get_string_id
 from spacy.vectors import Vectors
 
 from spacy_oov.errors import InputError
-from spacy_oov.fit_source import FitSource, Options, checked_columns, fit_options, read_fit
-from spacy_oov.induction.answers import NOTHING, TABLE, Answer, Answers
-from spacy_oov.induction.corrector import Lookups
-from spacy_oov.induction.inducer import Inducer
-from spacy_oov.induction.settings import Settings
-from spacy_oov.induction.stored import StoredFit
+from spacy_oov.files.disk import content_digest
 from spacy_oov.search.catalogue import Terms, read_catalogue
 from spacy_oov.search.explanation import Explanation, explain_word
 from spacy_oov.search.index import TermIndex, is_saved_index
 from spacy_oov.search.nearest import Nearest
 from spacy_oov.search.search import Match, Search
-from spacy_oov.table import builtin
-from spacy_oov.table.spacy_tables import (
+from spacy_oov.sources.table import builtin
+from spacy_oov.sources.table.spacy_tables import (
     builtin_vectors,
     check_lang,
     host_data,
@@ -36,12 +31,17 @@ from spacy_oov.table.spacy_tables import (
     spacy_vectors,
     vectors_of,
 )
-from spacy_oov.table.vector_files import read_vectors
-from spacy_oov.text.weights import word_weights
+from spacy_oov.sources.table.vector_files import read_vectors
+from spacy_oov.spelling.correction.edits import Lookups
 from spacy_oov.util.arrays import Array
-from spacy_oov.util.files import content_digest
 from spacy_oov.util.inputs import items_of, text_of
 from spacy_oov.util.word_cache import WordCache
+from spacy_oov.vectors.answers import NOTHING, TABLE, Answer, Answers
+from spacy_oov.vectors.settings import Settings
+from spacy_oov.vectors.source import FitSource, Options, checked_columns, fit_options, read_fit
+from spacy_oov.vectors.stages.inducer import Inducer
+from spacy_oov.vectors.stored import StoredFit
+from spacy_oov.vectors.weights import word_weights
 
 Key = int | str  # a word, or its spaCy hash
 SETTINGS = frozenset(field.name for field in fields(Settings))
@@ -197,7 +197,7 @@ class Embedder:
         if source.loaded:
             given = stored.key
         else:
-            from spacy_oov.fitting.inputs import FitInputs
+            from spacy_oov.vectors.fitting.inputs import FitInputs
 
             options = {name: value for name, value in source.options.items() if name != "add"}
             files = [file for file in FitInputs(source.lang, **options).files() if file.is_file()]

@@ -14,24 +14,24 @@ from spacy.util import minibatch
 
 from spacy_oov.embedder import OPTIONS, SETTINGS, check_names
 from spacy_oov.errors import InputError, TableError
-from spacy_oov.fit_source import Options
 from spacy_oov.formats import vectorizers
 from spacy_oov.formats.vectorizers import Boilerplate
-from spacy_oov.induction.protected import protect_items
-from spacy_oov.induction.settings import Settings
-from spacy_oov.pipeline.annotation import read_texts
 from spacy_oov.pipeline.batches import MOST_DOCS
-from spacy_oov.pipeline.context import OOVContext
-from spacy_oov.pipeline.edits import tokens_of
+from spacy_oov.pipeline.context.annotation import read_texts
+from spacy_oov.pipeline.context.component import OOVContext
+from spacy_oov.pipeline.context.edits import tokens_of
+from spacy_oov.pipeline.context.means import ReadText, text_means
 from spacy_oov.pipeline.loading import add_context, expand, load_pipeline
-from spacy_oov.pipeline.means import ReadText, text_means
 from spacy_oov.pipeline.tokenizing import make_doc
-from spacy_oov.table import builtin
+from spacy_oov.sources.table import builtin
+from spacy_oov.spelling.protected import protect_items
 from spacy_oov.text.idle_words import WEIGHT, idle_words
 from spacy_oov.util.arrays import Array, unit
 from spacy_oov.util.extras import require
 from spacy_oov.util.inputs import items_of
 from spacy_oov.util.signatures import keyword, parameters_of, with_keywords
+from spacy_oov.vectors.settings import Settings
+from spacy_oov.vectors.source import Options
 
 require("sklearn", extra="sklearn")
 

@@ -8,8 +8,8 @@ import spacy
 from hypothesis import settings
 
 from spacy_oov.cli import main
-from spacy_oov.knowledge.build.node2vec import can_embed
-from spacy_oov.knowledge.pack import write_pack
+from spacy_oov.sources.knowledge.build.node2vec import can_embed
+from spacy_oov.sources.knowledge.pack import write_pack
 from tests.toy import toy_lexicon, toy_pipeline
 
 ROOT = Path(__file__).parents[1]
@@ -23,7 +23,7 @@ def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         base = tmp_path_factory.getbasetemp()  # parallel workers share the folder above theirs, and so their fits
         patch.setenv("XDG_CACHE_HOME", str((base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache"))
-        patch.setattr("spacy_oov.fitting.cache._KEPT", 1_000)
+        patch.setattr("spacy_oov.vectors.fitting.cache._KEPT", 1_000)
         yield
 
 

@@ -14,7 +14,7 @@ import spacy
 from spacy.tokens import Doc, DocBin
 from thinc.api import Config
 
-from spacy_oov.table.vector_files import write_vectors
+from spacy_oov.sources.table.vector_files import write_vectors
 from tests.conftest import ROOT, python
 from tests.toy import TOPIC_WORDS, toy_pipeline, toy_table, toy_texts
 

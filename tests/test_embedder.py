@@ -6,7 +6,7 @@ import spacy
 
 import spacy_oov
 from spacy_oov import InputError
-from spacy_oov.table.vector_files import write_vectors
+from spacy_oov.sources.table.vector_files import write_vectors
 from tests.toy import TOPIC_WORDS, WIDTH, toy_table
 
 WORDS = ["kitten", "KITTEN", "numbat", "thundder", " "]

@@ -4,8 +4,8 @@ import pytest
 import spacy
 
 import spacy_oov
-from spacy_oov.fitting.vocabulary import language_words
-from spacy_oov.knowledge import word_lists, wordnets
+from spacy_oov.sources.knowledge import word_lists, wordnets
+from spacy_oov.spelling.building.vocabulary import language_words
 from spacy_oov.spelling.dictionary import keys_of
 from spacy_oov.util.languages import is_language
 

@@ -8,12 +8,12 @@ from spacy.training import Example
 
 from experiments.headline import words_by_rank
 from experiments.technical_prose import with_unseen_typos
-from spacy_oov.analysis.evaluation import lookup
-from spacy_oov.fitting.inputs import FitInputs
-from spacy_oov.induction.inducer import Inducer
-from spacy_oov.table.spacy_tables import table_of
-from spacy_oov.table.table import without
+from spacy_oov.cli.reports.evaluation import lookup
+from spacy_oov.sources.table.spacy_tables import table_of
+from spacy_oov.sources.table.table import without
 from spacy_oov.util.arrays import dots, unit
+from spacy_oov.vectors.fitting.inputs import FitInputs
+from spacy_oov.vectors.stages.inducer import Inducer
 from tests.conftest import ROOT
 
 pytestmark = pytest.mark.models

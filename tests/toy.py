@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from spacy_oov.knowledge.lexicon import Lexicon, Relation, Role, Synset
-from spacy_oov.table.spacy_tables import blank_pipeline
-from spacy_oov.table.table import Table
+from spacy_oov.sources.knowledge.lexicon import Lexicon, Relation, Role, Synset
+from spacy_oov.sources.table.spacy_tables import blank_pipeline
+from spacy_oov.sources.table.table import Table
 from spacy_oov.util.arrays import unit
 
 TOPICS = {

@@ -11,8 +11,8 @@ import numpy as np
 
 from experiments import classification_data
 from experiments.assets import nltk_corpus
-from spacy_oov.analysis.evaluation import Embed
-from spacy_oov.corpus.reading import read_corpus
+from spacy_oov.cli.reports.evaluation import Embed
+from spacy_oov.files.texts import read_corpus
 from spacy_oov.util.arrays import Array
 from spacy_oov.util.extras import require
 

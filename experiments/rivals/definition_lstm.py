@@ -8,7 +8,7 @@ from thinc.api import Adam, Linear, chain, fix_random_seed, reduce_mean
 from thinc.types import Ragged
 
 from experiments.rivals.wordnet_methods import Senses, WordNetMethods
-from spacy_oov.architectures.lstm import LSTM
+from spacy_oov.training.architectures.lstm import LSTM
 from spacy_oov.util.arrays import Array, dots, lengths_of, unit
 
 _HIDDEN, _BATCH, _EPOCHS = 200, 128, 3

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from spacy_oov.analysis.evaluation import Embed
-from spacy_oov.evidence.base import Batch
-from spacy_oov.induction.inducer import Inducer
+from spacy_oov.cli.reports.evaluation import Embed
 from spacy_oov.util.arrays import Array, unit
+from spacy_oov.vectors.evidence.base import Batch
+from spacy_oov.vectors.stages.inducer import Inducer
 
 
 def alone(inducer: Inducer, name: str) -> Embed:

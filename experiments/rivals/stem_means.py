@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from spacy_oov.analysis.evaluation import Embed
-from spacy_oov.table.table import Table
+from spacy_oov.cli.reports.evaluation import Embed
+from spacy_oov.sources.table.table import Table
 from spacy_oov.util.arrays import Array, unit
 
 _SHORTEST, _MOST_CUT = 4, 3  # letters: of a stem, and that it may leave off its word

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from scipy import sparse
 
-from spacy_oov.evidence.base import Batch
-from spacy_oov.evidence.lexical.align import CCA, bridges
-from spacy_oov.induction.inducer import Inducer
-from spacy_oov.knowledge.build.node2vec import adjacency
-from spacy_oov.knowledge.graph import Graph
-from spacy_oov.knowledge.lexicon import Lexicon
+from spacy_oov.sources.knowledge.build.node2vec import adjacency
+from spacy_oov.sources.knowledge.graph import Graph
+from spacy_oov.sources.knowledge.lexicon import Lexicon
 from spacy_oov.util.arrays import Array, ridge, unit
+from spacy_oov.vectors.evidence.base import Batch
+from spacy_oov.vectors.evidence.lexical.align import CCA, bridges
+from spacy_oov.vectors.stages.inducer import Inducer
 
 Senses = Callable[[str], Array]  # a word's vectors, one per sense
 

@@ -11,9 +11,9 @@ from typer import Argument, Option
 from spacy_oov.cli.outputs import check_output
 from spacy_oov.cli.shared import Columns, Force, named, say
 from spacy_oov.errors import InputError
-from spacy_oov.table.spacy_tables import check_lang
+from spacy_oov.files.disk import write_whole
+from spacy_oov.sources.table.spacy_tables import check_lang
 from spacy_oov.training.data import components_for, read_annotated
-from spacy_oov.util.files import write_whole
 
 
 def convert(

@@ -10,13 +10,13 @@ from typing import Annotated
 from spacy.tokens import Doc
 from typer import Option
 
-from spacy_oov.analysis.export import read_word_list
 from spacy_oov.cli.outputs import check_output
+from spacy_oov.cli.reports.export import read_word_list
 from spacy_oov.cli.shared import Columns, Force, Lang, Model, Texts, named, printable, say
-from spacy_oov.corpus.reading import read_texts
-from spacy_oov.corpus.rewriting import rewrite
 from spacy_oov.errors import InputError
-from spacy_oov.pipeline.corrected import Change, changes, with_changes
+from spacy_oov.files.rewriting import rewrite
+from spacy_oov.files.texts import read_texts
+from spacy_oov.pipeline.context.corrected import Change, changes, with_changes
 from spacy_oov.pipeline.loading import add_context, expand, load_pipeline
 from spacy_oov.pipeline.tokenizing import make_doc
 

@@ -6,10 +6,10 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from spacy_oov.analysis.coverage import measure_coverage
-from spacy_oov.analysis.coverage_page import render_page
 from spacy_oov.cli.flags import REVISE, settings_of, with_flags
 from spacy_oov.cli.outputs import check_output
+from spacy_oov.cli.reports.coverage import measure_coverage
+from spacy_oov.cli.reports.coverage_page import render_page
 from spacy_oov.cli.shared import (
     AsJson,
     Columns,
@@ -22,9 +22,9 @@ from spacy_oov.cli.shared import (
     printable,
     say,
 )
-from spacy_oov.corpus.reading import corpus_files, read_corpus
+from spacy_oov.files.disk import write_whole
+from spacy_oov.files.texts import corpus_files, read_corpus
 from spacy_oov.pipeline.loading import expand, load_pipeline
-from spacy_oov.util.files import write_whole
 
 
 @with_flags(*REVISE)

@@ -6,10 +6,10 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from spacy_oov.analysis.assistance import Comparison, compare
-from spacy_oov.analysis.evaluation import Measure, lookup, score_pairs, score_recovery, words_to_hide
-from spacy_oov.analysis.pairs import read_pairs
 from spacy_oov.cli.flags import INPUTS, ROWS, settings_of, with_flags
+from spacy_oov.cli.reports.assistance import Comparison, compare
+from spacy_oov.cli.reports.evaluation import Measure, lookup, score_pairs, score_recovery, words_to_hide
+from spacy_oov.cli.reports.pairs import read_pairs
 from spacy_oov.cli.shared import (
     AsJson,
     Columns,
@@ -23,8 +23,8 @@ from spacy_oov.cli.shared import (
 from spacy_oov.embedder import Embedder
 from spacy_oov.errors import InputError
 from spacy_oov.pipeline.loading import expand, load_pipeline
-from spacy_oov.table.spacy_tables import blank_pipeline, table_of
-from spacy_oov.table.table import without
+from spacy_oov.sources.table.spacy_tables import blank_pipeline, table_of
+from spacy_oov.sources.table.table import without
 
 
 @with_flags(*INPUTS, *ROWS)

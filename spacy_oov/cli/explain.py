@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from typer import Argument
 
-from spacy_oov.analysis.sources import pruned_note
 from spacy_oov.cli.flags import ROWS, settings_of, with_flags
+from spacy_oov.cli.reports.sources import pruned_note
 from spacy_oov.cli.shared import (
     AsJson,
     Lang,

@@ -6,9 +6,9 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from spacy_oov.analysis.export import default_words, make_standalone, own_words, read_word_list, with_rows
 from spacy_oov.cli.flags import ROWS, settings_of, with_flags
 from spacy_oov.cli.outputs import check_output, write_pipeline
+from spacy_oov.cli.reports.export import default_words, make_standalone, own_words, read_word_list, with_rows
 from spacy_oov.cli.shared import (
     Columns,
     Force,
@@ -17,12 +17,12 @@ from spacy_oov.cli.shared import (
     named,
     say,
 )
-from spacy_oov.corpus.reading import read_corpus
 from spacy_oov.errors import InputError
+from spacy_oov.files.disk import suffix_of
+from spacy_oov.files.texts import read_corpus
 from spacy_oov.pipeline.loading import expand, load_pipeline
-from spacy_oov.table.spacy_tables import table_of
-from spacy_oov.table.vector_files import write_vectors
-from spacy_oov.util.files import suffix_of
+from spacy_oov.sources.table.spacy_tables import table_of
+from spacy_oov.sources.table.vector_files import write_vectors
 
 
 class Format(StrEnum):

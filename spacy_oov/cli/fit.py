@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from spacy_oov.analysis.sources import describe_own_terms, describe_sources
 from spacy_oov.cli.flags import INPUTS, ROWS, settings_of, with_flags
 from spacy_oov.cli.outputs import check_output, write_pipeline
+from spacy_oov.cli.reports.sources import describe_own_terms, describe_sources
 from spacy_oov.cli.shared import (
     Columns,
     Force,
@@ -16,7 +16,7 @@ from spacy_oov.cli.shared import (
     named,
     say,
 )
-from spacy_oov.pipeline.assist import assist
+from spacy_oov.pipeline.assist.component import assist
 from spacy_oov.pipeline.loading import expand, load_pipeline
 
 

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from spacy_oov.induction.settings import Settings
 from spacy_oov.util.signatures import F, keyword, with_keywords
+from spacy_oov.vectors.settings import Settings
 
 _KNOWLEDGE = "A glossary, .obo, SKOS, WN-LMF .xml, Wiktionary .jsonl, OMW .tab or .pack. Repeatable."
 _CORPUS = "Own text: a document a line, JSON Lines, a spreadsheet, .spacy, or a folder of those."

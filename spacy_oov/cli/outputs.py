@@ -6,14 +6,14 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
-from spacy_oov.classifying.classifier import CLASSIFIER_FILE
-from spacy_oov.corpus.reading import corpus_files
-from spacy_oov.correction.standalone import VOCABULARY_FILE
 from spacy_oov.errors import InputError
-from spacy_oov.induction.stored import FIT_FILE
+from spacy_oov.files.disk import written_aside
+from spacy_oov.files.texts import corpus_files
 from spacy_oov.pipeline.packaging import NOTICES_FILE
-from spacy_oov.table.builtin import SAVED_FILE
-from spacy_oov.util.files import written_aside
+from spacy_oov.sources.table.builtin import SAVED_FILE
+from spacy_oov.spelling.correction.standalone import VOCABULARY_FILE
+from spacy_oov.training.classifier.model import CLASSIFIER_FILE
+from spacy_oov.vectors.stored import FIT_FILE
 
 # What spaCy and we write in a pipeline's folder, and in a component's.
 _VOCAB = {"strings.json", "key2row", "vectors", "vectors.cfg", "lookups.bin", SAVED_FILE}

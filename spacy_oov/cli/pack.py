@@ -15,14 +15,14 @@ from spacy_oov.cli.shared import (
     say,
 )
 from spacy_oov.errors import InputError
-from spacy_oov.knowledge.build.node2vec import with_nodes
-from spacy_oov.knowledge.donor_table import DonorTable
-from spacy_oov.knowledge.lexicon import Lexicon, Source
-from spacy_oov.knowledge.pack import read_source, write_pack
-from spacy_oov.knowledge.readers import READERS, check_name, read_knowledge
-from spacy_oov.knowledge.readers.donor import read_donor
-from spacy_oov.table.vector_files import looks_like_vectors
-from spacy_oov.util.files import suffix_of
+from spacy_oov.files.disk import suffix_of
+from spacy_oov.sources.knowledge.build.node2vec import with_nodes
+from spacy_oov.sources.knowledge.donor_table import DonorTable
+from spacy_oov.sources.knowledge.lexicon import Lexicon, Source
+from spacy_oov.sources.knowledge.pack import read_source, write_pack
+from spacy_oov.sources.knowledge.readers import READERS, check_name, read_knowledge
+from spacy_oov.sources.knowledge.readers.donor import read_donor
+from spacy_oov.sources.table.vector_files import looks_like_vectors
 
 
 def pack(

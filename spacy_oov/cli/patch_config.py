@@ -15,8 +15,8 @@ from spacy_oov.cli.shared import (
     say,
 )
 from spacy_oov.errors import InputError
-from spacy_oov.pipeline.training_config import patch
-from spacy_oov.util.files import read_lines, write_whole
+from spacy_oov.files.disk import read_lines, write_whole
+from spacy_oov.training.config import patch
 
 
 @with_flags(*REVISE)

@@ -14,10 +14,10 @@ from rich.table import Table
 from rich.text import Text
 from typer import Argument, Option
 
-from spacy_oov.corpus.reading import corpus_files
 from spacy_oov.errors import InputError
-from spacy_oov.fit_source import checked_columns
-from spacy_oov.util.columns import check_named
+from spacy_oov.files.columns import check_named
+from spacy_oov.files.texts import corpus_files
+from spacy_oov.vectors.source import checked_columns
 
 
 def _without_notes(as_json: bool) -> bool:

@@ -19,10 +19,10 @@ from spacy_oov.cli.shared import (
     print_table,
     say,
 )
-from spacy_oov.corpus.reading import read_texts
 from spacy_oov.embedder import load
 from spacy_oov.errors import InputError
-from spacy_oov.util.sheets import write_rows
+from spacy_oov.files.sheets import write_rows
+from spacy_oov.files.texts import read_texts
 
 
 @with_flags(*ROWS)

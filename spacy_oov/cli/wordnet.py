@@ -6,9 +6,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 from spacy_oov.cli.outputs import check_output
-from spacy_oov.knowledge.build.node2vec import adjacency, node2vec
-from spacy_oov.knowledge.build.wordnet import read_tagged_glosses, read_wordnet
-from spacy_oov.knowledge.pack import write_pack
+from spacy_oov.sources.knowledge.build.node2vec import adjacency, node2vec
+from spacy_oov.sources.knowledge.build.wordnet import read_tagged_glosses, read_wordnet
+from spacy_oov.sources.knowledge.pack import write_pack
 
 
 def wordnet(

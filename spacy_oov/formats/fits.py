@@ -5,19 +5,19 @@ from pathlib import PureWindowsPath
 
 import numpy as np
 
-from spacy_oov.evidence.form.token_class import TokenClass
+from spacy_oov.files.storage import Node, node
 from spacy_oov.formats.evidence.emoji import EmojiV1
 from spacy_oov.formats.evidence.parts import PartsV1
 from spacy_oov.formats.evidence.spelling import SpellingV1
 from spacy_oov.formats.packs import role_in_format_1
 from spacy_oov.formats.rules.correctors import RuleCorrector, WordCorrector
 from spacy_oov.formats.rules.speller import SilentSpeller
-from spacy_oov.induction.stored import FORMAT
 from spacy_oov.spelling.chat import Chat
 from spacy_oov.spelling.dictionary import Dictionary
 from spacy_oov.spelling.language import Language
 from spacy_oov.spelling.word_pairs import WordPairs
-from spacy_oov.util.storage import Node, node
+from spacy_oov.vectors.evidence.form.token_class import TokenClass
+from spacy_oov.vectors.stored import FORMAT
 
 # What format 1 had in its code. Nothing that it computes reads the other fields of `Tuning`.
 _TUNING_1 = {

@@ -1,7 +1,7 @@
 """Earlier term indexes."""
 
+from spacy_oov.files.storage import Node
 from spacy_oov.search.index import FORMAT
-from spacy_oov.util.storage import Node
 
 
 @FORMAT.migration_from(1)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from spacy_oov.induction.corrector import Edit, Kind
+from spacy_oov.spelling.correction.edits import Edit, Kind
 from spacy_oov.util.text import cased_like
 
 FORMAT_1_NAMES = ("oov_word", "oov_definition", "oov_phrase")

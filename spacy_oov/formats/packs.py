@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from spacy_oov.knowledge.pack import FORMAT
-from spacy_oov.util.storage import Node
+from spacy_oov.files.storage import Node
+from spacy_oov.sources.knowledge.pack import FORMAT
 
 
 def role_in_format_1(name: str) -> dict[str, object]:

@@ -1,1 +1,1 @@
-"""What spaCy sees: the components, the `Vectors` subclass and the token attributes."""
+"""spaCy's objects, in three parts: the table, `oov_context` and `assist`."""

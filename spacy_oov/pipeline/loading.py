@@ -7,9 +7,9 @@ import spacy
 from spacy.language import Language
 
 from spacy_oov.embedder import OPTIONS, Embedder
-from spacy_oov.pipeline.component import OOVVectors
-from spacy_oov.table import builtin
-from spacy_oov.table.spacy_tables import (
+from spacy_oov.pipeline.table.component import OOVVectors
+from spacy_oov.sources.table import builtin
+from spacy_oov.sources.table.spacy_tables import (
     blank_pipeline,
     builtin_vectors,
     check_lang,
@@ -17,7 +17,7 @@ from spacy_oov.table.spacy_tables import (
     plain_copy,
     set_table,
 )
-from spacy_oov.table.vector_files import read_vectors
+from spacy_oov.sources.table.vector_files import read_vectors
 
 
 def load_pipeline(model: str, lang: str = "en", *, trained: bool = True) -> Language:

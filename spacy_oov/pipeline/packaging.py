@@ -6,8 +6,8 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.util import split_requirement
 
-from spacy_oov.knowledge.pack import DATA
-from spacy_oov.util.files import write_whole
+from spacy_oov.files.disk import write_whole
+from spacy_oov.sources.knowledge.pack import DATA
 
 NOTICES_FILE = "NOTICES.txt"
 _PACKAGE = "spacy-oov"

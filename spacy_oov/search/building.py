@@ -6,7 +6,6 @@ import numpy as np
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from spacy_oov.induction.inducer import Inducer
 from spacy_oov.search import letters
 from spacy_oov.search.clusters import Clusters
 from spacy_oov.search.encoder import Encoder
@@ -17,6 +16,7 @@ from spacy_oov.util.arrays import Array, Quantised, Ragged, Strings, runs, unit,
 from spacy_oov.util.hashing import HashIndex, hashes
 from spacy_oov.util.progress import progress
 from spacy_oov.util.text import fold
+from spacy_oov.vectors.stages.inducer import Inducer
 
 _CHUNK = 20_000  # names
 _MOST_LEARNED = 200_000  # names; beyond that, a sample of the concepts is learned from

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from spacy_oov.errors import InputError
-from spacy_oov.knowledge.readers import READERS, read_knowledge
-from spacy_oov.knowledge.readers.glossary import read_names
-from spacy_oov.util.columns import check_named
-from spacy_oov.util.files import holds_over, read_lines, suffix_of
+from spacy_oov.files.columns import check_named
+from spacy_oov.files.disk import holds_over, read_lines, suffix_of
+from spacy_oov.files.sheets import is_table
+from spacy_oov.sources.knowledge.readers import READERS, read_knowledge
+from spacy_oov.sources.knowledge.readers.glossary import read_names
 from spacy_oov.util.inputs import is_counts, is_missing, items_of, text_of
-from spacy_oov.util.sheets import is_table
 
 MOST_NAMES = 2_000_000
 

@@ -5,14 +5,14 @@ from functools import cache
 
 import numpy as np
 
-from spacy_oov.evidence.base import Batch
-from spacy_oov.induction.answers import Answer
-from spacy_oov.induction.inducer import Inducer
-from spacy_oov.knowledge.lexicon import Lexicon, Role
-from spacy_oov.knowledge.pack import WORDNET_PACK, read_pack
 from spacy_oov.search.nearest import Nearest
+from spacy_oov.sources.knowledge.lexicon import Lexicon, Role
+from spacy_oov.sources.knowledge.pack import WORDNET_PACK, read_pack
 from spacy_oov.util.arrays import Array
 from spacy_oov.util.text import can_have_vector
+from spacy_oov.vectors.answers import Answer
+from spacy_oov.vectors.evidence.base import Batch
+from spacy_oov.vectors.stages.inducer import Inducer
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,8 @@ import numpy as np
 from scipy import sparse
 
 from spacy_oov.errors import InputError
-from spacy_oov.induction.inducer import Inducer
+from spacy_oov.files.disk import checked_reading, write_whole
+from spacy_oov.files.storage import Format
 from spacy_oov.search import letters
 from spacy_oov.search.building import build_segment
 from spacy_oov.search.catalogue import MOST_NAMES, Terms, read_catalogue
@@ -24,11 +25,10 @@ from spacy_oov.search.segment import Segment, Words, name_means
 from spacy_oov.search.short_forms import agreement, as_initials, cut_words, initials_of
 from spacy_oov.search.top import top
 from spacy_oov.util.arrays import Array, Strings
-from spacy_oov.util.files import checked_reading, write_whole
 from spacy_oov.util.hashing import hashes
 from spacy_oov.util.inputs import items_of, text_of
-from spacy_oov.util.storage import Format
 from spacy_oov.util.text import fold
+from spacy_oov.vectors.stages.inducer import Inducer
 
 _SHORTLIST = 15  # names that are compared in detail, at least
 _QUERIES = 2_000  # read at once

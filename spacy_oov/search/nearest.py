@@ -3,7 +3,7 @@
 import numpy as np
 
 from spacy_oov.search.top import top
-from spacy_oov.table.table import Table
+from spacy_oov.sources.table.table import Table
 from spacy_oov.util.arrays import Array, lengths_of, unit
 
 

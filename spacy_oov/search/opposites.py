@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from functools import cache
 
-from spacy_oov.knowledge.lexicon import Relation
-from spacy_oov.knowledge.pack import WORDNET_PACK, read_pack
+from spacy_oov.sources.knowledge.lexicon import Relation
+from spacy_oov.sources.knowledge.pack import WORDNET_PACK, read_pack
 
 _PREFIXES = {"hyper": "high", "hypo": "low", "tachy": "fast", "brady": "slow", "macro": "large", "micro": "small"}
 _PREFIXED = tuple(_PREFIXES)

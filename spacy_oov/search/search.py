@@ -8,16 +8,16 @@ import numpy as np
 from scipy import sparse
 
 from spacy_oov.errors import InputError
-from spacy_oov.induction.inducer import Inducer
-from spacy_oov.knowledge.lexicon import Role
-from spacy_oov.knowledge.pack import wordnet_lemmas
 from spacy_oov.search import letters
 from spacy_oov.search.names import read_name
 from spacy_oov.search.nearest import Nearest
 from spacy_oov.search.top import top
-from spacy_oov.text.means import mean_vectors, words_of
+from spacy_oov.sources.knowledge.lexicon import Role
+from spacy_oov.sources.knowledge.pack import wordnet_lemmas
 from spacy_oov.util.arrays import Array, unit
 from spacy_oov.util.text import MAX_LENGTH, fold, plain
+from spacy_oov.vectors.means import mean_vectors, words_of
+from spacy_oov.vectors.stages.inducer import Inducer
 
 _TERMS, _QUERIES = 16_384, 2_048  # scored at once
 

@@ -7,16 +7,16 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from spacy_oov.induction.inducer import Inducer
 from spacy_oov.search.clusters import Clusters
 from spacy_oov.search.letters import word_columns
 from spacy_oov.search.names import Name
 from spacy_oov.search.top import top
-from spacy_oov.text.means import weighted_means
-from spacy_oov.text.weights import word_weights
 from spacy_oov.util.arrays import Array, Quantised, Ragged, Strings, unit
 from spacy_oov.util.hashing import HashIndex
 from spacy_oov.util.text import MAX_LENGTH, fold
+from spacy_oov.vectors.means import weighted_means
+from spacy_oov.vectors.stages.inducer import Inducer
+from spacy_oov.vectors.weights import word_weights
 
 COMPARED = 1_500  # a query's vector is compared with at least this many names: those of the nearest clusters
 

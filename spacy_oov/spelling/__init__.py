@@ -1,1 +1,1 @@
-"""Typos and run-together words: candidates, splits, their cues, and what differs between languages."""
+"""What was meant: a language's words, the speller's proposals, and a document's edits."""

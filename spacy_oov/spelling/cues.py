@@ -9,11 +9,11 @@ from operator import mul
 import numpy as np
 from rapidfuzz.distance import OSA, Indel, Levenshtein, Postfix, Prefix
 
-from spacy_oov.evidence.base import Batch, Evidence, Split
 from spacy_oov.spelling.known_words import KnownWords
 from spacy_oov.spelling.language import Language
 from spacy_oov.spelling.letter_model import LetterModel
 from spacy_oov.util.arrays import Array, lengths_of, unit
+from spacy_oov.vectors.evidence.base import Batch, Evidence, Split
 
 Cues = dict[str, Array]  # each is (n,)
 

@@ -6,11 +6,11 @@ from functools import cache
 
 import numpy as np
 
-from spacy_oov.knowledge.pack import DATA
+from spacy_oov.files.storage import Format
+from spacy_oov.sources.knowledge.pack import DATA
 from spacy_oov.spelling.dictionary import Dictionary
 from spacy_oov.spelling.word_pairs import WordPairs
 from spacy_oov.util.arrays import Array
-from spacy_oov.util.storage import Format
 
 WORDS_FILE, WORD_PAIRS_FILE = DATA / "english.words", DATA / "word_pairs.npz"
 

@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from spacy_oov.evidence.base import Split
 from spacy_oov.spelling.cutting import best_cuts
 from spacy_oov.util.arrays import Array, Strings
 from spacy_oov.util.hashing import HashIndex, Letters, hashes
 from spacy_oov.util.text import pieces
+from spacy_oov.vectors.evidence.base import Split
 
 _MOST_PIECES = 40
 _CUT = range(4, 101)  # the sizes of a piece that is searched for words

@@ -13,8 +13,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spacy_oov.evidence.base import Batch, Evidence
-from spacy_oov.evidence.form.token_class import token_class
 from spacy_oov.spelling.candidates import SIZES
 from spacy_oov.spelling.cues import Cues, Gate, Probe, WordCues, columns, error_cues, matrix, split_cues
 from spacy_oov.spelling.derivation import derivation, may_correct
@@ -24,6 +22,8 @@ from spacy_oov.spelling.vocabulary import Vocabulary
 from spacy_oov.util.arrays import Array, Network, dots, unit
 from spacy_oov.util.hashing import HashIndex, hashes, short_hashes
 from spacy_oov.util.text import STRETCH, is_wordlike, plain
+from spacy_oov.vectors.evidence.base import Batch, Evidence
+from spacy_oov.vectors.evidence.form.token_class import token_class
 
 _COMMONER = 0.7  # a row gives way only to a word whose log probability is higher by this much
 _EVERYDAY = -11.0  # a log probability

@@ -1,1 +1,1 @@
-"""Several words at once, on strings and arrays: weights, the mean, phrases, abbreviations and contexts."""
+"""What several words say together: phrases, abbreviations and contexts."""

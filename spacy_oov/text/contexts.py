@@ -7,10 +7,10 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from spacy_oov.induction.answers import Answer
-from spacy_oov.induction.guesser import Guesser
-from spacy_oov.induction.tuning import Tuning
 from spacy_oov.util.arrays import Array, lengths_of, unit, weighted_sums
+from spacy_oov.vectors.answers import Answer
+from spacy_oov.vectors.stages.guesser import Guesser
+from spacy_oov.vectors.tuning import Tuning
 
 _WINDOW = 5  # tokens on each side
 

@@ -4,7 +4,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
-from spacy_oov.induction.fit import Fit
+from spacy_oov.vectors.fit import Fit
 
 _MOST_TOKENS = 5  # the tokenizer may cut a short form such as "IL-2" in three
 _EVERYDAY = math.log(1_000)  # a frequency rank

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from spacy_oov.induction.guesser import Guesser
-from spacy_oov.knowledge.glosses import FUNCTION_WORDS
+from spacy_oov.sources.knowledge.glosses import FUNCTION_WORDS
 from spacy_oov.util.arrays import Array
 from spacy_oov.util.hashing import Letters
+from spacy_oov.vectors.stages.guesser import Guesser
 
 _SIZES = np.arange(2, 6)  # in words
 

@@ -8,14 +8,14 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from spacy_oov.corpus.reading import JSON_LINES, corpus_files, stored_docs
 from spacy_oov.errors import InputError
+from spacy_oov.files.columns import Named
+from spacy_oov.files.disk import read_lines, suffix_of
+from spacy_oov.files.sheets import WORKBOOKS
+from spacy_oov.files.texts import JSON_LINES, corpus_files, stored_docs
 from spacy_oov.pipeline.tokenizing import make_doc
 from spacy_oov.training.labelled import read_labelled
 from spacy_oov.training.tagged import IOB_TAG, entity_docs, read_entities, read_tagged, tagged_docs
-from spacy_oov.util.columns import Named
-from spacy_oov.util.files import read_lines, suffix_of
-from spacy_oov.util.sheets import WORKBOOKS
 
 CLASSIFIERS = ("textcat", "textcat_multilabel")
 _ANNOTATIONS = {"tagger": "TAG", "morphologizer": "POS", "parser": "DEP", "ner": "ENT_IOB"}

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from spacy_oov.corpus.reading import JSON_LINES, TEXT_COLUMN, corpus_files, json_record, text_field
 from spacy_oov.errors import InputError
-from spacy_oov.util.columns import Column, Named, read_rows
-from spacy_oov.util.files import read_lines, suffix_of
+from spacy_oov.files.columns import Column, Named, read_rows
+from spacy_oov.files.disk import read_lines, suffix_of
+from spacy_oov.files.texts import JSON_LINES, TEXT_COLUMN, corpus_files, json_record, text_field
 
 Labelled = tuple[str, list[str]]  # a text and its labels
 

@@ -8,7 +8,7 @@ from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from spacy_oov.errors import InputError
-from spacy_oov.util.files import read_lines
+from spacy_oov.files.disk import read_lines
 
 Sentence = list[tuple[str, str]]  # word, tag
 

@@ -12,7 +12,7 @@ from spacy.training import Example
 from spacy.util import registry
 from thinc.api import fix_random_seed
 
-from spacy_oov.pipeline.training_config import patch, read_table_rows
+from spacy_oov.training.config import patch, read_table_rows
 from spacy_oov.training.data import CLASSIFIERS
 from spacy_oov.training.report import Report, report_on, report_on_cats
 from spacy_oov.util.progress import progress

@@ -1,1 +1,1 @@
-"""Arrays, hashing, text, files and progress."""
+"""Arrays, hashing and strings."""

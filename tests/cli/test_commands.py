@@ -7,8 +7,8 @@ import spacy
 from scipy import stats
 from spacy.vectors import Vectors
 
-from spacy_oov.analysis.evaluation import pearson, spearman
-from spacy_oov.table.vector_files import read_vectors, write_vectors
+from spacy_oov.cli.reports.evaluation import pearson, spearman
+from spacy_oov.sources.table.vector_files import read_vectors, write_vectors
 from tests.conftest import python
 from tests.toy import topic_of, toy_table, toy_texts
 

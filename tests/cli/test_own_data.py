@@ -11,8 +11,8 @@ import spacy
 
 from spacy_oov.cli import main
 from spacy_oov.cli.export import export
-from spacy_oov.knowledge.pack import read_source
-from spacy_oov.table.vector_files import write_vectors
+from spacy_oov.sources.knowledge.pack import read_source
+from spacy_oov.sources.table.vector_files import write_vectors
 from tests.toy import topic_of, toy_table
 
 

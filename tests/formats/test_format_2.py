@@ -7,7 +7,7 @@ import pytest
 import spacy
 from spacy.tokens import DocBin
 
-from spacy_oov.knowledge.pack import read_source
+from spacy_oov.sources.knowledge.pack import read_source
 from spacy_oov.util.arrays import unit
 from tests.conftest import ROOT
 from tests.toy import cosine

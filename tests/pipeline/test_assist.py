@@ -11,7 +11,7 @@ from spacy.util import fix_random_seed
 from thinc.api import Model, chain, noop
 
 import spacy_oov
-from spacy_oov.pipeline.assisted_layers import swap_input_layers
+from spacy_oov.pipeline.assist.layers import swap_input_layers
 from tests.conftest import ROOT
 from tests.toy import toy_pipeline, toy_texts
 

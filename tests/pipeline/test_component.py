@@ -4,8 +4,8 @@ import spacy
 from spacy.vectors import Vectors
 
 from spacy_oov import InputError, TableError
-from spacy_oov.table.spacy_tables import blank_pipeline
-from spacy_oov.table.table import Table
+from spacy_oov.sources.table.spacy_tables import blank_pipeline
+from spacy_oov.sources.table.table import Table
 from tests.toy import WIDTH, cosine, topic_of, toy_pipeline, toy_table
 
 

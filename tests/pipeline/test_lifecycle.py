@@ -11,8 +11,8 @@ import spacy
 from spacy.pipeline import Pipe
 
 from spacy_oov import TableError
-from spacy_oov.table.spacy_tables import blank_pipeline
-from spacy_oov.table.table import Table
+from spacy_oov.sources.table.spacy_tables import blank_pipeline
+from spacy_oov.sources.table.table import Table
 from tests.conftest import python
 from tests.toy import cosine, topic_of, toy_pipeline, toy_table, toy_texts
 
@@ -54,7 +54,7 @@ def test_a_sourced_component_is_saved_with_a_table_that_grew(saved, tmp_path):
 def test_a_document_larger_than_the_cache_is_induced_once(expanded, monkeypatch):
     nlp = expanded(cache_size=8)
     doc = nlp(" ".join(f"zork{i}" for i in range(100)))
-    monkeypatch.setattr("spacy_oov.induction.inducer.Inducer.answers", None)
+    monkeypatch.setattr("spacy_oov.vectors.stages.inducer.Inducer.answers", None)
     assert all(token.has_vector for token in doc)
 
 

@@ -12,8 +12,8 @@ import spacy
 from spacy.tokens import DocBin
 
 from spacy_oov import FormatError, TableError
-from spacy_oov.induction.stored import FORMAT
-from spacy_oov.knowledge.pack import read_pack
+from spacy_oov.sources.knowledge.pack import read_pack
+from spacy_oov.vectors.stored import FORMAT
 from tests.conftest import ROOT, python
 from tests.toy import toy_pipeline
 
@@ -33,7 +33,7 @@ def test_a_new_process_loads_the_fit_with_no_import_of_ours(saved, expected, emp
     script = f"""
 import json, sys, spacy
 print(json.dumps([token.vector.tolist() for token in spacy.load({str(saved)!r})({TEXT!r})]))
-assert not {{"nltk", "gensim", "pecanpy", "sklearn", "wordfreq", "spacy_oov.fitting"}} & set(sys.modules)
+assert not {{"nltk", "gensim", "pecanpy", "sklearn", "wordfreq", "spacy_oov.vectors.fitting"}} & set(sys.modules)
 """
     assert np.array_equal(json.loads(python("-c", script)), expected)
     assert not empty_cache.exists()

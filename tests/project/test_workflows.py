@@ -16,8 +16,8 @@ from experiments.assets import nltk_file
 from experiments.results import Results, stale_rows
 from experiments.rivals.corpus_vectors import downsampled
 from spacy_oov.cli.shared import unquoted
-from spacy_oov.knowledge.lexicon import Relation
-from spacy_oov.knowledge.pack import read_pack
+from spacy_oov.sources.knowledge.lexicon import Relation
+from spacy_oov.sources.knowledge.pack import read_pack
 from tests.conftest import ROOT, python, require_graph_extra
 from tests.toy import toy_texts
 

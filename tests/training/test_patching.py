@@ -5,9 +5,9 @@ from spacy.cli.init_config import init_config
 from spacy.util import load_model_from_config
 from thinc.api import Config
 
-from spacy_oov.architectures.word_features import word_features
-from spacy_oov.knowledge.word_classes import word_classes
-from spacy_oov.pipeline.training_config import patch
+from spacy_oov.sources.knowledge.word_classes import word_classes
+from spacy_oov.training.architectures.word_features import word_features
+from spacy_oov.training.config import patch
 
 BUNDLED = {"@architectures": "spacy.HashEmbedCNN.v1", "pretrained_vectors": None, "width": 16, "depth": 1}
 BUNDLED |= {"embed_size": 100, "window_size": 1, "maxout_pieces": 2, "subword_features": True}

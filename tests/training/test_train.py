@@ -7,7 +7,7 @@ from spacy.tokens import DocBin
 from spacy.training import Example
 
 from spacy_oov import InputError
-from spacy_oov.classifying import ridge
+from spacy_oov.training.classifier import ridge
 from spacy_oov.training.data import components_for, read_annotated
 from spacy_oov.training.report import report_on_cats
 from tests.toy import TOPIC_WORDS, toy_texts

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spacy_oov.evidence.base import Batch, Estimate, Evidence, Slot
 from spacy_oov.util.hashing import hashes
 from spacy_oov.util.text import SYMBOL, pieces
+from spacy_oov.vectors.evidence.base import Batch, Estimate, Evidence, Slot
 
 _SYMBOLS = re.compile(SYMBOL)
 # Words that describe the glyph and not what it shows.

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spacy_oov.evidence.base import Batch, Estimate, Evidence, Slot
 from spacy_oov.util.arrays import Array, running, runs, spread
 from spacy_oov.util.hashing import Letters
 from spacy_oov.util.text import pieces
+from spacy_oov.vectors.evidence.base import Batch, Estimate, Evidence, Slot
 
 _MOST_PIECES = 12
 _COMPOUND_SIZES = range(5, 65)

@@ -6,11 +6,11 @@ import numpy as np
 from rapidfuzz.distance import OSA, Prefix
 from rapidfuzz.process import cpdist
 
-from spacy_oov.evidence.base import Batch, Estimate, Evidence, Slot
 from spacy_oov.util.arrays import Array, Strings, ranked, runs
 from spacy_oov.util.hashing import HashIndex, Letters
 from spacy_oov.util.keyboard import NEXT_TO
 from spacy_oov.util.text import STRETCH
+from spacy_oov.vectors.evidence.base import Batch, Estimate, Evidence, Slot
 
 _LONGEST = 30
 _SHORTLIST = 8

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from spacy_oov.induction.answers import NOTHING, Answer
-from spacy_oov.induction.inducer import Inducer
 from spacy_oov.spelling.chat import Chat
 from spacy_oov.spelling.word_pairs import BOUNDARY, as_neighbour
 from spacy_oov.util.text import fold
+from spacy_oov.vectors.answers import NOTHING, Answer
+from spacy_oov.vectors.stages.inducer import Inducer
 
 if TYPE_CHECKING:
     from spacy_oov.formats.rules.correctors import RuleCorrector

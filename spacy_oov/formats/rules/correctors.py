@@ -8,12 +8,12 @@ import numpy as np
 from spacy_oov.formats.rules.choosing import choose
 from spacy_oov.formats.rules.joins import cut_words
 from spacy_oov.formats.rules.respacing import is_odd, respacings, run_together
-from spacy_oov.induction.answers import Answer
-from spacy_oov.induction.corrector import Asker, Corrector, Decisions, Edit, Kind, Lookups, Tokens
-from spacy_oov.induction.inducer import Inducer
-from spacy_oov.induction.tuning import Tuning
+from spacy_oov.spelling.correction.edits import Asker, Corrector, Decisions, Edit, Kind, Lookups, Tokens
 from spacy_oov.util.arrays import Curve
 from spacy_oov.util.text import cased_like
+from spacy_oov.vectors.answers import Answer
+from spacy_oov.vectors.stages.inducer import Inducer
+from spacy_oov.vectors.tuning import Tuning
 
 _JOIN_CONFIDENCE = 0.85
 

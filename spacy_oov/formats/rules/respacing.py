@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from spacy_oov.induction.answers import Answer
-from spacy_oov.induction.fit import Fit
-from spacy_oov.induction.inducer import Inducer
 from spacy_oov.spelling.derivation import derivation
 from spacy_oov.spelling.known_words import KnownWords
 from spacy_oov.spelling.word_pairs import WordPairs
+from spacy_oov.vectors.answers import Answer
+from spacy_oov.vectors.fit import Fit
+from spacy_oov.vectors.stages.inducer import Inducer
 
 _EVERYDAY = -12.5  # a log probability; each new word has at least this
 _ODD, _PER_LETTER = -19.0, -0.5  # the odd word's log probability

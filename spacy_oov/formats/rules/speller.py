@@ -5,7 +5,6 @@ from typing import Self
 
 import numpy as np
 
-from spacy_oov.evidence.base import Batch, Evidence
 from spacy_oov.spelling.candidates import Candidates
 from spacy_oov.spelling.chat import Chat
 from spacy_oov.spelling.cues import Probe
@@ -17,6 +16,7 @@ from spacy_oov.spelling.speller import Chances, Speller
 from spacy_oov.spelling.word_pairs import WordPairs
 from spacy_oov.util.arrays import Array, Network, Strings
 from spacy_oov.util.hashing import HashIndex, hashes
+from spacy_oov.vectors.evidence.base import Batch, Evidence
 
 
 class SilentSpeller(Speller):

@@ -1,1 +1,0 @@
-"""The user's own text, and the contexts of its words."""

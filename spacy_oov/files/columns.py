@@ -1,0 +1,170 @@
+"""Which column of a table is which. A heading must plainly say, or else the user is asked."""
+
+import logging
+import re
+import shlex
+import warnings
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from spacy_oov.errors import InputError
+from spacy_oov.files.disk import suffix_of
+from spacy_oov.files.sheets import WORKBOOKS, Record, Sheet, is_table, sheets_of
+
+_HEADER_WITHIN = 30  # rows; a title and notes may come first
+_MOST_EMPTY_ROWS = 2_000_000  # a spreadsheet has half as many
+_LOG = logging.getLogger("spacy_oov")
+
+
+class Column(NamedTuple):
+    aliases: Collection[str] = ()  # the headings that stand for it, besides its name
+    qualifiers: Collection[str] = ()  # words that may come before one of those, as in "product name"
+    stand_ins: Collection[str] = ()  # another column's headings, of which it takes the first if it has none
+    is_required: bool = False
+    is_joined: bool = False  # may several columns hold it?
+
+
+Columns = Mapping[str, Column]
+Named = Mapping[str, str]  # a column -> the heading that the user chose, its number, or "" for none
+
+
+class Layout(NamedTuple):
+    sheet: Sheet
+    header: Record  # on line 0 if there is none
+    places: dict[str, list[int]]
+
+    def is_row(self, record: Record) -> bool:
+        return record.line > self.header.line and any(record.cells) and record.cells != self.header.cells
+
+
+def read_rows(
+    path: Path, columns: Columns, named: Named | None = None, *, warn: bool = False, blanks: bool = False
+) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row's line and cells. A NUL parts those of a joined column.
+
+    With `warn`, columns that are not read are named in a warning. With `blanks`, a required cell may be empty.
+    """
+    layout = find_layout(path, columns, named or {})
+    read = {place for places in layout.places.values() for place in places}
+    if warn and (unread := [cell for i, cell in enumerate(layout.header.cells) if cell and i not in read]):
+        warnings.warn(
+            f"{path}, line {layout.header.line}: these columns are not used: {', '.join(unread)}. "
+            f"To use one, name it: --column NAME=HEADING, where NAME is one of {', '.join(columns)}.",
+            stacklevel=2,
+        )
+    required = [name for name, column in columns.items() if column.is_required and not blanks]
+    for record in filter(layout.is_row, checked_records(path, layout)):
+        row, cells = dict.fromkeys(columns, ""), record.cells
+        for name, places in layout.places.items():
+            row[name] = "\0".join([cells[i] for i in places if i < len(cells) and cells[i]])
+        if empty := [name for name in required if not row[name]]:
+            raise InputError(f"{path}, line {record.line}: the '{empty[0]}' cell is empty. Fill it, or remove the row.")
+        yield record.line, row
+
+
+def checked_records(path: Path, layout: Layout) -> Iterator[Record]:
+    last, width = layout.header.line, len(layout.header.cells)
+    for record in layout.sheet.records:
+        if record.line > layout.header.line and record.text and any(record.cells[width:]):
+            raise InputError(
+                f"{path}, line {record.line}: {len(record.cells)} cells, where the header has {width}. "
+                f"Put quotes around a cell that contains {layout.sheet.name!r}."
+            )
+        if record.line - (last := record.line if any(record.cells) else last) > _MOST_EMPTY_ROWS:
+            raise InputError(f"{path}, line {last + 1}: millions of empty rows follow. Remove them.")
+        yield record
+
+
+def find_layout(path: Path, columns: Columns, named: Named) -> Layout:
+    sheets, named = sheets_of(path), {name: heading for name, heading in named.items() if name in columns}
+    headers = [(_header(sheet, columns, named), sheet) for sheet in sheets]
+    (count, *_, header), sheet = max(headers, key=lambda item: item[0][:-1], default=((0, Record(1, [])), None))
+    if sheet is None or not header.cells:
+        raise InputError(f"{path} holds no rows. Write a header row that names the columns: {', '.join(columns)}.")
+    if suffix_of(path) in WORKBOOKS and len(alike := [s.name for found, s in headers if found[0] == count > 0]) > 1:
+        raise InputError(f"{path}: the sheets {', '.join(alike)} each have such columns. Save the one to read alone.")
+    if not count and any(map(str.isdecimal, named.values())):
+        header = Record(0, [""] * len(header.cells))
+    places = _places(f"{path}, line {max(header.line, 1)}", header.cells, columns, named)
+    read = (f"{name} = {header.cells[i] or i + 1}" for name, found in places.items() for i in found)
+    _LOG.info("Columns of %s: %s.", path, ", ".join(read))
+    return Layout(sheet, header, places)
+
+
+def check_named(named: Named, paths: Iterable[Path]) -> None:
+    """One file may lack a heading that the user named, but not all."""
+    wanted = {name: heading for name, heading in named.items() if heading and not heading.isdecimal()}
+    for path in paths if wanted else ():
+        if not path.is_file() or suffix_of(path) in (".jsonl", ".ndjson", ".json"):  # its reader will say
+            return
+        sheets = sheets_of(path) if is_table(path) or suffix_of(path) == ".txt" else []
+        cells = {_plain(cell) for sheet in sheets for row in sheet.head[:_HEADER_WITHIN] for cell in row.cells}
+        wanted = {name: heading for name, heading in wanted.items() if _plain(heading) not in cells}
+    for name, heading in wanted.items():
+        raise InputError(f"No input has the column {heading!r}, which was named for '{name}'. Check its spelling.")
+
+
+def _plain(heading: str) -> str:
+    """
+    >>> _plain("Synonym(s)"), _plain("prefLabel"), _plain("Long_Form")
+    ('synonym', 'pref label', 'long form')
+    """
+    spaced = re.sub(r"(?<=[a-z]{3})(?=[A-Z])", " ", heading).lower()
+    return re.sub(r"\(s\)|[\W_]+", " ", spaced).strip() or heading.strip()
+
+
+def _is_plainly(heading: str, name: str, column: Column) -> bool:
+    first, _, rest = heading.partition(" ")
+    return any(text == name or text in column.aliases for text in (heading, rest if first in column.qualifiers else ""))
+
+
+def _header(sheet: Sheet, columns: Columns, named: Named) -> tuple[int, bool, int, int, Record]:
+    """The likeliest row, last. It ranks by how many columns it names, whether it has several cells, and its place."""
+    chosen, best = set(map(_plain, filter(None, named.values()))), (0, False, -(10**9), 0, Record(1, []))
+    for record in sheet.head[:_HEADER_WITHIN]:
+        headings = set(map(_plain, filter(None, record.cells)))
+        count = sum(h in chosen or any(_is_plainly(h, *item) for item in columns.items()) for h in headings)
+        if count == 1 and best[1] and len(headings) <= best[3] and record.line > -best[2] and not chosen & headings:
+            count = 0  # a row that happens to hold the word "name", below a header that we do not know
+        if headings:
+            best = max(best, (count, len(headings) > 1, -record.line, len(headings), record), key=lambda row: row[:-1])
+        if count > 1:
+            break
+    return best
+
+
+def _places(where: str, header: list[str], columns: Columns, named: Named) -> dict[str, list[int]]:
+    headings, places = list(map(_plain, header)), dict[str, list[int]]()
+    for name, heading in named.items():
+        if not heading or _plain(heading) in headings:
+            places[name] = [i for i, found in enumerate(headings) if heading and found == _plain(heading)]
+        elif heading.isdecimal():
+            if not 0 < int(heading) <= len(header):
+                raise InputError(f"{where}: there is no column {heading}. Count them from 1 to {len(header)}.")
+            places[name] = [int(heading) - 1]
+
+    def free() -> Iterator[tuple[int, str]]:
+        return ((i, heading) for i, heading in enumerate(headings) if all(i not in taken for taken in places.values()))
+
+    def ask(problem: str, name: str, options: list[int]) -> InputError:
+        repeats = len({headings[i] for i in options}) < len(options)
+        choices = [str(i + 1) if repeats else header[i] for i in options] or ["HEADING"]
+        flags = " or ".join(f"--column {shlex.quote(f'{name}={choice}')}" for choice in choices)
+        other = "" if columns[name].is_required else f", or --column {shlex.quote(f'{name}=')} to read none"
+        return InputError(f"{where}: {problem} Pass {flags}{other}. A column's number will do for its heading.")
+
+    for name, column in columns.items():
+        if name not in places:
+            found = [i for i, heading in free() if _is_plainly(heading, name, column)]
+            found = found if column.is_joined else [i for i in found if headings[i] == name] or found
+            places[name] = found or [i for i, heading in free() if heading in column.stand_ins][:1]
+        if len(places[name]) > 1 and not column.is_joined:
+            raise ask(f"two columns both mean '{name}'.", name, places[name])
+    for name, column in sorted(columns.items(), key=lambda item: not item[1].is_required):
+        if not places[name] and (column.is_required or named.get(name) != ""):
+            loose = [i for i, heading in free() if _is_plainly(heading.rpartition(" ")[2], name, column)]
+            if loose or column.is_required:
+                found_text = ", ".join(cell[:40] for cell in header[:20])
+                raise ask(f"no heading says which column holds the {name}. Found: {found_text}.", name, loose)
+    return {name: found for name, found in places.items() if found}

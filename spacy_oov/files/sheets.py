@@ -1,0 +1,170 @@
+"""The rows of a table, as a spreadsheet saves it: CSV with any usual separator, or a workbook."""
+
+import csv
+import datetime
+import io
+import re
+import warnings
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, suppress
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from spacy_oov.errors import InputError
+from spacy_oov.files.disk import opened, read_lines, suffix_of, too_large, written_aside
+
+WORKBOOKS = (".xlsx", ".xlsm")
+_SEPARATORS = "\t,;|"
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_HEAD = 200  # lines or rows
+_LONGEST_LINE = 131_000  # characters; the csv module takes no longer cell
+_MOST_CHARACTERS = 1e9
+
+
+class Record(NamedTuple):
+    line: int  # or a workbook's row
+    cells: list[str]
+    text: str = ""  # as it stands in a text file, with its line end
+
+
+class Sheet(NamedTuple):
+    """One way to read a file: by one separator, or one sheet of a workbook."""
+
+    name: str  # the separator, or the sheet's title
+    head: list[Record]  # the first rows
+    records: Iterator[Record]  # all of them. Only one sheet of a text file can be read
+
+
+def is_table(path: Path) -> bool:
+    """A .txt file is one if nearly all its first lines have the same number of tabs."""
+    if (suffix := suffix_of(path)) != ".txt" or not path.is_file():
+        return suffix in (".csv", ".tsv", *WORKBOOKS)
+    lines = [line for _, line in islice(read_lines(path, _LONGEST_LINE, pieces=True), 30) if line.strip()]
+    widths = Counter(line.count("\t") for line in lines if "\t" in line.strip())
+    return max(widths.values(), default=0) > max(len(lines) / 2, 1)
+
+
+def sheets_of(path: Path, separators: str = _SEPARATORS) -> list[Sheet]:
+    if suffix_of(path) in WORKBOOKS:
+        rows = {s.title: _rows(path, s) for s in open_workbook(path).worksheets if s.sheet_state == "visible"}
+        return [Sheet(name, head := list(islice(found, _HEAD)), chain(head, found)) for name, found in rows.items()]
+    lines = (line for _, line in read_lines(path, _LONGEST_LINE, most=_MOST_CHARACTERS, keep_ends=True))
+    first, sheets = list(islice(lines, _HEAD)), []
+    for separator in separators:
+        head = list(_records(path, iter(first), separator, strict=False))
+        sheets.append(Sheet(separator, head, _records(path, chain(first, lines), separator, strict=separator != "\t")))
+    return sheets
+
+
+def _records(path: Path, lines: Iterator[str], separator: str, *, strict: bool) -> Iterator[Record]:
+    """Unless `strict`, a quote may be plain text, as in: "wet" cough. A record that is no valid CSV is read so."""
+    if separator == " ":
+        yield from (Record(number, line.split(), line) for number, line in enumerate(lines, 1))
+        return
+    again: list[str] = []
+    taken: list[str] = []
+
+    def feed() -> Iterator[str]:
+        while line := again.pop() if again else next(lines, ""):
+            taken.append(line)
+            yield line
+
+    def new_reader() -> Iterator[list[str]]:
+        return csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True)
+
+    reader, number = new_reader(), 1
+    while True:
+        taken.clear()
+        try:
+            if (cells := next(reader, None)) is None:
+                return
+            if separator == "\t" and len(taken) > 1 and any("\t" in cell for cell in cells):
+                raise csv.Error("a quote that runs into the next row")
+        except csv.Error as error:
+            if strict:
+                raise InputError(
+                    f"{path}, line {number}: {error}. Close the quote, or double each quote inside a quoted cell."
+                ) from error
+            again += reversed(taken[1:])
+            del taken[1:]
+            cells, reader = taken[0].split(separator), new_reader()
+        yield Record(number, [cell.strip() for cell in cells], "".join(taken))
+        number += len(taken)
+
+
+def with_cell(record: Record, separator: str, place: int, cell: str) -> str:
+    """The record's text with one cell changed, and all else as it was."""
+    old, gap = record.cells[place], re.escape(separator)
+    field = rf'(?:^|(?<={gap}))(?: *"(?:[^"]|"")*"(?={gap}|[\r\n]*\Z)|[^{gap}]+|(?={gap}))'
+    found = next(islice(re.finditer(field, record.text), place, None), None)
+    if found and found[0].strip().startswith('"') and found[0].strip()[1:-1].strip() == old.replace('"', '""'):
+        changed = found[0].replace(old.replace('"', '""'), cell.replace('"', '""'), 1)
+    elif found and found[0].strip() == old:
+        changed = found[0].replace(old, cell, 1)
+    else:  # its quotes are plain text
+        fields = record.text.split(separator)
+        return separator.join([*fields[:place], fields[place].replace(old, cell, 1), *fields[place + 1 :]])
+    return record.text[: found.start()] + changed + record.text[found.end() :]
+
+
+def open_workbook(path: Path, *, editable: bool = False) -> Any:
+    import openpyxl
+
+    with opened(path) as stream:
+        content = io.BytesIO(stream.read(int(_MOST_CHARACTERS)))
+    with suppress(zipfile.BadZipFile), closing(zipfile.ZipFile(content)) as zipped:
+        if sum(item.file_size for item in zipped.infolist()) > _MOST_CHARACTERS:
+            raise too_large(path, _MOST_CHARACTERS)
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of styles and extensions that it does not know
+            return openpyxl.load_workbook(
+                content,
+                read_only=not editable,
+                data_only=not editable,
+                keep_vba=editable and suffix_of(path) == ".xlsm",
+            )
+    except Exception as error:  # openpyxl passes on whatever its parsers raise
+        raise _no_workbook(path) from error
+
+
+def _rows(path: Path, sheet: Any) -> Iterator[Record]:
+    sheet.reset_dimensions()  # some programs write wrong ones
+    try:
+        yield from (Record(n, [displayed(cell) for cell in row]) for n, row in enumerate(sheet.iter_rows(), 1))
+    except Exception as error:
+        raise _no_workbook(path) from error
+
+
+def _no_workbook(path: Path) -> InputError:
+    return InputError(f"{path} is not a whole .xlsx workbook. Save it again as one, without a password, or as CSV.")
+
+
+def displayed(cell: Any) -> str:
+    """A number keeps the zeros and marks of its format, so that the id 007 is not read as 7. A date is ISO."""
+    if isinstance(value := cell.value, datetime.datetime):
+        return value.isoformat(" ").removesuffix(" 00:00:00")
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return "" if value is None else str(value).strip()
+    pattern = cell.number_format.split(";")[0]
+    if number := re.fullmatch(r"(#,##)?(0+)(?:\.(0+))?(%?)", pattern):
+        decimals = len(number[3] or "")
+        width = len(number[2]) + decimals + bool(decimals)
+        return f"{value * (100 if number[4] else 1):0{width}{',' * bool(number[1])}.{decimals}f}{number[4]}"
+    if value == int(value) >= 0 and re.fullmatch(r'(?:[0\-/ ()]|\\.|"[^"]*")+', pattern):
+        parts = re.findall(r'\\.|"[^"]*"|.', pattern)
+        digits = str(int(value)).zfill(count := parts.count("0"))
+        shown = iter([digits[: len(digits) - count + 1], *digits[len(digits) - count + 1 :]])
+        return "".join(next(shown) if part == "0" else part.strip('"').removeprefix("\\") for part in parts)
+    return str(int(value)) if value == int(value) else f"{value:.15g}"
+
+
+def write_rows(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """A CSV file. A spreadsheet would run a cell that opens with a sign as a formula, so it gets an apostrophe."""
+    with written_aside(path) as draft, draft.open("w", encoding="utf-8-sig", errors="replace", newline="") as stream:
+        writer = csv.writer(stream)
+        writer.writerow(header)
+        for row in rows:
+            writer.writerow(f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row)

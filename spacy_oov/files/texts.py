@@ -1,0 +1,114 @@
+"""Stream the user's own text: a document a line, JSON Lines, a spreadsheet, `.spacy`, or a folder of those."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+
+import spacy
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
+
+from spacy_oov.errors import InputError
+from spacy_oov.files.columns import Column, read_rows
+from spacy_oov.files.disk import read_lines, suffix_of
+from spacy_oov.files.sheets import is_table
+from spacy_oov.util.progress import progress
+
+LONGEST_LINE = 500_000  # characters; a longer one is read in pieces, so that memory stays flat
+_LONGEST_RUN = 5_000
+_LONG_RUN = re.compile(rf"(?<![!-~])[!-~]{{{_LONGEST_RUN},}}")
+JSON_LINES = (".jsonl", ".ndjson", ".json")
+_TEXTS = """text body content message sentence document comment review abstract tweet utterance question query
+    description narrative note summary feedback complaint post""".split()
+TEXT_COLUMN = Column(
+    [*_TEXTS, *(f"{word}s" for word in _TEXTS), "queries"], [*_TEXTS, "full", "ticket"], is_required=True
+)
+
+
+def corpus_files(path: Path) -> list[Path]:
+    """The file itself, or all under a folder that are not hidden."""
+    if not path.exists():
+        raise InputError(f"Cannot read {path}: no such file or folder. Check the path.")
+    if not path.is_dir():
+        return [path]
+    files = [file for file in sorted(path.rglob("*")) if file.is_file()]
+    return [file for file in files if not any(part.startswith(".") for part in file.relative_to(path).parts)]
+
+
+def read_texts(path: Path, columns: Mapping[str, str] | None = None, *, whole: bool = False) -> Iterator[str]:
+    """Each document's text, empty ones too. `columns` may name a spreadsheet's "text" column.
+
+    A very long line comes in pieces, unless `whole`.
+    """
+    for file in corpus_files(path):
+        if suffix_of(file) == ".spacy":
+            yield from (doc.text for doc in stored_docs(file).get_docs(Vocab()))
+        elif whole and not is_table(file) and suffix_of(file) not in JSON_LINES:
+            yield from (line.rstrip("\n") for _, line in read_lines(file))
+        else:
+            yield from _texts(file, columns)
+
+
+def read_corpus(
+    path: Path, lang: str, tokenizer: Callable[[str], Doc] | None = None, columns: Mapping[str, str] | None = None
+) -> Iterator[list[str]]:
+    """Each document's tokens, by `tokenizer` or else by the language's default one."""
+    tokenize = tokenizer or spacy.blank(lang).tokenizer
+    empty = True
+    with progress(None, f"reading {path.name}", unit=" tokens", unit_scale=True) as bar:
+        for file in corpus_files(path):
+            if suffix_of(file) == ".spacy":
+                docs = stored_docs(file).get_docs(Vocab())
+            else:
+                texts = map(str.strip, _texts(file, columns))
+                docs = (tokenize(piece) for text in texts if text for piece in _without_long_runs(text))
+            for doc in docs:
+                strings = doc.vocab.strings
+                yield [strings[key] for key in doc.to_array("ORTH").tolist()]
+                empty = empty and not len(doc)
+                bar.update(len(doc))
+    if empty:
+        raise InputError(f"{path} holds no text. Give a text file, JSON Lines, a .spacy file or a folder of them.")
+
+
+def stored_docs(path: Path) -> DocBin:
+    try:
+        return DocBin().from_disk(path)
+    except (ValueError, KeyError) as error:
+        raise InputError(f"{path} is not a whole .spacy file. Write it again with DocBin.to_disk.") from error
+
+
+def _texts(path: Path, columns: Mapping[str, str] | None) -> Iterator[str]:
+    if is_table(path):
+        yield from (row["text"] for _, row in read_rows(path, {"text": TEXT_COLUMN}, columns, blanks=True))
+    elif suffix_of(path) in JSON_LINES:
+        key = (columns or {}).get("text") or "text"
+        yield from (
+            text_field(json_record(line, path, n), path, n, key) for n, line in read_lines(path) if line.strip()
+        )
+    else:
+        yield from (line.rstrip("\n") for _, line in read_lines(path, LONGEST_LINE, pieces=True))
+
+
+def _without_long_runs(text: str) -> list[str]:
+    """spaCy's tokenizer takes quadratic time on a long run without spaces, which could get no vector anyway."""
+    return _LONG_RUN.split(text) if len(text) > _LONGEST_RUN and max(map(len, text.split())) > _LONGEST_RUN else [text]
+
+
+def json_record(line: str, path: Path, number: int) -> dict[str, object]:
+    """One line of JSON Lines, with its keys in lower case."""
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}, line {number}: not valid JSON. Write one whole object a line.") from error
+    return {key.lower(): value for key, value in record.items()} if isinstance(record, dict) else {"text": record}
+
+
+def text_field(record: dict[str, object], path: Path, number: int, key: str = "text") -> str:
+    if not isinstance(text := record.get(key.lower()), str):
+        raise InputError(
+            f'{path}, line {number}: no string under "{key}". Write each line as {{"{key}": "..."}}, or name the key '
+            f"with --column text=KEY."
+        )
+    return text.encode(errors="replace").decode()  # JSON can spell half an emoji, which spaCy cannot store

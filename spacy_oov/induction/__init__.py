@@ -1,1 +1,0 @@
-"""The fit as data, and all that turns words into vectors with it."""

@@ -1,0 +1,1 @@
+"""`assist`: trained components read the words that were meant."""

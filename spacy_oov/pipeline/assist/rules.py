@@ -1,0 +1,121 @@
+"""Make `assist` agree with what has no input layer to swap: lemmatizers, rulers, mergers, the linker."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from spacy.attrs import NORM
+from spacy.language import Language
+from spacy.pipeline import AttributeRuler, EntityLinker
+from spacy.tokens import Doc
+
+from spacy_oov.pipeline.assist.layers import ASSISTED, meant_doc, meant_words
+from spacy_oov.pipeline.batches import BatchPipe
+
+
+@Language.factory("oov_lemmas")
+class OOVLemmas(BatchPipe):
+    """Gives each corrected token the lemma of the word that was meant, by asking the lemmatizer about that text."""
+
+    def __init__(self, nlp: Language, name: str = "oov_lemmas") -> None:
+        self.name, self._nlp = name, nlp
+
+    def process(self, docs: Sequence[Doc]) -> None:
+        if not any(assigns_lemmas(self._nlp, name) for name in self._nlp.pipe_names):
+            return
+        pipes = [
+            p for name, p in self._nlp.pipeline if isinstance(p, AttributeRuler) or assigns_lemmas(self._nlp, name)
+        ]
+        for doc, meant in ((doc, meant) for doc in docs if (meant := meant_words(doc))):
+            copy = meant_doc(doc, meant)
+            for i in meant:
+                copy[i].lemma = 0
+            for pipe in pipes:
+                copy = pipe(copy)
+            for i in meant:
+                if copy[i].lemma and doc[i].idx not in ASSISTED[doc].has_lemmas:
+                    doc[i].lemma = copy[i].lemma
+
+
+def assigns_lemmas(nlp: Language, name: str) -> bool:
+    return "token.lemma" in nlp.get_pipe_meta(name).assigns
+
+
+@Language.component("oov_norms", assigns=["token.norm"])
+def restore_norms(doc: Doc) -> Doc:
+    """Merging tokens resets their norms. Put the corrections back in."""
+    pieces: dict[int, list[tuple[int, str, str]]] = {}
+    for (at, typed), word in ASSISTED[doc].meant.items() if doc in ASSISTED else ():
+        if span := doc.char_span(at, at + len(typed), alignment_mode="expand"):
+            pieces.setdefault(span.start, []).append((at - span.start_char, typed, word))
+    for i, found in pieces.items():
+        text = doc[i].text
+        for at, typed, word in reversed(found):
+            text = text[:at] + word + text[at + len(typed) :]
+        set_norm(doc, i, text)
+    return doc
+
+
+def set_norm(doc: Doc, i: int, meant: str) -> None:
+    if doc[i].norm == doc[i].lex.norm:  # else the user or the tokenizer has set it
+        doc[i].norm_ = doc.vocab[meant].norm_
+
+
+class AddPipeWithNorms:
+    """In the place of `nlp.add_pipe`: a component that merges tokens gets `oov_norms` after it, whenever it comes."""
+
+    def __init__(self, nlp: Language) -> None:
+        self._nlp = nlp
+
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        added = type(self._nlp).add_pipe(self._nlp, *arguments, **options)
+        self.follow_mergers()
+        return added
+
+    def follow_mergers(self) -> None:
+        nlp, names = self._nlp, self._nlp.component_names
+        for name, following in zip(names, [*names[1:], None], strict=True):
+            is_followed = following and nlp.get_pipe_meta(following).factory == "oov_norms"
+            if nlp.get_pipe_meta(name).retokenizes and not is_followed and f"oov_norms_{name}" not in names:
+                type(nlp).add_pipe(nlp, "oov_norms", f"oov_norms_{name}", after=name)
+
+
+def rulers(nlp: Language) -> list[Any]:
+    return [pipe for name, pipe in nlp.components if nlp.get_pipe_meta(name).factory in _RULERS]
+
+
+_RULERS = ("entity_ruler", "future_entity_ruler", "span_ruler")
+
+
+def ruled_words(ruler: Any) -> Iterator[str]:
+    """What its patterns want as a token's norm. A text that has one of these means it."""
+    for pattern in (item["pattern"] for item in ruler.patterns):
+        if isinstance(pattern, str):
+            yield from (token.text for token in ruler.nlp.make_doc(pattern)) if matches_norms(ruler) else ()
+            continue
+        for value in (value for token in pattern for name, value in token.items() if name.upper() == "NORM"):
+            yield from [value] if isinstance(value, str) else value.get("IN", ())
+
+
+def matches_norms(ruler: Any) -> bool:
+    return str(ruler.phrase_matcher_attr).upper() in ("NORM", str(NORM))
+
+
+class LinkMeant:
+    """In the place of an entity linker's `predict`. A mention that is an alias as it is written stays so."""
+
+    def __init__(self, linker: EntityLinker) -> None:
+        self._linker = linker
+
+    def __call__(self, docs: Any) -> Any:
+        return type(self._linker).predict(
+            self._linker, list(map(self._as_meant, [docs] if isinstance(docs, Doc) else docs))
+        )
+
+    def _as_meant(self, doc: Doc) -> Doc:
+        meant, linker = meant_words(doc), self._linker
+        for entity in doc.ents if meant else ():
+            if not meant.keys().isdisjoint(range(entity.start, entity.end)) and list(
+                linker.get_candidates(linker.kb, entity)
+            ):
+                meant = {i: word for i, word in meant.items() if not entity.start <= i < entity.end}
+        return meant_doc(doc, meant)

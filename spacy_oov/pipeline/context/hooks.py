@@ -1,0 +1,101 @@
+"""The vectors of tokens, spans and documents that have an overlay."""
+
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from spacy.errors import Warnings
+from spacy.language import Language
+from spacy.tokens import Doc, Span, Token
+from thinc.api import get_array_module
+
+from spacy_oov.formats.overlays import cover_as_in_format_1, weigh_as_in_format_1
+from spacy_oov.pipeline.context import overlay
+from spacy_oov.pipeline.context.means import ReadText, text_means
+from spacy_oov.pipeline.table.vectors import ExpandedVectors
+from spacy_oov.util.arrays import Array
+
+
+def set_hooks(doc: Doc) -> None:
+    """spaCy would else keep a length from before the overlay, and take any two mentions of a word for the same."""
+    for hooks, vector in (
+        (doc.user_token_hooks, token_vector),
+        (doc.user_span_hooks, mean_vector),
+        (doc.user_hooks, mean_vector),
+    ):
+        hooks.update(vector=vector, vector_norm=vector_norm, similarity=similarity)
+    doc.user_token_hooks["has_vector"] = token_has_vector
+
+
+class PipeWithHooks:
+    """In the place of `nlp.pipe`. spaCy drops the hooks of a document that comes back from another process."""
+
+    def __init__(self, nlp: Language) -> None:
+        self._nlp = nlp
+
+    def __call__(self, texts: Any, **options: Any) -> Iterator[Any]:
+        results = type(self._nlp).pipe(self._nlp, texts, **options)
+        is_local = options.get("n_process", 1) == 1 or options.get("as_tuples")  # that comes back here for its docs
+        return results if is_local else (_with_hooks(doc) for doc in results)
+
+
+def _with_hooks(doc: Doc) -> Doc:
+    if overlay.header(doc):
+        set_hooks(doc)
+    return doc
+
+
+def token_vector(token: Token) -> Any:
+    if (own := overlay.entry_of(token).get("vector")) is None:
+        return token.vocab.get_vector(token.orth)
+    return _on_device(token.doc, np.array(own))
+
+
+def token_has_vector(token: Token) -> bool:
+    return "vector" in overlay.entry_of(token) or bool(token.vocab.has_vector(token.orth))
+
+
+def vector_norm(item: Any) -> float:
+    return float((item.vector**2).sum() ** 0.5)
+
+
+def similarity(item: Any, other: Any) -> float:
+    left, right = item.vector, other.vector
+    if not (lengths := float((left @ left) * (right @ right)) ** 0.5):
+        warnings.warn(Warnings.W008.format(obj=type(item).__name__), stacklevel=2)
+        return 0.0
+    return float(left @ right) / lengths
+
+
+def mean_vector(text: Span | Doc) -> Any:
+    doc = text if isinstance(text, Doc) else text.doc
+    if not len(text) or not isinstance(doc.vocab.vectors, ExpandedVectors):
+        own = [token_vector(token) for token in text]
+        return sum(own) / len(own) if own else _on_device(doc, np.zeros(doc.vocab.vectors_length, "f"))
+    table, entries, header = doc.vocab.vectors, overlay.entries(text), overlay.header(doc)
+    table.fill()
+    found = ((i, entry["phrase"]) for i, entry in entries.items() if "phrase" in entry)
+    phrases = [(i, _phrase_end(text, i, size, last), vector) for i, (size, last, vector) in found]
+    if header and header[0] == 1:
+        ends = {i: _phrase_end(text, i, entry["covers"][0], None) for i, entry in entries.items() if "covers" in entry}
+        cover_as_in_format_1(entries, ends)
+        weigh_as_in_format_1(entries, phrases, [token.idx for token in text], doc.user_data)
+    keys: Any = text.to_array([table.attr])  # type: ignore[union-attr]
+    read = ReadText(keys.ravel().tolist(), entries, phrases)
+    return _on_device(doc, text_means([read], table.embedder, weighted=bool(header and header[1]))[0])
+
+
+def _phrase_end(text: Span | Doc, first: int, size: int, last: str | None) -> int:
+    """One past the phrase's last token; or `first`, if `text` does not hold the phrase whole."""
+    end = text[first].idx + size
+    for i in range(first, len(text)):
+        if (token := text[i]).idx + len(token) >= end:
+            return i + 1 if token.idx + len(token) == end and last in (None, token.text) else first
+    return first
+
+
+def _on_device(doc: Doc, vector: Array) -> Any:
+    table = doc.vocab.vectors
+    data = (table.embedder.vectors if isinstance(table, ExpandedVectors) else table).data
+    return get_array_module(data).asarray(vector)

@@ -1,0 +1,59 @@
+"""The vector of a text, from its tokens' own and what its document says of them."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from spacy_oov.embedder import Embedder
+from spacy_oov.pipeline.context.overlay import Entry
+from spacy_oov.util.arrays import Array, weighted_sums
+from spacy_oov.vectors.means import weighted_means
+
+
+class ReadText(NamedTuple):
+    keys: Sequence[int]  # per token
+    entries: Mapping[int, Entry]  # by token
+    phrases: Sequence[tuple[int, int, Array]]  # each one's first token, the one past its last, and its vector
+
+
+class TokenVectors(NamedTuple):
+    """Of texts whose tokens stand in a row."""
+
+    sizes: list[int]  # per text
+    picks: Array  # per token: its place among the vectors
+    weights: Array  # per token
+    vectors: Array
+
+
+def token_vectors(texts: Sequence[ReadText], embedder: Embedder, *, weighted: bool) -> TokenVectors:
+    sizes, fit = [len(text.keys) for text in texts], embedder.inducer.fit
+    keys, picks = np.unique(np.array([key for text in texts for key in text.keys], np.uint64), return_inverse=True)
+    vectors, share = list(embedder.batch(keys.tolist())), fit.tuning.phrase_share
+    weights = embedder.weights(keys.tolist())[picks] if weighted else np.ones(len(picks), dtype=np.float32)
+
+    def replace(place: int, vector: Array) -> None:
+        picks[place] = len(vectors)
+        vectors.append(vector)
+
+    for text, first in zip(texts, np.cumsum([0, *sizes]).tolist(), strict=False):
+        for i, entry in text.entries.items():
+            if "vector" in entry:
+                replace(first + i, entry["vector"])
+            if weighted and "weight" in entry:
+                weights[first + i] = entry["weight"]
+        for start, end, vector in text.phrases:
+            for place in range(first + start, first + end):
+                replace(place, share * vector + (1 - share) * vectors[picks[place]])
+    rows = np.array(vectors, dtype=np.float32).reshape(-1, embedder.inducer.space.data.shape[1])
+    return TokenVectors(sizes, picks, weights, rows)
+
+
+def text_means(texts: Sequence[ReadText], embedder: Embedder, *, weighted: bool, scales: Array | None = None) -> Array:
+    """(texts, d). `scales` multiplies the weights of their tokens, taken in a row."""
+    sizes, picks, weights, rows = token_vectors(texts, embedder, weighted=weighted)
+    weights = weights if scales is None else weights * scales
+    if weighted:
+        return weighted_means(sizes, picks, weights, rows) * np.float32(embedder.inducer.fit.table_index.length)
+    owners = np.arange(len(sizes)).repeat(sizes)
+    return weighted_sums(owners, picks, weights / np.bincount(owners, weights)[owners], rows, len(sizes))

@@ -1,0 +1,1 @@
+"""`oov_vectors`, and the `Vectors` subclass that answers for missing words."""

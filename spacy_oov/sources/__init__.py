@@ -1,0 +1,1 @@
+"""What a fit is made from: vector tables, knowledge and a corpus."""

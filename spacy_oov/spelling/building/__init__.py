@@ -1,0 +1,1 @@
+"""Gathering a language's words, and making typos to train on. A saved pipeline seldom needs it."""

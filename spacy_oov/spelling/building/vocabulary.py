@@ -1,0 +1,190 @@
+"""Gather a language's words for spelling. None of this needs a table."""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from spacy_oov.sources.knowledge import word_lists
+from spacy_oov.sources.knowledge.pack import DATA
+from spacy_oov.spelling.candidates import SIZES, Candidates
+from spacy_oov.spelling.chat import Chat
+from spacy_oov.spelling.correction.scorer import LearnedCorrector
+from spacy_oov.spelling.correction.words import UNKNOWN
+from spacy_oov.spelling.dictionary import Dictionary, WordScores, among, key_set, keys_of
+from spacy_oov.spelling.edit_model import EditModel
+from spacy_oov.spelling.english import english_pairs, english_words
+from spacy_oov.spelling.known_words import KnownWords
+from spacy_oov.spelling.language import language_of
+from spacy_oov.spelling.letter_model import LetterModel
+from spacy_oov.spelling.vocabulary import Vocabulary
+from spacy_oov.spelling.word_pairs import WordPairs
+from spacy_oov.util.arrays import Array, Curve, Network, Strings
+from spacy_oov.util.hashing import HashIndex, hashes
+from spacy_oov.util.text import fold, has_inner_capital, transliterations
+
+SPELLER_FILE, CORRECTOR_FILE = DATA / "speller.json", DATA / "corrector.json"
+_LANGUAGES = "cs da de en es fi fr hu id it nb nl pl pt ro sv tr".split()  # that are written in Latin letters
+_FOREIGN_WORDS, _ENGLISH_WORDS = 12_000, 30_000  # of each; English turns up in every language's texts
+_MOST_WORDS = 180_000  # that typos are corrected to
+_MOST_ACCENTED = 250_000  # the rank up to which accents are restored
+_LETTER_MODEL_WORDS = 70_000
+_COMMON = 5_000  # a rank
+_SLIP_RATIO = 22  # a listed form is a slip for one with accents that is this much commoner
+_NAME_RATIO = 5  # the same, if it is listed only as a name and the other is an ordinary word
+_SHORT_RANKS = (0, 60, 1_500, 15_000)  # by length: a short string that is rarer than this is mostly an abbreviation
+
+
+class Entry(NamedTuple):
+    """A known word."""
+
+    log_prob: float
+    spelling: str
+    table_entry: int = -1
+    in_lexicon: bool = False
+
+
+class LanguageWords(NamedTuple):
+    dictionary: Dictionary
+    foreign: Array
+    entries: dict[str, Entry]  # by folded form: the common words that the dictionary has, or that have accents
+
+
+def language_words(lang: str) -> LanguageWords:
+    """English takes its common words from the table."""
+    english = english_words()
+    if lang == "en":
+        return LanguageWords(english.dictionary, english.foreign, {})
+    shares, lemmas = word_lists.frequencies(lang), word_lists.lemmas(lang)
+    common = {form: share for form, share in shares.items() if form.isalpha() and len(form) <= SIZES[-1]}
+    spellings, keys, forms = dict[str, str](), [key_set([])], iter(lemmas)
+    while part := list(islice(forms, 100_000)):
+        keys.append(keys_of(part))
+        for word in part:
+            if (form := fold(word)) in common:
+                spellings[form] = min(word, spellings.get(form, word), key=lambda own: _oddity(own, lemmas))
+    slips = _bare_slips(common, spellings, lemmas, lang)
+    words = np.setdiff1d(np.concatenate(keys), key_set(slips))
+    spellings = {form: word for form, word in spellings.items() if form not in slips}
+    dictionary = Dictionary.empty()
+    if lemmas:
+        dictionary = replace(
+            dictionary_of(words, common), jargon=english.dictionary.jargon, humped=english.dictionary.humped
+        )
+    word_lists.lemmas.cache_clear()
+    entries: dict[str, Entry] = {}
+    for rank, (form, share) in enumerate(common.items()):
+        is_listed = form in spellings or not lemmas
+        if (is_listed and len(entries) < _MOST_WORDS) or (not form.isascii() and rank < _MOST_ACCENTED):
+            entries[form] = Entry(math.log(share), spellings.get(form, form))
+    return LanguageWords(dictionary, foreign_words(lang), entries)
+
+
+def dictionary_of(words: Array, shares: Mapping[str, float]) -> Dictionary:
+    """From a `key_set`, and the frequencies of the language's strings."""
+    forms, frequency = list(shares), np.array(list(shares.values()))
+    is_missing = ~among(keys_of(forms), words)
+    usage = {forms[i]: math.log10(frequency[i]) + 9 for i in np.flatnonzero(is_missing).tolist()}
+    gaps = float(frequency[_COMMON:] @ is_missing[_COMMON:] / max(frequency[_COMMON:].sum(), 1e-9))
+    return replace(Dictionary.empty(), words=words, usage=WordScores.of(usage), gaps=round(gaps, 3))
+
+
+def foreign_words(lang: str) -> Array:
+    sizes = {other: _ENGLISH_WORDS if other == "en" else _FOREIGN_WORDS for other in _LANGUAGES if other != lang}
+    return key_set(word for other, size in sizes.items() for word in word_lists.commonest(other, size))
+
+
+def _oddity(word: str, lemmas: Mapping[str, str]) -> tuple[bool, ...]:
+    """For choosing among a word's spellings. The list has Swiss ones and those from before a reform, too."""
+    return (
+        ("ß" in word) != ("ß" in lemmas[word]),
+        "ß" in word,
+        has_inner_capital(word) or word.isupper(),
+        not word.islower(),
+    )
+
+
+def _bare_slips(
+    shares: Mapping[str, float], spellings: dict[str, str], lemmas: Mapping[str, str], lang: str
+) -> set[str]:
+    """The list was gathered from text, and so has some words without their accents too: "fuer", "etre"."""
+    slips = set()
+    for rank, form in enumerate(islice(shares, _MOST_WORDS)):
+        for bare in () if form.isascii() else transliterations(form, lang):
+            if bare in spellings and (ratio := shares[form] / shares[bare]) > 1:
+                word, lemma, is_far_rarer = spellings[bare], fold(lemmas[spellings[bare]]), ratio > _SLIP_RATIO
+                if form.startswith(lemma) and not bare.startswith(lemma):
+                    # Its own lemma has the accent. But a last letter may lose one as it inflects: Romanian "casa".
+                    is_slip = is_far_rarer or bare[:-1] != form[:-1]
+                elif spellings.get(form, form).islower() and not word.islower():
+                    is_slip = ratio > _NAME_RATIO
+                else:  # an inflected form is in use, as "anos" is beside "años"
+                    is_slip = rank < _COMMON and is_far_rarer and (lemma == bare or len(bare) <= 3)
+                slips.update([bare] if is_slip else [])
+    return slips
+
+
+def vocabulary_of(
+    lang: str, words: LanguageWords, entries: Mapping[str, Entry], own: set[str], chat: Chat
+) -> Vocabulary:
+    """`entries` has the known words by their folded form, and `own` those of the user's terms."""
+    entries = entries or {"a": Entry(UNKNOWN, "a")}  # a table of tagged keys has no word, and the indexes need one
+    ordered = sorted((form for form in entries if not chat.sure(form)), key=lambda form: -entries[form].log_prob)
+    log_probs, spellings, table_entries, in_lexicon = zip(*(entries[form] for form in ordered), strict=True)
+    limits = np.array([*_SHORT_RANKS, np.inf])[[min(len(form), len(_SHORT_RANKS)) for form in ordered]]
+    scraps = (np.arange(len(ordered)) >= limits) * np.where(np.array(in_lexicon) & (limits > 2_000), 1.0, 2.0)
+    known = KnownWords(
+        lines=np.frombuffer("\n".join(ordered).encode("utf8", "surrogatepass"), dtype=np.uint8),
+        spellings=Strings.of("" if word == form else word for word, form in zip(spellings, ordered, strict=True)),
+        entries=np.array(table_entries, dtype=np.int32),
+        log_probs=(np.array(log_probs) - scraps).astype(np.float16),
+        in_lexicon=np.array(in_lexicon),
+        own=np.flatnonzero([form in own for form in ordered]).astype(np.int32),
+    )
+    language = language_of(lang)
+    return Vocabulary(
+        known=known,
+        language=language,
+        candidates=Candidates.fit(ordered, language),
+        letter_model=LetterModel.fit(ordered[:_LETTER_MODEL_WORDS:2] if len(ordered) > 20_000 else ordered),
+        dictionary=words.dictionary,
+        foreign=words.foreign,
+        word_pairs=english_pairs() if lang == "en" else WordPairs.empty(),
+        chat=chat,
+        accented=_accented(spellings, lang) if lang != "en" and len(words.dictionary.words) else None,
+        edit_model=EditModel(**_read(SPELLER_FILE.name)["edits"]),
+    )
+
+
+def listed_vocabulary(lang: str) -> Vocabulary | None:
+    """For a pipeline without a table. None unless both libraries cover the language."""
+    words = language_words(lang)
+    entries = words.entries or {
+        form: Entry(math.log(share), form)
+        for form, share in islice(word_lists.frequencies(lang).items(), _LETTER_MODEL_WORDS)
+        if form.isalpha()
+    }
+    return vocabulary_of(lang, words, entries, set(), Chat([], [])) if entries and len(words.dictionary.words) else None
+
+
+def _accented(spellings: Sequence[str], lang: str) -> HashIndex:
+    marked = ((place, word.lower()) for place, word in enumerate(spellings) if not word.isascii())
+    pairs = [(bare, place) for place, word in marked for bare in transliterations(word, lang) if bare != word]
+    return place_index(pairs)
+
+
+def place_index(pairs: Sequence[tuple[str, int]]) -> HashIndex:
+    return HashIndex.of(hashes([form for form, _ in pairs]), np.array([place for _, place in pairs], dtype=np.int32))
+
+
+def shipped_corrector(*, heeds_speller: bool) -> LearnedCorrector:
+    stored, confidence = _read(CORRECTOR_FILE.name), Curve(*np.array(_read(SPELLER_FILE.name)["confidence"]))
+    return LearnedCorrector(confidence, Network.of(stored), stored["cues"], stored["least chance"], heeds_speller)
+
+
+def _read(name: str) -> Any:
+    return json.loads((DATA / name).read_text("utf8"))

@@ -1,0 +1,130 @@
+"""The options that reach over several tokens: a join, a space in the wrong place, a contraction."""
+
+import math
+from collections.abc import Container, Iterator, Mapping, Sequence
+
+from rapidfuzz.distance import OSA
+
+from spacy_oov.spelling.correction.edits import Kind, Lookups, Tokens
+from spacy_oov.spelling.correction.words import LISTED, Cues, Option, Word, best_split
+from spacy_oov.spelling.dictionary import keys_of
+from spacy_oov.spelling.vocabulary import Vocabulary
+
+APOSTROPHES = "'’"
+_EVERYDAY = -9.0  # a log probability. Two such words side by side are never one
+_SURE = 0.98
+_BARE = str.maketrans("", "", APOSTROPHES)
+
+
+def spanning_options(text: Tokens, words: Sequence[Word], lookups: Lookups) -> Iterator[tuple[int, Option]]:
+    """Each with a token that it is an option for."""
+    vocabulary, places = lookups.vocabulary, lookups.vocabulary.known.places
+    contractions, clitics = vocabulary.language.contracted, vocabulary.language.clitics
+    for i, (left, right) in enumerate(zip(words, [*words[1:], *words[-1:]], strict=True)):
+        if left.is_plain and right.is_plain and not _may_join(left, right, places):
+            continue
+        following = text.words[i + 1] if i + 1 < len(words) else " "
+        if not left.is_word or following in clitics:
+            yield from _contracted(text, i, contractions, lookups)
+        if following[0] in "-\r\n":
+            yield from _across_lines(text, i, vocabulary)
+        elif text.spaced[i] and following.islower() and following.isalpha() and text.words[i].isalpha():
+            if _may_join(left, right, places):
+                yield from _for_either(i, left, right, Kind.JOIN, (left.form + right.form,), vocabulary, {})
+            if not (left.is_word and right.is_word):
+                yield from _moved_space(i, left, right, vocabulary)
+
+
+def _may_join(left: Word, right: Word, places: Container[str]) -> bool:
+    return (left.log_prob < _EVERYDAY or right.log_prob < _EVERYDAY) and left.form + right.form in places
+
+
+def _moved_space(i: int, left: Word, right: Word, vocabulary: Vocabulary) -> Iterator[tuple[int, Option]]:
+    """By one letter, or to where it makes the likeliest two words."""
+    joined, size, places = left.form + right.form, len(left.form), vocabulary.known.places
+    best = best_split(joined, vocabulary)
+    for at in sorted({size - 1, size + 1, len(best[0])} - {size}) if best else ():
+        if joined[:at] in places and joined[at:] in places:
+            cues = {"space: moved far": abs(at - size) > 1}
+            yield from _for_either(i, left, right, Kind.RESPACING, (joined[:at], joined[at:]), vocabulary, cues)
+
+
+def _for_either(
+    i: int,
+    left: Word,
+    right: Word,
+    kind: Kind,
+    forms: tuple[str, ...],
+    vocabulary: Vocabulary,
+    cues: Mapping[str, float],
+) -> Iterator[tuple[int, Option]]:
+    """It competes with the other options of each token that is no word."""
+    if meant := _listed(forms, vocabulary):
+        if not left.is_word or right.is_word:
+            yield i, Option(kind, meant, {**cues, **_other_cues(right)}, after=1)
+        if not right.is_word:
+            yield i + 1, Option(kind, meant, {**cues, **_other_cues(left)}, before=1)
+
+
+def _other_cues(other: Word) -> dict[str, float]:
+    return {
+        "other token: is a word": other.is_word,
+        "other token: frequency": other.log_prob,
+        "other token: one letter": len(other.form) == 1,
+        "other token: length": math.log(max(len(other.form), 1)),
+        "other token: usage": other.cues.get("typed: usage", 0.0),
+        "other token: jargon": other.cues.get("typed: jargon", 0.0),
+    }
+
+
+def _listed(forms: tuple[str, ...], vocabulary: Vocabulary) -> tuple[str, ...]:
+    """The known words as they are spelt, if the dictionary or the user has them all."""
+    known, dictionary = vocabulary.known, vocabulary.dictionary
+    spelt = tuple(known.spelt(known.places[form]) for form in forms)
+    is_listed = not len(dictionary.words) or known.own_forms.issuperset(forms) or dictionary.has(keys_of(spelt)).all()
+    return spelt if is_listed else ()
+
+
+def _across_lines(text: Tokens, i: int, vocabulary: Vocabulary) -> Iterator[tuple[int, Option]]:
+    """A word that a hyphen and a line break have cut. The hyphen may be a token or not."""
+    words = text.words
+    gap = i + 1 if words[i].endswith("-") else i + 2
+    if gap + 1 < len(words) and words[gap - 1].endswith("-") and words[gap].isspace() and words[gap].count("\n") == 1:
+        form, rest = words[i].removesuffix("-").lower(), words[gap + 1]
+        if form.isalpha() and rest.islower() and form + rest in vocabulary.known.places:
+            meant = _listed((form + rest,), vocabulary)
+            yield from [(i, Option(Kind.JOIN, meant, {"across lines": True}, after=gap + 1 - i))] if meant else ()
+
+
+def _contracted(
+    text: Tokens, i: int, contractions: dict[str, tuple[str, ...]], lookups: Lookups
+) -> Iterator[tuple[int, Option]]:
+    """As in "does'nt", "do|nt", "hav|n't", "doesn t"."""
+    if not contractions or not text.words[i][0].isalpha():
+        return
+    for size in range(1, min(2, len(text.words) - i) + 1):
+        typed = "".join(text.words[i : i + size]).lower().replace("’", "'")
+        letters, is_spaced = typed.translate(_BARE), size > 1 and text.spaced[i]
+        if typed == "".join(contractions.get(letters, ())):
+            continue
+        if letters in contractions:
+            found = [contractions[letters]]
+        elif letters.endswith("nt") and letters != typed:
+            found = [pair for key, pair in contractions.items() if key[-1] == "t" and OSA.distance(letters, key) == 1]
+        else:
+            continue
+        if size > 1 and text.words[i + 1][0].isupper():
+            continue
+        if not is_spaced and lookups.vocabulary.dictionary.has(keys_of([typed])).item():
+            continue
+        if not all(map(lookups.keeps_row, text.words[i : i + size])):
+            for pair in found:
+                cues: Cues = {
+                    "edits": letters not in contractions,
+                    "spaced": is_spaced,
+                    "same start": typed[0] == pair[0][0],
+                }
+                # Only its apostrophe is out of place.
+                if letters in contractions and letters != typed and not is_spaced:
+                    cues |= {LISTED: True, "speller: chance": _SURE}
+                yield i, Option(Kind.CONTRACTION, pair, cues, after=size - 1)

@@ -1,0 +1,176 @@
+"""The interface of every kind of evidence: a batch of words in, estimates out."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import ClassVar, NamedTuple, Protocol, Self
+
+import numpy as np
+
+from spacy_oov.sources.corpus import Contexts
+from spacy_oov.sources.knowledge.donor_table import DonorTable
+from spacy_oov.sources.knowledge.graph import Graph
+from spacy_oov.sources.knowledge.senses import SenseIndex, Senses
+from spacy_oov.sources.table.space import Space
+from spacy_oov.util.arrays import Array
+from spacy_oov.util.hashing import Letters, hashes
+from spacy_oov.util.text import fold, plain
+
+_MANY_WORDS = 20_000
+
+
+class Slot(NamedTuple):
+    """One of the estimates that a kind of evidence gives for a word."""
+
+    name: str
+    cues: tuple[str, ...] = ()  # the numbers that come with it, to tell a new combiner how far to trust it
+    prior: float = 0.0  # its weight against all the rest, where the table has too few examples to learn one
+    learned: bool = True
+    # Added to the learned weight. People judge similarity more as a lexicon does than as a table does,
+    # so the weights that best recover hidden rows give a lexicon too little.
+    bonus: float = 0.0
+    verbatim: bool = False  # it is the very word that was meant, so its vector is not sharpened
+    in_glossaries: float = 1.0  # how often it is left when a held-out word is made to look like a glossary's term
+
+
+class Estimate(NamedTuple):
+    owners: Array  # (n,): the words of the batch that it speaks about, each once
+    vectors: Array  # (n, d): in the units of `Space`
+    cues: Mapping[str, Array]  # each (n,)
+
+
+class Split(NamedTuple):
+    """A string read as several words."""
+
+    parts: list[str]
+    places: list[int]  # per part: its place among the known words, or -1
+    pieces: int  # how many parts punctuation, digits and capitals mark off
+    skipped: int  # letters
+
+
+class SecondTable(Protocol):
+    """A donor, for evidence that refers to its words by row."""
+
+    def sums(self, owners: Array, rows: Array, weights: Array, size: int) -> Array: ...
+
+
+class Splitter(Protocol):
+    def split(self, words: Sequence[str]) -> list[Split]: ...
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    """All that evidence may learn from."""
+
+    space: Space
+    lang: str
+    spellings: list[str]  # per entry
+    forms: list[str]  # per entry, folded
+    entries: Array  # those whose vectors parameters may be fitted to; the rest are held out for the combiner
+    graph: Graph | None
+    senses: SenseIndex | None
+    contexts: Contexts | None
+    rng: np.random.Generator
+    fitted: list["Evidence"] = field(default_factory=list)  # the kinds that this one is listed `after`
+    recent: tuple[DonorTable, SecondTable] | None = None  # the shipped donor, and that aligned to the table
+    english: Callable[[Array], Array] | None = None  # if the first lexicon is linked to WordNet: synsets -> vectors
+
+    @property
+    def is_rich_english(self) -> bool:
+        """Has the table many English words, each with a vector of its own? The ablation was run on such a table."""
+        index = self.space.table_index
+        return self.lang == "en" and len(index.rows) > _MANY_WORDS and index.shared[index.rows].mean() < 0.1
+
+    def sample(self, size: int) -> Array:
+        return np.sort(self.rng.choice(self.entries, min(size, len(self.entries)), replace=False))
+
+
+@dataclass
+class Batch:
+    """Words to give estimates for, with what several kinds of evidence need to know about them."""
+
+    words: Sequence[str]
+    space: Space
+    sense_index: SenseIndex | None
+    lexicons: Array | None = None  # per lexicon: may it be used? None allows all
+    splitter: Splitter | None = None
+    recent: SecondTable | None = None  # the fit's donor of recent words, if it may be used
+    _splits: dict[int, Split] = field(default_factory=dict)
+    _estimates: dict[int, list[Estimate]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        folds = [fold(word) for word in self.words]
+        self.forms = [form if form.isalnum() else plain(form) for form in folds]
+        self.letters = Letters.of(self.forms)
+        self.keys = self.letters.whole()  # of the plain forms
+        self.folded = self.keys if folds == self.forms else hashes(folds)
+        # Each word's own entry, or -1. Evidence never uses it, so table words can stand in for missing ones.
+        self.masked = self.space.table_index.forms.find(self.folded)
+        self.masks_any = max(self.masked.tolist(), default=-1) >= 0
+
+    @cached_property
+    def senses(self) -> Senses:
+        assert self.sense_index is not None, "evidence that reads senses is fitted only beside a lexicon"
+        return self.sense_index.find(self.words, self.letters, self.lexicons)
+
+    @cached_property
+    def in_lexicon(self) -> Array:
+        return np.zeros(len(self.words), dtype=bool) if self.sense_index is None else self.senses.current
+
+    @cached_property
+    def listed(self) -> Array:
+        """Does a lexicon have the word just as it is written?"""
+        return self.in_lexicon if self.sense_index is None else self.senses.listed
+
+    def splits(self, chosen: Sequence[int]) -> list[Split]:
+        """The `chosen` words as several words each, worked out once."""
+        if fresh := [i for i in chosen if i not in self._splits]:
+            assert self.splitter is not None, "every fit since format 2 has known words"
+            # The parts of a plain word add nothing to what a lexicon says of it.
+            words = ["" if self.words[i].isalpha() and self.listed[i] else self.words[i] for i in fresh]
+            self._splits.update(zip(fresh, self.splitter.split(words), strict=True))
+        return [self._splits[i] for i in chosen]
+
+    def split(self, i: int) -> Split:
+        return self._splits.get(i) or self.splits([i])[0]
+
+    def estimates_of(self, kind: "Evidence") -> list[Estimate]:
+        """`kind.estimate`, worked out once."""
+        if id(kind) not in self._estimates:
+            self._estimates[id(kind)] = kind.estimate(self)
+        return self._estimates[id(kind)]
+
+    def main_estimates(self, evidence: Sequence["Evidence"], name: str) -> list[Estimate]:
+        """The first estimate of each kind with this name that has anything to say."""
+        return [found[0] for kind in evidence if kind.name == name and (found := self.estimates_of(kind))]
+
+    def table_words(self, owners: Array, keys: Array) -> tuple[Array, Array]:
+        """Which `keys` are table words that their owners may use, and those words' entries."""
+        asked, entries = self.space.table_index.forms.find_all(keys)
+        if not self.masks_any:
+            return asked, entries
+        usable = entries != self.masked[owners[asked]]
+        return asked[usable], entries[usable]
+
+
+class Evidence(ABC):
+    """Subclasses are frozen dataclasses of arrays and plain values, which is all it takes to be saved."""
+
+    name: ClassVar[str]
+    slots: ClassVar[tuple[Slot, ...]]
+    after: ClassVar[tuple[type["Evidence"], ...]] = ()  # the kinds that its `fit` needs
+
+    @property
+    def source(self) -> str | None:
+        """The `oov_source` of the words that it speaks about, if it has one. `sources` can then leave it out."""
+        return None
+
+    @classmethod
+    def fit(cls, training: TrainingData) -> Self | None:
+        """None if there is nothing for this kind to go on."""
+        return None
+
+    @abstractmethod
+    def estimate(self, batch: Batch) -> list[Estimate]:
+        """One estimate per slot, or an empty list. A word's result must not depend on the rest of the batch."""

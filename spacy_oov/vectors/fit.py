@@ -1,0 +1,49 @@
+"""Everything that is learned from one table."""
+
+from dataclasses import dataclass, field
+
+from spacy_oov.sources.knowledge.senses import SenseIndex
+from spacy_oov.sources.table.index import TableIndex
+from spacy_oov.spelling.correction.edits import Corrector
+from spacy_oov.spelling.speller import Speller
+from spacy_oov.util.arrays import Curve
+from spacy_oov.vectors.combiner import Combiner
+from spacy_oov.vectors.evidence.base import Evidence
+from spacy_oov.vectors.evidence.distributional.donor import Donor
+from spacy_oov.vectors.own_terms import OwnTerms
+from spacy_oov.vectors.revised_rows import RevisedRows
+from spacy_oov.vectors.tuning import Tuning
+
+
+@dataclass(frozen=True)
+class Fit:
+    """It holds all that it needs of its sources, and refers to the table by row."""
+
+    table_index: TableIndex
+    senses: SenseIndex | None
+    evidence: list[Evidence]
+    combiner: Combiner
+    tuning: Tuning
+    speller: Speller
+    corrector: Corrector
+    own_terms: OwnTerms | None = None
+    calibration: Curve | None = None  # the combiner's confidence -> the cosine that held-out words had
+    row_noise: Curve | None = None  # log rank -> how unreliable rows are there, against those of middling rank
+    revised_rows: RevisedRows | None = None
+    recent: str | None = None  # the name of the donor whose words `Stems` refers to
+    revisable: bool = True  # has it what `revise` needs?
+    idle_sources: list[str] = field(default_factory=list)  # that its saved settings may name, to no effect
+
+    @property
+    def donors(self) -> list[Donor]:
+        return [kind for kind in self.evidence if isinstance(kind, Donor)]
+
+    @property
+    def donor_names(self) -> list[str]:
+        return [donor.label for donor in self.donors]
+
+    @property
+    def source_names(self) -> list[str]:
+        """Of its lexicons, donors and corpus."""
+        lexicons = [source.name for source in self.senses.sources] if self.senses else []
+        return list(dict.fromkeys([*lexicons, *(kind.source for kind in self.evidence if kind.source)]))

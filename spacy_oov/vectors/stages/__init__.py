@@ -1,0 +1,1 @@
+"""From a string to its vector: read, induce, revise, compose."""

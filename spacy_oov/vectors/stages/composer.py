@@ -1,0 +1,160 @@
+"""Stage 4: mix each string's readings by their chances."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from spacy_oov.util.arrays import Array
+from spacy_oov.vectors.answers import NOTHING, Answer
+from spacy_oov.vectors.stages.guesser import Guesser
+from spacy_oov.vectors.stages.readings import AS_WRITTEN, Ingredient, Reading
+
+_SURE_SPLIT = 0.9
+
+
+class _Meant(NamedTuple):
+    """The mix of a word's likely corrections."""
+
+    vector: Array  # of length 1
+    length: float  # that of the meant word's vector, so that the typo weighs the same in a text's mean
+    agreement: float  # its likely cosine with the word that was meant
+
+
+class Composer:
+    def __init__(self, guesser: Guesser) -> None:
+        self._fit, self._tuning, self._data = guesser.fit, guesser.fit.tuning, guesser.space.data
+        self._lexicon_names, self._donor_names = guesser.lexicon_names, guesser.fit.donor_names
+
+    def compose(self, reading: Reading) -> None:
+        """The strings that it needs must have been composed."""
+        if reading.concepts:
+            reading.answer = self._own_term(reading)
+        elif reading.row >= 0:
+            reading.answer = self._listed(reading)
+        elif reading.guesses is not None:
+            reading.answer = self._missing(reading)
+        elif any(part.answer.source for part in reading.parts):  # a phrase too long for any evidence of its own
+            mean, confidence = self._mix_parts(reading)
+            reading.answer = Answer(mean * self._fit.table_index.length, "features", confidence)
+            reading.ingredients = [Ingredient("its words", 1, mean)]
+        if reading.options:
+            reading.answer = self._with_options(reading)
+
+    def _with_options(self, reading: Reading) -> Answer:
+        answer = reading.answer._replace(options=reading.options)
+        return self._fit.corrector.named(answer, self._tuning) if answer.correction else answer
+
+    def _own_term(self, reading: Reading) -> Answer:
+        own, concepts = self._fit.own_terms, np.array(reading.concepts)
+        assert own is not None
+        vector = _unit(own.meanings.take(concepts).sum(axis=0)) * self._fit.table_index.length
+        rows = [Ingredient("table row", 0, self._data[reading.row])] if reading.row >= 0 else []
+        reading.ingredients = Ingredient("own term", 1, vector), *rows
+        return Answer(vector, self._lexicon_names[own.sources[concepts[0]]], float(own.confidences[concepts].mean()))
+
+    def _listed(self, reading: Reading) -> Answer:
+        row, answer = self._data[reading.row], reading.answer
+        if reading.typo:
+            meant = _mix_corrections(reading)
+            if reading.typo < self._tuning.sure_for_rows:
+                return self._doubted_row(reading, meant)
+            reading.ingredients = Ingredient("spelling", 1, meant.vector), Ingredient("table row", 0, row)
+            source, word = "variant" if reading.is_variant else "revised", reading.meant[0][0].text
+            return Answer(meant.vector * meant.length, source, reading.typo * meant.agreement, word)
+        if reading.is_variant:
+            is_unmarked = not self._fit.table_index.has(reading.text)
+            confidence = self._tuning.unmarked_confidence if is_unmarked else 1.0
+            return Answer(row if answer.vector is None else answer.vector, "variant", confidence)
+        return answer if answer.source else Answer(row, "table", 1.0)
+
+    def _doubted_row(self, reading: Reading, meant: _Meant) -> Answer:
+        row, share = self._data[reading.row], _with_odds(reading.typo, self._tuning.typo_odds)
+        reading.ingredients = Ingredient("spelling", share, meant.vector), Ingredient("table row", 1 - share, row)
+        vector = _unit(share * meant.vector + (1 - share) * _unit(row)) * math.sqrt(row @ row)
+        return Answer(vector, "variant" if reading.is_variant else "revised", 1 - reading.typo)
+
+    def _missing(self, reading: Reading) -> Answer:
+        guesses, tuning, typo, split = reading.guesses, self._tuning, reading.typo, reading.split
+        assert guesses is not None
+        vector, source = guesses.vectors[reading.place], guesses.sources[reading.place]
+        confidence, length = guesses.confidences.item(reading.place), self._fit.table_index.length
+        if source is None:
+            return NOTHING
+        if not typo and not split:
+            reading.ingredients = [Ingredient(AS_WRITTEN, 1, vector)]
+            return Answer(vector * length, source, min(max(confidence, 0), 1))
+        if split and tuning.split_odds != 1:
+            split = (1 - typo) * _with_odds(min(split / max(1 - typo, 1e-9), 1), tuning.split_odds)
+        # A guess is worth its confidence, where a reading is worth 1.
+        rest = (max(1 - typo - split, 0) + tuning.kept_spelling * typo * confidence**3) * max(confidence, 0.05)
+        ingredients, confidence = [Ingredient(AS_WRITTEN, rest, vector)], (1 - typo - split) * confidence
+        if typo:
+            meant = _mix_corrections(reading)
+            ingredients.append(Ingredient("spelling", typo * tuning.typo_odds, meant.vector))
+            # A corrected word's confidence is about the word that was meant; any other's, about the word itself.
+            confidence += typo * meant.agreement * (1 if typo > 0.5 else tuning.doubtful_correction)
+            length += typo * (meant.length - length)
+        if split:
+            mean, sure = self._mix_parts(reading)
+            ingredients.append(Ingredient("its words", split, mean))
+            confidence += split * sure
+        reading.ingredients = ingredients
+        mixed = _weighted_sum([(item.vector, item.weight) for item in ingredients])
+        if typo + split > 0.5 and source in self._donor_names:
+            source = "features"  # a donor lists misspellings and hashtags too, but their vectors do not come from it
+        correction = reading.meant[0][0].text if typo > 0.5 else None
+        parts = [part.text for part in reading.parts] if reading.split > _SURE_SPLIT and reading.text.isalpha() else ()
+        vector = mixed * (length / size) if (size := math.sqrt(mixed.dot(mixed))) else vector * length
+        return Answer(vector, source, min(max(confidence, 0), 1), correction, parts=parts, split=reading.split)
+
+    def _mix_parts(self, reading: Reading) -> tuple[Array, float]:
+        """The unit mean of its words' vectors, as spaCy averages a span; and the confidence in it."""
+        answers, tuning = [part.answer for part in reading.parts], self._tuning
+        weights = [answer.confidence**0.5 for answer in answers]
+        if tuning.rare_parts and " " in reading.text:
+            weights = (weights * self._rarities(reading.parts) ** tuning.rare_parts).tolist()
+        found = [(a.vector, weight) for a, weight in zip(answers, weights, strict=True) if a.vector is not None]
+        mean = _unit(_weighted_sum(found)) if found else np.zeros(self._data.shape[1], dtype=np.float32)
+        if reading.text.startswith("@") and self._handle_mark is not None:
+            mean = _unit(mean + tuning.handle_mark * self._handle_mark)
+        # A phrase means more than its words, and the more so if they are mere scraps of it.
+        size = sum(len(part.text) for part in reading.parts) / len(answers)
+        sure = sum(answer.confidence for answer in answers) / len(answers) * min(max((size - 1.5) / 1.5, 0.2), 1)
+        return mean, sure * (tuning.compound_confidence if reading.text.isalpha() else tuning.phrase_confidence)
+
+    def _rarities(self, words: Sequence[Reading]) -> Array:
+        index = self._fit.table_index
+        entries = index.find([word.answer.correction or word.text for word in words])
+        return np.where(entries >= 0, 1.0 + index.log_ranks[entries].astype(float), 1 + math.log(len(index.rows)))
+
+    @cached_property
+    def _handle_mark(self) -> Array | None:
+        index = self._fit.table_index
+        return None if (entry := index.find(["@"]).item()) < 0 else _unit(self._data[index.rows[entry]])
+
+
+def _mix_corrections(reading: Reading) -> _Meant:
+    found = [(word.answer.vector, share) for word, share in reading.meant if word.answer.vector is not None]
+    lengths = [math.sqrt(vector @ vector) for vector, _ in found]
+    weights = [share / max(length, 1e-12) for (_, share), length in zip(found, lengths, strict=True)]
+    mixed = np.array(weights, dtype=np.float32) @ [vector for vector, _ in found]
+    length = sum(share * length for (_, share), length in zip(found, lengths, strict=True))
+    return _Meant(_unit(mixed), length, math.sqrt(mixed @ mixed))
+
+
+def _with_odds(chance: float, factor: float) -> float:
+    return chance * factor / (chance * factor + 1 - chance)
+
+
+def _weighted_sum(items: list[tuple[Array, float]]) -> Array:
+    total = items[0][0] * items[0][1]
+    for vector, weight in items[1:]:
+        total += vector * weight
+    return total
+
+
+def _unit(vector: Array) -> Array:
+    return vector / max(math.sqrt(vector.dot(vector)), 1e-12)

@@ -1,0 +1,102 @@
+"""The forward pass from strings to vectors: read, induce, revise, compose."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from spacy_oov.errors import InputError
+from spacy_oov.util.arrays import Array
+from spacy_oov.vectors.answers import NOTHING, Answer, Answers
+from spacy_oov.vectors.evidence.base import Batch
+from spacy_oov.vectors.fit import Fit
+from spacy_oov.vectors.settings import Settings
+from spacy_oov.vectors.stages.composer import Composer
+from spacy_oov.vectors.stages.guesser import Contribution, Guesser, Purpose
+from spacy_oov.vectors.stages.reader import Reader
+from spacy_oov.vectors.stages.readings import AS_WRITTEN, Reading, Role
+from spacy_oov.vectors.stages.reviser import Reviser
+
+_CHUNK = 1_024  # words
+
+
+class Inducer:
+    def __init__(self, fit: Fit, data: Array, settings: Settings | None = None) -> None:
+        self.fit, self.settings = fit, settings or Settings()
+        if self.settings.revisions and not fit.revisable:
+            raise InputError(
+                "`revise` needs a fit of format 2 or later, and this pipeline has one of format 1. Fit anew from the "
+                "pipeline that it was made from, with the same knowledge and corpus: "
+                "`spacy-oov fit MODEL OUT --revise`."
+            )
+        self.guesser = Guesser(fit, data, self.settings.sources)
+        self.space = self.guesser.space
+        self.reader, self.reviser = Reader(self.guesser, self.settings), Reviser(self.guesser, self.settings)
+        self._composer = Composer(self.guesser)
+        # Missing words must match the revised rows.
+        self._purpose = Purpose.REVISING if "weak" in self.settings.revisions else Purpose.PLAIN
+
+    def answers(self, words: Sequence[str], rows: Sequence[int]) -> list[Answer]:
+        """`rows` has each word's own, or -1. A missing word below `min_confidence` gets no vector."""
+        least = self.settings.min_confidence
+        found = zip(
+            self._run([Reading(word, Role.ASKED, row) for word, row in zip(words, rows, strict=True)]),
+            rows,
+            strict=True,
+        )
+        return [answer if row >= 0 or answer.confidence >= least else NOTHING for answer, row in found]
+
+    def induce(self, words: Sequence[str]) -> Answers:
+        """For words that the table lacks."""
+        return Answers.of(self.answers(words, [-1] * len(words)), self.space.data.shape[1])
+
+    def vectors_of(self, words: Sequence[str]) -> Answers:
+        """For any words, whether or not the table has them, and however doubtful."""
+        readings = [Reading(word, Role.ASKED) for word in dict.fromkeys(words)]
+        self.reader.find_rows(readings)
+        found = dict(zip(dict.fromkeys(words), self._run(readings), strict=True))
+        return Answers.of([found[word] for word in words], self.space.data.shape[1])
+
+    def as_written(self, words: Sequence[str]) -> Answers:
+        """As `vectors_of`, for words that are known to be no typos."""
+        readings = [Reading(word, Role.ASKED, is_right=True) for word in words]
+        self.reader.find_rows(readings)
+        return Answers.of(list(self._run(readings)), self.space.data.shape[1])
+
+    def contributions(self, word: str, row: int = -1) -> list[Contribution]:
+        """What went into a word's vector, heaviest first, from the trace of its pass."""
+        self._forward([reading := Reading(word, Role.ASKED, row)], traced=True)
+        found = []
+        for name, weight, vector in reading.ingredients:
+            if name != AS_WRITTEN:
+                found.append(Contribution(name, weight, vector))
+            elif weight and reading.guesses:
+                pieces = reading.guesses.contributions(reading.place)
+                found += [replace(piece, weight=piece.weight * weight) for piece in pieces]
+        total = sum(abs(item.weight) for item in found)
+        return sorted((replace(item, weight=item.weight / total) for item in found), key=lambda item: -item.weight)
+
+    def _run(self, readings: list[Reading]) -> Iterator[Answer]:
+        """A trace holds its whole batch's evidence, so each is let go before the next is made."""
+        while readings:
+            chunk, readings[:_CHUNK] = readings[:_CHUNK], []
+            self._forward(chunk)
+            yield from (reading.answer for reading in chunk)
+
+    def _forward(self, asked: list[Reading], *, traced: bool = False) -> None:
+        plan = self.reader.read(asked)
+
+        revised = self.reviser.needs(plan.readings if traced else self.reviser.take_ready(plan.readings))
+        for readings, batch in plan.missing:
+            self._induce(readings, batch, self._purpose)
+        for purpose, readings in revised.items():
+            self._induce(readings, self.guesser.batch([reading.text for reading in readings]), purpose)
+
+        for purpose, readings in revised.items():
+            self.reviser.revise(readings, purpose)
+
+        for reading in reversed(plan.readings):
+            self._composer.compose(reading)
+
+    def _induce(self, readings: list[Reading], batch: Batch, purpose: Purpose) -> None:
+        guesses = self.guesser.guess(batch, purpose)
+        for place, reading in enumerate(readings):
+            reading.guesses, reading.place = guesses, place
