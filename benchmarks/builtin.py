@@ -18,8 +18,8 @@ import spacy
 import spacy_oov
 from benchmarks.page import seconds, write_table
 from benchmarks.speed import in_new_process, resident
-from experiments import classification_data
 from experiments.command import run
+from experiments.datasets import classification_data
 
 SMALL, LARGE = "en_core_web_sm", "en_core_web_lg"
 

@@ -14,8 +14,8 @@ from benchmarks.page import seconds, write_table
 from benchmarks.scale import peak
 from benchmarks.speed import in_new_process
 from experiments.assets import asset
-from experiments.catalogues import read_id_pairs
 from experiments.command import run
+from experiments.datasets.catalogues import read_id_pairs
 
 
 def measure(words: list[str], size: int) -> str:

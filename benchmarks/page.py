@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from experiments.report_tables import markdown
+from experiments.reporting.report_tables import markdown
 from spacy_oov.files.disk import write_whole
 
 

@@ -16,8 +16,8 @@ import spacy
 
 from benchmarks.page import seconds, write_table
 from benchmarks.speed import MODEL, in_new_process
-from experiments import classification_data
 from experiments.command import run
+from experiments.datasets import classification_data
 from spacy_oov.cli.fit import fit
 from spacy_oov.files.texts import read_corpus
 from spacy_oov.pipeline.loading import expand

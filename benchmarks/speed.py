@@ -23,8 +23,8 @@ from spacy.language import Language
 from spacy.vectors import Vectors
 
 from benchmarks.page import seconds, write_table
-from experiments import classification_data
 from experiments.command import run
+from experiments.datasets import classification_data
 
 T = TypeVar("T")
 MODEL = "en_core_web_lg"

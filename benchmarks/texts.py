@@ -14,7 +14,7 @@ from spacy.training import Example
 from benchmarks.page import seconds, write_table
 from experiments.assets import asset
 from experiments.command import run
-from experiments.job_data import read_intents
+from experiments.datasets.job_data import read_intents
 from experiments.rivals.text_encoders import word_llama
 from spacy_oov.sklearn import TextVectorizer
 

@@ -112,16 +112,16 @@ commands:
     help: "Measure what pruning and quantising cost the recent pack"
     script:
       - >-
-        python run.py experiments.recent_cost '${vars.recent_model}' output/recent.json --pack output/recent.pack
-    deps: ["recent_cost.py", "../output/recent.pack"]
+        python run.py experiments.papers.recent_cost '${vars.recent_model}' output/recent.json --pack output/recent.pack
+    deps: ["papers/recent_cost.py", "../output/recent.pack"]
     outputs: ["../output/recent.json"]
 
   - name: build-builtin
     help: "Revise and quantise the builtin table. To ship it, copy the file to spacy_oov/data"
     script:
       - >-
-        python run.py experiments.builtin_table --out output/builtin.table
-    deps: ["builtin_table.py"]
+        python run.py experiments.building.builtin_table --out output/builtin.table
+    deps: ["building/builtin_table.py"]
     outputs: ["../output/builtin.table"]
     no_skip: true
 
@@ -129,8 +129,8 @@ commands:
     help: "Count which words go together. To ship the file, copy it to spacy_oov/data"
     script:
       - >-
-        python run.py experiments.word_pairs '${vars.data}' --out output/word_pairs.npz
-    deps: ["word_pairs.py"]
+        python run.py experiments.building.word_pairs '${vars.data}' --out output/word_pairs.npz
+    deps: ["building/word_pairs.py"]
     outputs: ["../output/word_pairs.npz"]
     no_skip: true
 
@@ -138,7 +138,7 @@ commands:
     help: "Gather the CLDR's emoji keywords. To ship the file, copy it to spacy_oov/data"
     script:
       - >-
-        python run.py experiments.emoji_keywords '${vars.cldr}' output/emoji.json.gz
+        python run.py experiments.building.emoji_keywords '${vars.cldr}' output/emoji.json.gz
     deps: ["../spacy_oov/sources/knowledge/build/emoji.py"]
     outputs: ["../output/emoji.json.gz"]
     no_skip: true
@@ -147,8 +147,8 @@ commands:
     help: "Build the English dictionary"
     script:
       - >-
-        python run.py experiments.english_words '${vars.debian}'
-    deps: ["english_words.py"]
+        python run.py experiments.building.english_words '${vars.debian}'
+    deps: ["building/english_words.py"]
     outputs: ["../spacy_oov/data/english.words"]
     no_skip: true
 
@@ -156,8 +156,8 @@ commands:
     help: "Gather other languages' words for WordNet's synsets"
     script:
       - >-
-        python run.py experiments.wordnet_links
-    deps: ["wordnet_links.py"]
+        python run.py experiments.building.wordnet_links
+    deps: ["building/wordnet_links.py"]
     outputs: ["../spacy_oov/data/wordnet_links.zip"]
     no_skip: true
 
@@ -165,8 +165,8 @@ commands:
     help: "Train the network that weighs a word's stems"
     script:
       - >-
-        python run.py experiments.train_stems
-    deps: ["train_stems.py"]
+        python run.py experiments.building.train_stems
+    deps: ["building/train_stems.py"]
     outputs: ["../spacy_oov/data/stems.json"]
     no_skip: true
 
@@ -174,8 +174,8 @@ commands:
     help: "Train the network that decides a document's edits"
     script:
       - >-
-        python run.py experiments.train_corrector '${vars.data}' '${vars.debian}'
-    deps: ["train_corrector.py"]
+        python run.py experiments.building.train_corrector '${vars.data}' '${vars.debian}'
+    deps: ["building/train_corrector.py"]
     outputs: ["../spacy_oov/data/corrector.json"]
     no_skip: true
 
@@ -183,8 +183,8 @@ commands:
     help: "Fit the builtin table, after any change to how a fit is made"
     script:
       - >-
-        python run.py experiments.builtin_fit
-    deps: ["builtin_fit.py"]
+        python run.py experiments.building.builtin_fit
+    deps: ["building/builtin_fit.py"]
     outputs: ["../spacy_oov/data/builtin.fit"]
     no_skip: true
 
@@ -192,8 +192,8 @@ commands:
     help: "Measure the gloss linker's precision on the tagged verbs and adverbs"
     script:
       - >-
-        python run.py experiments.linker_precision '${vars.data}' output/linker.json
-    deps: ["linker_precision.py"]
+        python run.py experiments.papers.linker_precision '${vars.data}' output/linker.json
+    deps: ["papers/linker_precision.py"]
     outputs: ["../output/linker.json"]
     no_skip: true
 
@@ -201,9 +201,9 @@ commands:
     help: "Check the tagger's data and convert it to spaCy's format"
     script:
       - >-
-        python run.py experiments.convert '${vars.data}' corpus/tagger
+        python run.py experiments.datasets.convert '${vars.data}' corpus/tagger
         '${vars.tagger_train}' '${vars.tagger_dev}' '${vars.tagger_test}'
-    deps: ["convert.py"]
+    deps: ["datasets/convert.py"]
     outputs: ["../corpus/tagger/train.spacy", "../corpus/tagger/dev.spacy", "../corpus/tagger/test.spacy"]
     no_skip: true
 
@@ -211,8 +211,8 @@ commands:
     help: "Score users' jobs beside the simple tools"
     script:
       - >-
-        python run.py experiments.jobs '${vars.data}' output/jobs.json --model '${vars.model}'
-    deps: ["jobs.py"]
+        python run.py experiments.measuring.jobs '${vars.data}' output/jobs.json --model '${vars.model}'
+    deps: ["measuring/jobs.py"]
     outputs: ["../output/jobs.json"]
     no_skip: true
 
@@ -220,8 +220,8 @@ commands:
     help: "Score typos of words that the speller has not trained on"
     script:
       - >-
-        python run.py experiments.unseen_typos '${vars.data}' output/unseen_typos.json
-    deps: ["unseen_typos.py"]
+        python run.py experiments.measuring.unseen_typos '${vars.data}' output/unseen_typos.json
+    deps: ["measuring/unseen_typos.py"]
     outputs: ["../output/unseen_typos.json"]
     no_skip: true
 
@@ -229,8 +229,8 @@ commands:
     help: "Score corrections in running text"
     script:
       - >-
-        python run.py experiments.corrections '${vars.data}' output/corrections.json
-    deps: ["corrections.py"]
+        python run.py experiments.measuring.corrections '${vars.data}' output/corrections.json
+    deps: ["measuring/corrections.py"]
     outputs: ["../output/corrections.json"]
     no_skip: true
 
@@ -238,8 +238,8 @@ commands:
     help: "Score pretrained pipelines with assist, and after SymSpell"
     script:
       - >-
-        python run.py experiments.assisted '${vars.data}' output/assisted.json
-    deps: ["assisted.py"]
+        python run.py experiments.measuring.assisted '${vars.data}' output/assisted.json
+    deps: ["measuring/assisted.py"]
     outputs: ["../output/assisted.json"]
     no_skip: true
 
@@ -247,8 +247,8 @@ commands:
     help: "Score text vectors beside TF-IDF and two encoders"
     script:
       - >-
-        python run.py experiments.intents '${vars.data}' output/intents.json
-    deps: ["intents.py"]
+        python run.py experiments.measuring.intents '${vars.data}' output/intents.json
+    deps: ["measuring/intents.py"]
     outputs: ["../output/intents.json"]
     no_skip: true
 
@@ -256,8 +256,8 @@ commands:
     help: "Score the classifier on chatbots beside TF-IDF and MiniLM"
     script:
       - >-
-        python run.py experiments.chatbots '${vars.data}' output/chatbots.json
-    deps: ["chatbots.py"]
+        python run.py experiments.measuring.chatbots '${vars.data}' output/chatbots.json
+    deps: ["measuring/chatbots.py"]
     outputs: ["../output/chatbots.json"]
     no_skip: true
 
@@ -265,8 +265,8 @@ commands:
     help: "Score corrections in technical prose beside codespell"
     script:
       - >-
-        python run.py experiments.technical_prose '${vars.data}' output/technical_prose.json
-    deps: ["technical_prose.py"]
+        python run.py experiments.measuring.technical_prose '${vars.data}' output/technical_prose.json
+    deps: ["measuring/technical_prose.py"]
     outputs: ["../output/technical_prose.json"]
     no_skip: true
 
@@ -274,8 +274,8 @@ commands:
     help: "Score word similarity in other languages"
     script:
       - >-
-        python run.py experiments.languages '${vars.data}' output/languages.json
-    deps: ["languages.py"]
+        python run.py experiments.measuring.languages '${vars.data}' output/languages.json
+    deps: ["measuring/languages.py"]
     outputs: ["../output/languages.json"]
     no_skip: true
 
@@ -283,8 +283,8 @@ commands:
     help: "Score the term index beside TF-IDF and two encoders"
     script:
       - >-
-        python run.py experiments.linking '${vars.data}' output/linking.json
-    deps: ["linking.py"]
+        python run.py experiments.measuring.linking '${vars.data}' output/linking.json
+    deps: ["measuring/linking.py"]
     outputs: ["../output/linking.json"]
     no_skip: true
 
@@ -292,8 +292,8 @@ commands:
     help: "Score word similarity beside post-processing and two encoders"
     script:
       - >-
-        python run.py experiments.word_similarity '${vars.data}' output/word_similarity.json --wiktionary '${vars.wiktionary}'
-    deps: ["word_similarity.py"]
+        python run.py experiments.measuring.word_similarity '${vars.data}' output/word_similarity.json --wiktionary '${vars.wiktionary}'
+    deps: ["measuring/word_similarity.py"]
     outputs: ["../output/word_similarity.json"]
     no_skip: true
 
@@ -301,8 +301,8 @@ commands:
     help: "Train spaCy's tagger and recogniser from few labels, with and without us"
     script:
       - >-
-        python run.py experiments.taggers '${vars.data}' output/taggers.json --seeds ${vars.seeds}
-    deps: ["taggers.py"]
+        python run.py experiments.measuring.taggers '${vars.data}' output/taggers.json --seeds ${vars.seeds}
+    deps: ["measuring/taggers.py"]
     outputs: ["../output/taggers.json"]
     no_skip: true
 
@@ -310,9 +310,9 @@ commands:
     help: "Train spaCy's entity recogniser with and without our vectors"
     script:
       - >-
-        python run.py experiments.compare_ner '${vars.data}' output/ner.json
+        python run.py experiments.measuring.compare_ner '${vars.data}' output/ner.json
         --model '${vars.model}' --seeds ${vars.seeds} --steps ${vars.ner_steps}
-    deps: ["compare_ner.py"]
+    deps: ["measuring/compare_ner.py"]
     outputs: ["../output/ner.json"]
     no_skip: true
 
@@ -320,8 +320,8 @@ commands:
     help: "Try other values for the constants that decide a vector"
     script:
       - >-
-        python run.py experiments.tune '${vars.data}' output/tuning.json
-    deps: ["tune.py"]
+        python run.py experiments.tuning.tune '${vars.data}' output/tuning.json
+    deps: ["tuning/tune.py"]
     outputs: ["../output/tuning.json"]
     no_skip: true
 
@@ -329,8 +329,8 @@ commands:
     help: "Train the speller's networks. To ship them, copy the file to spacy_oov/data"
     script:
       - >-
-        python run.py experiments.tune_speller '${vars.data}' --out output/speller.json
-    deps: ["tune_speller.py"]
+        python run.py experiments.building.train_speller '${vars.data}' --out output/speller.json
+    deps: ["building/train_speller.py"]
     outputs: ["../output/speller.json"]
     no_skip: true
 
@@ -338,8 +338,8 @@ commands:
     help: "Recover hidden words, vary the seed, and restore en_core_web_md"
     script:
       - >-
-        python run.py experiments.headline '${vars.data}' output/headline.json
-    deps: ["headline.py"]
+        python run.py experiments.measuring.headline '${vars.data}' output/headline.json
+    deps: ["measuring/headline.py"]
     outputs: ["../output/headline.json"]
     no_skip: true
 
@@ -347,9 +347,9 @@ commands:
     help: "Rerun the ALIGN paper's Tables 1 and 2: the WordNet methods and ours"
     script:
       - >-
-        python run.py experiments.similarity '${vars.data}' output/similarity.json
+        python run.py experiments.papers.similarity '${vars.data}' output/similarity.json
         '${vars.rare_pairs}' ${vars.common_pairs} --model '${vars.model}'
-    deps: ["similarity.py"]
+    deps: ["papers/similarity.py"]
     outputs: ["../output/similarity.json"]
     no_skip: true
 
@@ -357,9 +357,9 @@ commands:
     help: "Rerun the ALIGN paper's Tables 1 and 2: fastText, and word2vec on rare words"
     script:
       - >-
-        python run.py experiments.corpus_rivals '${vars.data}' output/corpus_rivals.json
+        python run.py experiments.papers.corpus_rivals '${vars.data}' output/corpus_rivals.json
         '${vars.rare_pairs}' ${vars.common_pairs} --corpus '${vars.rival_corpus}'
-    deps: ["corpus_rivals.py"]
+    deps: ["papers/corpus_rivals.py"]
     outputs: ["../output/corpus_rivals.json"]
     no_skip: true
 
@@ -367,10 +367,10 @@ commands:
     help: "Leave out each kind of evidence in turn"
     script:
       - >-
-        python run.py experiments.ablation '${vars.data}' output/ablation.json
+        python run.py experiments.papers.ablation '${vars.data}' output/ablation.json
         --tuning '${vars.tuning_pairs}' --rare '${vars.rare_pairs}' --model '${vars.model}'
         --wiktionary '${vars.wiktionary}'
-    deps: ["ablation.py"]
+    deps: ["papers/ablation.py"]
     outputs: ["../output/ablation.json"]
     no_skip: true
 
@@ -378,9 +378,9 @@ commands:
     help: "Rerun the ALIGN paper's Table 3"
     script:
       - >-
-        python run.py experiments.dropped_words '${vars.data}' output/dropped_words.json
+        python run.py experiments.papers.dropped_words '${vars.data}' output/dropped_words.json
         --model '${vars.model}' --seeds ${vars.seeds}
-    deps: ["dropped_words.py"]
+    deps: ["papers/dropped_words.py"]
     outputs: ["../output/dropped_words.json"]
     no_skip: true
 
@@ -388,8 +388,8 @@ commands:
     help: "Train the classifier on topics and sentiment, beside TF-IDF and spaCy's own"
     script:
       - >-
-        python run.py experiments.classifiers '${vars.data}' output/classifiers.json --seeds ${vars.seeds}
-    deps: ["classifiers.py"]
+        python run.py experiments.measuring.classifiers '${vars.data}' output/classifiers.json --seeds ${vars.seeds}
+    deps: ["measuring/classifiers.py"]
     outputs: ["../output/classifiers.json"]
     no_skip: true
 
@@ -397,8 +397,8 @@ commands:
     help: "Score the guesses for a dictionary's words, beside fastText and a mean of stems"
     script:
       - >-
-        python run.py experiments.unknown_words '${vars.data}' output/unknown_words.json '${vars.wiktionary}'
-    deps: ["unknown_words.py"]
+        python run.py experiments.measuring.unknown_words '${vars.data}' output/unknown_words.json '${vars.wiktionary}'
+    deps: ["measuring/unknown_words.py"]
     outputs: ["../output/unknown_words.json"]
     no_skip: true
 
@@ -406,10 +406,10 @@ commands:
     help: "Train spaCy's tagger with and without induced vectors"
     script:
       - >-
-        python run.py experiments.compare_tagger corpus/tagger '${vars.data}' output/tagger.json
+        python run.py experiments.measuring.compare_tagger corpus/tagger '${vars.data}' output/tagger.json
         --model '${vars.model}' --seeds ${vars.seeds} --steps ${vars.tagger_steps}
         --other-test '${vars.tagger_other_test}'
-    deps: ["compare_tagger.py", "../corpus/tagger"]
+    deps: ["measuring/compare_tagger.py", "../corpus/tagger"]
     outputs: ["../output/tagger.json"]
     no_skip: true
 
@@ -417,9 +417,9 @@ commands:
     help: "Rerun Larochelle and Bengio's three taggers"
     script:
       - >-
-        python run.py experiments.feature_taggers '${vars.data}' output/feature_taggers.json
+        python run.py experiments.papers.feature_taggers '${vars.data}' output/feature_taggers.json
         '${vars.tagger_train}' '${vars.tagger_dev}' '${vars.tagger_test}' --seeds ${vars.seeds}
-    deps: ["feature_taggers.py"]
+    deps: ["papers/feature_taggers.py"]
     outputs: ["../output/feature_taggers.json"]
     no_skip: true
 
@@ -427,8 +427,8 @@ commands:
     help: "Measure what own text, ontologies and other languages' wordnets add"
     script:
       - >-
-        python run.py experiments.own_data '${vars.data}' output/own_data.json
-    deps: ["own_data.py"]
+        python run.py experiments.measuring.own_data '${vars.data}' output/own_data.json
+    deps: ["measuring/own_data.py"]
     outputs: ["../output/own_data.json"]
     no_skip: true
 
@@ -436,8 +436,8 @@ commands:
     help: "Copy the metrics to docs/metrics and write docs/results.md from them"
     script:
       - >-
-        python run.py experiments.report output docs
-    deps: ["report.py", "../docs/metrics"]
+        python run.py experiments.reporting.report output docs
+    deps: ["reporting/report.py", "../docs/metrics"]
     outputs: ["../docs/results.md"]
     no_skip: true
 

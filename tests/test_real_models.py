@@ -6,8 +6,8 @@ import spacy
 from spacy.errors import Errors
 from spacy.training import Example
 
-from experiments.headline import words_by_rank
-from experiments.technical_prose import with_unseen_typos
+from experiments.measuring.headline import words_by_rank
+from experiments.measuring.technical_prose import with_unseen_typos
 from spacy_oov.cli.reports.evaluation import lookup
 from spacy_oov.sources.table.spacy_tables import table_of
 from spacy_oov.sources.table.table import without

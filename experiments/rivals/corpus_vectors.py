@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from experiments import classification_data
 from experiments.assets import nltk_corpus
+from experiments.datasets import classification_data
 from spacy_oov.cli.reports.evaluation import Embed
 from spacy_oov.files.texts import read_corpus
 from spacy_oov.util.arrays import Array

@@ -1,4 +1,4 @@
-"""The shipped English words. `experiments/english_words.py` and `word_pairs.py` make them."""
+"""The shipped English words. `experiments/building/english_words.py` and `word_pairs.py` make them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace

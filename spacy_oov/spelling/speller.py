@@ -1,7 +1,7 @@
 """Is a string a word of its own, a misspelling, or several words run together?
 
 Two small networks score each correction and the best split against leaving the string alone.
-`experiments/tune_speller.py` trains them.
+`experiments/building/train_speller.py` trains them.
 """
 
 import re

@@ -1,4 +1,4 @@
-"""The builtin table's fit, which ships with the package. `experiments/builtin_fit.py` makes it.
+"""The builtin table's fit, which ships with the package. `experiments/building/builtin_fit.py` makes it.
 
 Its file leaves out what the packs and the English word lists hold already.
 """

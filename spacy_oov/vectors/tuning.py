@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Tuning:
-    """`python -m experiments.tune` searches for better values on tuning data."""
+    """`python -m experiments.tuning.tune` searches for better values on tuning data."""
 
     # Regression shrinks towards the table's mean, which makes all induced words alike.
     stretch: float = 0.2  # 0 leaves that, and 1 undoes it all

@@ -128,11 +128,11 @@ def test_similarity(project, tmp_path):
 
 def test_the_papers_downstream_experiments(project, tmp_path, saved):
     own = "--data-set", "my texts.csv", "--model", saved, "--seeds", 1
-    python("-m", "experiments.dropped_words", "assets", "output/dropped.json", *own, cwd=tmp_path)
+    python("-m", "experiments.papers.dropped_words", "assets", "output/dropped.json", *own, cwd=tmp_path)
     assert len(results(tmp_path, "dropped")) == 12  # four rows at three shares
     python(
         "-m",
-        "experiments.feature_taggers",
+        "experiments.papers.feature_taggers",
         "assets",
         "output/taggers.json",
         *["tags.tsv"] * 3,
@@ -211,11 +211,11 @@ def test_a_result_of_other_code_is_measured_anew(tmp_path):
 
 def test_the_report_refuses_a_stale_row(tmp_path, write):
     write("docs/metrics/jobs.json", json.dumps({"setup": {}, "results": {"a": 1}, "code": {"a": "0.3.0 other"}}))
-    assert "jobs: a" in python("-m", "experiments.report", tmp_path, tmp_path / "docs", cwd=ROOT, fails=True)
+    assert "jobs: a" in python("-m", "experiments.reporting.report", tmp_path, tmp_path / "docs", cwd=ROOT, fails=True)
 
 
 def test_the_results_pages_are_what_the_metrics_give(tmp_path):
     docs = shutil.copytree(ROOT / "docs", tmp_path / "docs")
-    python("-m", "experiments.report", tmp_path / "nothing", docs, "--keep-stale", cwd=ROOT)
+    python("-m", "experiments.reporting.report", tmp_path / "nothing", docs, "--keep-stale", cwd=ROOT)
     for page in ("results.md", "papers.md"):
         assert (docs / page).read_text("utf8") == (ROOT / "docs" / page).read_text("utf8")

@@ -1,4 +1,4 @@
-"""One network scores every option against leaving the text alone. `experiments/train_corrector.py` trains it."""
+"""One network scores every option against leaving the text alone. `experiments/building/train_corrector.py` trains it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -23,7 +23,7 @@ _AXES = 192  # the RBF reads the examples' main directions alone, which is as go
 
 
 class Kernel(NamedTuple):
-    """Chosen on dev splits of several sets, by `experiments/tune_classifier.py`."""
+    """Chosen on dev splits of several sets, by `experiments/tuning/tune_classifier.py`."""
 
     sharpness: float = 2.0  # of the RBF
     peaks: float = 0.5  # their length there, against 1 for the text's vector

@@ -1,0 +1,1 @@
+"""Building and training the data that the package ships."""

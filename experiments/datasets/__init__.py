@@ -1,0 +1,1 @@
+"""Public data, and text of our own making, as the experiments read it."""

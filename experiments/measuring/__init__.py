@@ -1,0 +1,1 @@
+"""Users' jobs, each beside the tool that a user would pick instead."""

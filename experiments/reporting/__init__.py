@@ -1,0 +1,1 @@
+"""Writing the results' pages from the metrics."""
