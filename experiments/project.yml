@@ -325,7 +325,7 @@ commands:
     outputs: ["../output/tuning.json"]
     no_skip: true
 
-  - name: tune-speller
+  - name: train-speller
     help: "Train the speller's networks. To ship them, copy the file to spacy_oov/data"
     script:
       - >-

@@ -1,7 +1,7 @@
 """The plain object: a fit at work on its table, with its settings and its cache of words."""
 
 import threading
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -32,11 +32,13 @@ from spacy_oov.sources.table.spacy_tables import (
     vectors_of,
 )
 from spacy_oov.sources.table.vector_files import read_vectors
-from spacy_oov.spelling.correction.edits import Lookups
+from spacy_oov.spelling.correction.lookups import Lookups
+from spacy_oov.spelling.correction.scorer import lone_corrections
 from spacy_oov.util.arrays import Array
 from spacy_oov.util.inputs import items_of, text_of
 from spacy_oov.util.word_cache import WordCache
 from spacy_oov.vectors.answers import NOTHING, TABLE, Answer, Answers
+from spacy_oov.vectors.corrections import lookups_of
 from spacy_oov.vectors.settings import Settings
 from spacy_oov.vectors.source import FitSource, Options, checked_columns, fit_options, read_fit
 from spacy_oov.vectors.stages.inducer import Inducer
@@ -58,7 +60,7 @@ class _Binding:
     inducer: Inducer
     vectors: Vectors
     strings: StringStore
-    lookups: Lookups
+    make_lookups: Callable[[], Lookups]
 
     def __post_init__(self) -> None:
         size, data = self.inducer.settings.cache_size, self.inducer.space.data
@@ -77,6 +79,10 @@ class _Binding:
     def keys(self) -> Array:
         """The table's, sorted. A key that is added later is missing here."""
         return np.sort(np.fromiter(self.vectors.key2row, np.uint64, len(self.vectors.key2row)))
+
+    @cached_property
+    def lookups(self) -> Lookups:
+        return self.make_lookups()
 
     @cached_property
     def nearest(self) -> Nearest:
@@ -109,13 +115,14 @@ class Embedder:
         texts = self._texts(words)
         answers = self.answers(texts)
         confidences = np.array([answer.confidence for answer in answers], dtype=np.float32)
-        return Answers(self.batch(texts), [a.source for a in answers], confidences, [a.correction for a in answers])
+        return Answers(self.batch(texts), [a.source for a in answers], confidences, self.corrections(texts))
 
     def explain(self, word: str) -> Explanation:
         """A word's source, confidence, senses, evidence and nearest table words."""
         (text,), binding = self._texts([word]), self._bind()
         row = self.vectors.key2row.get(get_string_id(text))
-        return explain_word(text, self.answer(text), self.batch([text])[0], row, binding.inducer, binding.nearest)
+        answer = self.answer(text)._replace(correction=self.corrections([text])[0])
+        return explain_word(text, answer, self.batch([text])[0], row, binding.inducer, binding.nearest)
 
     def most_similar(
         self,
@@ -238,6 +245,10 @@ class Embedder:
         found |= fresh
         return [found[identifier] for identifier in ids]
 
+    def corrections(self, words: Sequence[str]) -> list[str | None]:
+        """What the corrector makes of each word on its own."""
+        return lone_corrections(words, self._checked().lookups)
+
     def batch(self, keys: Sequence[Key]) -> Array:
         """(n, d), with zeros for a key that has no vector."""
         find = self.vectors.key2row.get
@@ -303,16 +314,8 @@ class Embedder:
         return self._bind()
 
     def _bound_to(self, stored: StoredFit) -> _Binding:
-        inducer = Inducer(stored.fit, host_data(self.vectors), self.settings)
-        speller, rows = stored.fit.speller, self.vectors.key2row
-        is_closed = not (inducer.reader.corrects_rows and speller.judges_rows)
-        lookups = Lookups(
-            speller,
-            inducer.reader.protected,
-            inducer,
-            self.answers,
-            lambda word: is_closed and get_string_id(word) in rows,
-        )
+        inducer, rows = Inducer(stored.fit, host_data(self.vectors), self.settings), self.vectors.key2row
+        lookups = partial(lookups_of, inducer, self.source.lang, self.answers, lambda word: get_string_id(word) in rows)
         return _Binding(stored, inducer, self.vectors, self.strings, lookups)
 
     def word(self, key: int) -> str | None:
@@ -376,12 +379,12 @@ def _ids(keys: Iterable[Key]) -> list[int]:
 
 def _kept(answer: Answer, word: str) -> Answer:
     """The vector is copied, so that one cached word does not keep its whole batch alive."""
-    vector, source, confidence, correction, _, options, parts, split = answer
+    vector, source, confidence, correction, _, options, split = answer
     if vector is None or source == "table":
         return NOTHING if not source else TABLE._replace(options=options) if options else TABLE
     phrase = word if " " in word else None
     confidence = float(np.float32(confidence))
-    return Answer(vector.astype(np.float32), source, confidence, correction, phrase, options, parts, split)
+    return Answer(vector.astype(np.float32), source, confidence, correction, phrase, options, split)
 
 
 def _unpickle(

@@ -20,7 +20,7 @@ from experiments.datasets.job_data import read_intents
 from experiments.datasets.manuals import manual, technical_texts
 from experiments.datasets.planted_typos import WORD, Marked, Mistake, plant
 from experiments.datasets.running_text import read_checked
-from spacy_oov.spelling.building.chat import listed_forms
+from spacy_oov.spelling.chat import listed_forms
 from spacy_oov.training.tagged import read_entities
 
 # By spaCy's code: the handbook's folder, and nltk's part of Europarl.

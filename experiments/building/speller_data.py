@@ -32,7 +32,7 @@ from spacy_oov.spelling.building.vocabulary import language_words
 from spacy_oov.spelling.dictionary import Dictionary
 from spacy_oov.spelling.edit_model import EditModel
 from spacy_oov.spelling.scans import misreadings
-from spacy_oov.spelling.speller import Options
+from spacy_oov.spelling.speller import Proposals
 from spacy_oov.training.tagged import read_entities
 from spacy_oov.vectors.evidence.base import Batch, TrainingData
 from spacy_oov.vectors.evidence.distributional.donor import Donor
@@ -44,7 +44,7 @@ from spacy_oov.vectors.fitting.speller import fit_speller
 SPLIT = " "  # in a correction's place: the string is several words
 WEB_TEXT = "tagging/ud-ewt/en_ewt-ud-train.conllu"
 ABSTRACTS = "entities/BC5CDR-train.tsv"  # every second sentence is left for calibration
-NO_GATES: dict[str, Any] = {"donor_gate": None, "row_gate": None, "gate": None, "least_candidate": None}
+NO_GATES: dict[str, Any] = {"donor_gate": None, "gate": None, "least_candidate": None}
 
 _SOUNDS = [(r"(.)\1", r"\1"), ("ph", "f"), ("c(?=[eiy])", "s"), ("ck", "k"), ("[ts]ion", "shun"), ("(?<=...)e$", "")]
 
@@ -84,12 +84,12 @@ class Setup:
             speller, edit_model=edit_model, dictionary=Dictionary.empty()
         )  # it learns from rare words too
 
-    def options(self, words: list[str], group: Group, *, lexicon: bool, donor: bool) -> Options:
+    def options(self, words: list[str], group: Group, *, lexicon: bool, donor: bool) -> Proposals:
         """With no gates, since other languages have none."""
         speller, heard = replace(self.speller, **NO_GATES), not group.unheard_of
         batch = Batch(words, self.space, self.senses if lexicon and heard else None, None, speller.known)
         evidence = [*self.by_form, *[self.donor] * (donor and heard)]
-        found = speller.options(batch, evidence, self.index.find(words) if group.listed else None)
+        found = speller.options(batch, batch.hints(evidence), self.index.find(words) if group.listed else None)
         for cues, size in ((found.typo_cues, len(found.owners)), (found.split_cues, len(found.splittable))):
             cues |= {"has lexicons": np.full(size, lexicon), "has donors": np.full(size, donor)}
         found.typo_cues["meant: in a lexicon"] = speller.known.in_lexicon[found.places] & lexicon

@@ -21,9 +21,10 @@ from experiments.command import run
 from experiments.datasets.planted_typos import Marked
 from spacy_oov.files.disk import write_whole
 from spacy_oov.pipeline.context.edits import tokens_of
-from spacy_oov.spelling.building.vocabulary import CORRECTOR_FILE, listed_vocabulary
-from spacy_oov.spelling.correction.edits import Edit, Kind, Lookups, Tokens
-from spacy_oov.spelling.correction.scorer import cue_matrix, edit_of
+from spacy_oov.spelling.building.vocabulary import listed_vocabulary
+from spacy_oov.spelling.correction.edits import Edit, Kind, Tokens
+from spacy_oov.spelling.correction.lookups import Lookups
+from spacy_oov.spelling.correction.scorer import CORRECTOR_FILE, cue_matrix, edit_of
 from spacy_oov.spelling.correction.sites import find_sites
 from spacy_oov.spelling.protected import Protected
 from spacy_oov.util.arrays import Array, Network, Ragged
@@ -51,7 +52,7 @@ class Examples(NamedTuple):
     groups: Array
 
 
-def examples(group: Group, nlp: Language, lookups: Lookups, *, heeds_speller: bool) -> Iterator[Examples]:
+def examples(group: Group, nlp: Language, lookups: Lookups) -> Iterator[Examples]:
     if group.unheard is not None:
         dictionary = lookups.vocabulary.dictionary
         dictionary = replace(dictionary, jargon=jargon(group.unheard, dictionary.words))
@@ -59,7 +60,7 @@ def examples(group: Group, nlp: Language, lookups: Lookups, *, heeds_speller: bo
     for start in range(0, len(group.texts), 1_000):
         marked = [item for item in group.texts[start : start + 1_000] if item.text]
         texts = [_spaced(item.text) if group.is_tokenized else tokens_of(nlp.make_doc(item.text)) for item in marked]
-        if not (sites := find_sites(texts, lookups, heeds_speller=heeds_speller)):
+        if not (sites := find_sites(texts, lookups)):
             continue
         is_right = [
             _is_right(edit_of(texts[site.text], site.token, option, 1), texts[site.text], marked[site.text])
@@ -96,14 +97,14 @@ def gather(data: Path, debian: Path) -> Examples:
     unaided = Lookups(small.vocabulary, Protected())
     for group in english_groups(data, debian):
         for lookups, texts in ((small, group.texts[::2]), (large, group.texts[1::2])):
-            parts += examples(group._replace(texts=texts), english, lookups, heeds_speller=True)
-        parts += examples(group._replace(texts=group.texts[::10]), english, unaided, heeds_speller=False)
+            parts += examples(group._replace(texts=texts), english, lookups)
+        parts += examples(group._replace(texts=group.texts[::10]), english, unaided)
         print(f"{group.name}: {len(group.texts):,} texts", flush=True)
     for lang in LANGUAGES:
         vocabulary = listed_vocabulary(lang)
         assert vocabulary is not None
         for group in language_groups(lang, data, debian):
-            parts += examples(group, spacy.blank(lang), Lookups(vocabulary, Protected()), heeds_speller=False)
+            parts += examples(group, spacy.blank(lang), Lookups(vocabulary, Protected()))
     return _joined(parts)
 
 

@@ -112,7 +112,7 @@ def train_gate(setup: Setup, chosen: Sequence[Group]) -> Gate:
     def cues(*names: str) -> tuple[list[str], Array]:
         words = [word for group in chosen if group.name in names for word, _ in group.items[:6_000]]
         batch = Batch(words, setup.space, setup.senses, None, setup.speller.known)
-        found = WordCues(batch, [*setup.by_form, setup.donor], setup.speller.probe, by_form=True).cues
+        found = WordCues(batch, batch.hints([*setup.by_form, setup.donor]), setup.speller.probe, by_form=True).cues
         return sorted(found), matrix(found, sorted(found), len(words))[~batch.listed]
 
     names, wrong = cues("real typos", "synthetic typos", "scanned words", "phrases")
@@ -131,7 +131,7 @@ def best_corrections(setup: Setup, networks: dict[str, Any], words: list[str], *
     for has_row in (False, True):
         chosen = np.flatnonzero((entries >= 0) == has_row)
         batch = Batch([words[i] for i in chosen], setup.space, setup.senses, None, speller.known)
-        found = speller.read(batch, [*setup.by_form, setup.donor], entries[chosen] if has_row else None)
+        found = speller.read(batch, batch.hints([*setup.by_form, setup.donor]), entries[chosen] if has_row else None)
         for i, options in found.corrections.items():
             place, chance = max(options, key=lambda option: option[1])
             best[chosen[i]] = speller.known.forms[place], chance
@@ -156,7 +156,7 @@ def confidence_curve(setup: Setup, networks: dict[str, Any], data: Path) -> list
     return [[0.0, *knots], [0.0, *shares.round(3).tolist()]]
 
 
-def tune_speller(data: Path, out: Path = SPELLER_FILE, model: str = "en_core_web_lg") -> None:
+def train_speller(data: Path, out: Path = SPELLER_FILE, model: str = "en_core_web_lg") -> None:
     """Train, calibrate and write OUT."""
     seen, real = real_typos(data)
     setup = Setup(model, seen)
@@ -174,4 +174,4 @@ def tune_speller(data: Path, out: Path = SPELLER_FILE, model: str = "en_core_web
 
 
 if __name__ == "__main__":
-    run(tune_speller)
+    run(train_speller)

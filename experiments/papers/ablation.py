@@ -20,7 +20,7 @@ from spacy_oov.sources.knowledge.pack import wordnet_lemmas
 from spacy_oov.sources.table.spacy_tables import table_of
 from spacy_oov.sources.table.table import Table, without
 from spacy_oov.util.arrays import dots, unit
-from spacy_oov.vectors.evidence.form.token_class import token_class
+from spacy_oov.util.token_classes import token_class
 from spacy_oov.vectors.evidence.kinds import KINDS
 from spacy_oov.vectors.fitting.inputs import FitInputs
 from spacy_oov.vectors.settings import Settings

@@ -4,4 +4,4 @@ A migration writes down what an old file used, and puts in a part that does noth
 rest of the package never asks how old a file is.
 """
 
-from spacy_oov.formats import fits, indexes, packs, vectorizers  # noqa: F401
+from spacy_oov.formats import fits, indexes, packs, vectorizers, vocabularies  # noqa: F401

@@ -1,6 +1,5 @@
 """Read older formats of a fit into today's classes."""
 
-from dataclasses import fields
 from pathlib import PureWindowsPath
 
 import numpy as np
@@ -10,8 +9,8 @@ from spacy_oov.formats.evidence.emoji import EmojiV1
 from spacy_oov.formats.evidence.parts import PartsV1
 from spacy_oov.formats.evidence.spelling import SpellingV1
 from spacy_oov.formats.packs import role_in_format_1
-from spacy_oov.formats.rules.correctors import RuleCorrector, WordCorrector
-from spacy_oov.formats.rules.speller import SilentSpeller
+from spacy_oov.formats.spellers import RowGatedSpeller, SilentSpeller
+from spacy_oov.formats.table_index import TableIndexV1
 from spacy_oov.spelling.chat import Chat
 from spacy_oov.spelling.dictionary import Dictionary
 from spacy_oov.spelling.language import Language
@@ -139,17 +138,19 @@ def from_format_2(stored: Node) -> None:
         }
 
 
-_RULES_3 = [field.name for field in fields(RuleCorrector) if field.name != "confidence"]
+# What format 3's rules for a document's corrections kept in `Tuning`.
+_RULES_3 = "neighbour_weight option_tempering noise_weight least_typo least_choice name_caution recurring_caution"
 
 
 @FORMAT.migration_from(3)
 def from_format_3(stored: Node) -> None:
     fit = stored["fields"]["fit"]["fields"]
     tuning = fit["tuning"]["fields"]
-    rules = {name: tuning.pop(name) for name in _RULES_3 if name in tuning}
+    for name in _RULES_3.split():
+        tuning.pop(name, None)
     # Only a fit that began in format 3 has this. One of format 2 may have been saved again since.
     confidence, pairs = fit.pop("correction_confidence", None), fit.pop("word_pairs", None)
-    fit["corrector"] = node(RuleCorrector.__name__, confidence=confidence, **rules) if confidence else WordCorrector()
+    fit["corrector"] = node("RuleCorrector", confidence=confidence) if confidence else node("WordCorrector")
     tuning["known_code_weight"] = tuning["rare_name_weight"] / 2 if confidence else 1.0
     tuning["joined_first"] = not confidence
     tuning |= {"typo_odds": 1.0, "split_odds": 1.0, "rare_parts": 0.0, "least_row_chance": 1.0}
@@ -164,3 +165,27 @@ def from_format_3(stored: Node) -> None:
         inputs["files"] = [""] * len(inputs["lexicons"])
         inputs["others"] = [PureWindowsPath(path).name for path in (*inputs.pop("knowledge"), *inputs.pop("donors"))]
         inputs["corpus"] = inputs["corpus"] and PureWindowsPath(inputs["corpus"]).name
+
+
+@FORMAT.migration_from(4)
+def from_format_4(stored: Node) -> None:
+    fit = stored["fields"]["fit"]["fields"]
+    corrector = fit.pop("corrector")
+    fit["correction_confidence"] = None if corrector["type"] == "WordCorrector" else corrector["fields"]["confidence"]
+    if fit["table_index"]["fields"]["lang"] is None:  # it began in format 1
+        fit["table_index"]["type"] = TableIndexV1.__name__
+        fit["table_index"]["fields"]["lang"] = "en"
+    if isinstance(fit["speller"], dict):  # else an earlier step has just made it
+        _speller_from_format_4(fit["speller"])
+
+
+def _speller_from_format_4(speller: Node) -> None:
+    fields = speller["fields"]
+    if fields.get("row_gate") is not None:
+        speller["type"] = RowGatedSpeller.__name__
+    else:
+        fields.pop("row_gate", None)
+        fields.pop("inflected_gate", None)
+    if isinstance(fields["chat"], dict):
+        for form in fields["chat"]["fields"]["forms"]:
+            form["fields"].pop("literal", None)

@@ -1,57 +1,54 @@
 """What earlier releases of `oov_context` left in a document's `user_data`."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
 from typing import Any
 
-from spacy_oov.spelling.correction.edits import Edit, Kind
+from spacy_oov.spelling.correction.edits import Edit, Kind, Tokens
 from spacy_oov.util.text import cased_like
+from spacy_oov.vectors.answers import Answer
 
-FORMAT_1_NAMES = ("oov_word", "oov_definition", "oov_phrase")
-
-
-def entry_in_format_1(data: Mapping[Any, Any], offset: int, size: int) -> Any:
-    """The entry of the token of that size at that offset."""
-    word, place, phrase = (data.get(("._.", name, offset, None)) for name in FORMAT_1_NAMES)
-    entry: dict[str, Any] = {"phrase": (phrase[0], None, phrase[1])} if phrase else {}
-    if word and word[0] == size:
-        entry["vector"] = word[1]
-        if place:
-            entry |= {"long_form": (place[0], place[1], None), "weight": 1.0}
-    elif word:
-        entry["covers"] = (word[0], word[1], bool(place))
-    return entry
+_FORMAT_1_NAMES = ("oov_word", "oov_definition", "oov_phrase")
 
 
-def cover_as_in_format_1(entries: dict[int, Any], ends: Mapping[int, int]) -> None:
-    """There, one vector could stand for several tokens. `ends` leads from the first of them to one past the last."""
-    for first, end in ends.items():
-        _, vector, is_defined = entries[first]["covers"]
-        for i in range(first, end):
-            entry = entries.setdefault(i, {})
-            entry["vector"] = vector
-            if is_defined:
-                entry["weight"] = 1 / (end - first)
+def from_format_1(data: dict[Any, Any], words: Sequence[str], starts: Sequence[int]) -> dict[int, Any]:
+    """Take format 1's keys out of a document's `data`, and return today's entries by token."""
+    ends = {start + len(word): i + 1 for i, (word, start) in enumerate(zip(words, starts, strict=True))}
+    entries: dict[int, Any] = defaultdict(dict)
+    for first, start in enumerate(starts):
+        word, definition, phrase = (data.pop(("._.", name, start, None), None) for name in _FORMAT_1_NAMES)
+        if word and word[0] == len(words[first]):
+            entries[first]["vector"] = word[1]
+            if definition:
+                entries[first] |= {"long_form": (definition[0], definition[1], None), "weight": 1.0}
+        elif word:  # one vector stood for several tokens
+            covered = range(first, ends.get(start + word[0], first))
+            for i in covered:
+                entries[i]["vector_in_mean"] = word[1]
+            if definition:
+                _weigh_as_one(entries, covered)
+        if phrase:
+            entries[first]["phrase"] = (phrase[0], None, phrase[1])
+            if definition:  # it opens with a defined abbreviation: "HIV-positive"
+                _weigh_as_one(entries, range(first, ends.get(start + phrase[0], first)))
+    return entries
 
 
-def weigh_as_in_format_1(
-    entries: dict[int, Any], phrases: Sequence[tuple[int, int, Any]], starts: Sequence[int], data: Mapping[Any, Any]
-) -> None:
-    """There, a phrase that opens with a defined abbreviation weighed as one word: "HIV-positive"."""
-    for first, end, _ in phrases:
-        for i in range(first, end) if ("._.", "oov_definition", starts[first], None) in data else ():
-            entries.setdefault(i, {})["weight"] = 1 / (end - first)
+def _weigh_as_one(entries: dict[int, Any], tokens: range) -> None:
+    for i in tokens:
+        entries[i]["weight"] = 1 / len(tokens)
 
 
-def with_choices_of_format_2(
-    edits: Sequence[Edit], entries: Mapping[int, Any], words: Sequence[str], starts: Sequence[int]
-) -> list[Edit]:
-    """Format 2 kept a document's choices in its tokens' entries. They win over `edits`, which are made today."""
+def edits_before_format_3(text: Tokens, entries: Mapping[int, Any], answers: Sequence[Answer]) -> list[Edit]:
+    """Those formats kept no list. A token's entry had the document's choice, and any other had its word's own."""
+    sizes = (len(word) + space for word, space in zip(*text, strict=True))
+    starts = [0, *accumulate(sizes)][:-1]
     chosen = {i: entry for i, entry in entries.items() if "correction" in entry}
-    if not chosen:
-        return list(edits)
-    stored = list(_stored_edits(chosen, words, starts))
-    settled = chosen.keys() | {i for edit in stored for i in range(edit.first, edit.end)}
-    return sorted([*stored, *(edit for edit in edits if settled.isdisjoint(range(edit.first, edit.end)))])
+    edits = list(_stored_edits(chosen, text.words, starts))
+    settled = chosen.keys() | {i for edit in edits for i in range(edit.first, edit.end)}
+    by_word = {i: answer._asdict() for i, answer in enumerate(answers) if answer.correction and i not in settled}
+    return sorted([*edits, *_stored_edits(by_word, text.words, starts)])
 
 
 def _stored_edits(chosen: Mapping[int, Any], words: Sequence[str], starts: Sequence[int]) -> Iterator[Edit]:

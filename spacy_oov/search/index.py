@@ -122,7 +122,7 @@ class TermIndex:
     def add(self, terms: Terms, *, columns: Mapping[str, str] | None = None) -> None:
         """New concepts, or new names of old ones. They are found at once, but nothing is learned from them."""
         inducer, model = self._inducer(), self._model
-        pairs = read_catalogue(terms, inducer.fit.table_index.lang or "en", columns)
+        pairs = read_catalogue(terms, inducer.fit.table_index.lang, columns)
         with _ADDING:
             segments, numbers = list(self._content[0]), {key: i for i, key in enumerate(self._content[1])}
             if len(pairs) + sum(len(segment.names) for segment in segments) > MOST_NAMES:

@@ -1,8 +1,13 @@
 """Short forms that people type on purpose: "thx", "ppl", "goin"."""
 
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
+
+from spacy_oov.sources.knowledge.pack import DATA
+
+_LIST = DATA / "chat.txt"
 
 
 @dataclass(frozen=True)
@@ -10,7 +15,10 @@ class ChatForm:
     form: str
     meant: str
     log_odds: float | None = None  # before its neighbours are heard; None if it has no other meaning
-    literal: str | None = None  # the word that a stored corrector otherwise reads it as
+
+    def is_among(self, known: Container[str]) -> bool:
+        """Are the words that it stands for?"""
+        return all(word in known or word == "a" for word in self.meant.split())
 
 
 class _ByForm(NamedTuple):
@@ -41,3 +49,17 @@ class Chat:
             {f.form: f for f in self.forms if (f.log_odds is None) == is_sure} for is_sure in (True, False)
         )
         return _ByForm(sure, ambiguous, frozenset([*sure, *ambiguous, *self.kept]))
+
+
+def listed_forms() -> Iterator[ChatForm]:
+    for meant, *forms in (line for line in _lines() if line[0] != "="):
+        for form, _, doubt in (entry.partition(":") for entry in forms):
+            yield ChatForm(form, meant.replace("_", " "), float(doubt) if doubt else None)
+
+
+def kept_forms() -> list[str]:
+    return [form for meant, *forms in _lines() if meant == "=" for form in forms]
+
+
+def _lines() -> list[list[str]]:
+    return [line.split() for line in _LIST.read_text("utf8").splitlines() if not line.startswith("#")]

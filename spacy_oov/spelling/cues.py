@@ -9,11 +9,11 @@ from operator import mul
 import numpy as np
 from rapidfuzz.distance import OSA, Indel, Levenshtein, Postfix, Prefix
 
-from spacy_oov.spelling.known_words import KnownWords
+from spacy_oov.spelling.batch import Hints, WordBatch
+from spacy_oov.spelling.known_words import KnownWords, Split
 from spacy_oov.spelling.language import Language
 from spacy_oov.spelling.letter_model import LetterModel
 from spacy_oov.util.arrays import Array, lengths_of, unit
-from spacy_oov.vectors.evidence.base import Batch, Evidence, Split
 
 Cues = dict[str, Array]  # each is (n,)
 
@@ -118,21 +118,21 @@ def split_cues(word: str, length: int, split: Split, known: KnownWords) -> dict[
 class WordCues:
     """What a batch's evidence says of each string itself. `donated` and `guessed` are (words, d) unit vectors."""
 
-    def __init__(self, batch: Batch, evidence: Sequence[Evidence], probe: Probe, *, by_form: bool) -> None:
+    def __init__(self, batch: WordBatch, hints: Hints, probe: Probe, *, by_form: bool) -> None:
         size, self._batch = len(batch.words), batch
         self.donated, self.guessed = np.zeros((2, size, batch.space.data.shape[1]), dtype=np.float32)
         self.cues = {"in a lexicon": batch.in_lexicon, "length": np.log(batch.letters.lengths)}
         self._put("has lexicons", slice(None), batch.sense_index is not None)
-        self._put("has donors", slice(None), any(kind.name == "donor" for kind in evidence))
-        for owners, vectors, cues in batch.main_estimates(evidence, "donor"):
+        self._put("has donors", slice(None), hints.has_donors)
+        for owners, vectors, cues in hints.estimates("donor"):
             self.donated[owners] = unit(vectors)
             self._put_all("donor", owners, {"speaks": 1, "misspelt": probe(vectors), **cues})
         if by_form:  # a derived word's letters say much; a typo's, little
-            for _, vectors, cues in batch.main_estimates(evidence, "form"):
+            for _, vectors, cues in hints.estimates("form"):
                 self.guessed = unit(vectors)
                 found = {"strength": lengths_of(vectors), "misspelt": probe(vectors), **cues}
                 self.cues |= {f"form: {name}": values for name, values in found.items()}
-            for owners, _, cues in batch.main_estimates(evidence, "lemma"):
+            for owners, _, cues in hints.estimates("lemma"):
                 self._put_all("lemma", owners, {"speaks": 1, **cues})
 
     def __getitem__(self, name: str) -> Array:

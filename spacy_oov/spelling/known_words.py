@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,11 +11,19 @@ from spacy_oov.spelling.cutting import best_cuts
 from spacy_oov.util.arrays import Array, Strings
 from spacy_oov.util.hashing import HashIndex, Letters, hashes
 from spacy_oov.util.text import pieces
-from spacy_oov.vectors.evidence.base import Split
 
 _MOST_PIECES = 40
 _CUT = range(4, 101)  # the sizes of a piece that is searched for words
 _LEAST_MEAN_SIZE = 2.4  # of the words in a marked piece; with shorter ones it is more likely a name
+
+
+class Split(NamedTuple):
+    """A string read as several words."""
+
+    parts: list[str]
+    places: list[int]  # per part: its place among the known words, or -1
+    pieces: int  # how many parts punctuation, digits and capitals mark off
+    skipped: int  # letters
 
 
 @dataclass(frozen=True)
@@ -63,8 +72,12 @@ class KnownWords:
             for piece in own
             if len(piece) in _CUT and piece.isalpha() and (len(piece) == len(word) or piece not in self.places)
         ]
-        cuts = dict(zip(searched, best_cuts(searched, self._by_hash, self.log_probs), strict=True))
+        cuts = dict(zip(searched, self.cuts(searched), strict=True))
         return [self._joined(word, own, cuts) for word, own in zip(words, marked, strict=True)]
+
+    def cuts(self, forms: Sequence[str]) -> list[list[str]]:
+        """The likeliest known words in each run of letters. Letters that belong to none are left out."""
+        return best_cuts(forms, self._by_hash, self.log_probs)
 
     def _joined(self, word: str, marked: list[str], cuts: dict[str, list[str]]) -> Split:
         parts, skipped = list[str](), 0

@@ -5,40 +5,43 @@ Two small networks score each correction and the best split against leaving the 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import compress, groupby
-from operator import itemgetter
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
+from spacy_oov.spelling.batch import Hints, WordBatch
 from spacy_oov.spelling.candidates import SIZES
-from spacy_oov.spelling.cues import Cues, Gate, Probe, WordCues, columns, error_cues, matrix, split_cues
-from spacy_oov.spelling.derivation import derivation, may_correct
+from spacy_oov.spelling.cues import Cues, Gate, Probe, WordCues, columns, matrix, split_cues
+from spacy_oov.spelling.derivation import derivation
 from spacy_oov.spelling.dictionary import among, keys_of
+from spacy_oov.spelling.respellings import Pair, respellings, unstretched
 from spacy_oov.spelling.scans import restored
 from spacy_oov.spelling.vocabulary import Vocabulary
 from spacy_oov.util.arrays import Array, Network, dots, unit
 from spacy_oov.util.hashing import HashIndex, hashes, short_hashes
-from spacy_oov.util.text import STRETCH, is_wordlike, plain
-from spacy_oov.vectors.evidence.base import Batch, Evidence
-from spacy_oov.vectors.evidence.form.token_class import token_class
+from spacy_oov.util.text import is_wordlike, plain
+from spacy_oov.util.token_classes import token_class
 
 _COMMONER = 0.7  # a row gives way only to a word whose log probability is higher by this much
-_EVERYDAY = -11.0  # a log probability
+_LEAST_FOR_ABBREVIATIONS = -11.0  # the log probability of the rarest word that a short one in capitals may mean
 _LONGEST_ABBREVIATION = 5
 _SURE = 12.0  # log odds
 _LISTED_ODDS = 1e6
 _LIKELY_ODDS, _EVEN_ODDS = 50.0, 1.0
+_BEST_RIVAL_ODDS = _LIKELY_ODDS / 4
 _SHORT = 3  # letters
 _LONG_WORD = 8  # letters; it may have two slips
 _DIGIT, _WORD_OR_YEAR = re.compile(r"\d"), re.compile(r"[^\W\d_]{4}|[^\W\d_]{2}\d\d")
 _JOINED = re.compile(r"^[#@]\w|\w[\s_]+\S|\S[\s_]+\w")
 _NONE = np.zeros(0, dtype=np.int64)
 
+Odds = dict[int, dict[int, float]]  # a word -> a known word's place -> the odds that this is meant
 
-class Options(NamedTuple):
+
+class Proposals(NamedTuple):
     """What a batch's words might be, with the cues to each."""
 
     owners: Array  # per correction, sorted
@@ -79,10 +82,8 @@ class Speller(Vocabulary):
     # Added for an edit inside the word. Where words inflect much, the caution is needed for their ends alone.
     inner_bonus: float = 0.0
     own_bonus: float = 3.0  # added to the log odds of a correction into one of the user's own terms
-    # A word is not checked at all if its vector in a donor, or its row, scores below this on the probe.
+    # A word is not checked at all if its vector in a donor scores below this on the probe.
     donor_gate: float | None = None
-    row_gate: float | None = None
-    inflected_gate: float = 0.0  # takes the place of `row_gate` for an inflected form of a lexicon's word
     gate: Gate | None = None  # it passes over codes, and words whose own letters say that they are right
     # A candidate that scores less on the shortlist is dropped, unless it sounds the same. With this set, a short word
     # in capitals is also taken for an abbreviation: it is never split, and corrected only to an everyday word.
@@ -92,46 +93,51 @@ class Speller(Vocabulary):
     common_typos: HashIndex | None = None  # as `listed`, but judged by their rows in a larger table
     judges_rows: bool = True  # without a dictionary, a rare inflected form would pass for a misspelt row
 
-    def read(self, batch: Batch, evidence: Sequence[Evidence], entries: Array | None = None) -> Chances:
+    def read(self, batch: WordBatch, hints: Hints, entries: Array | None = None) -> Chances:
         """With `entries`, the words are those table entries', and their rows are evidence too."""
-        options = self.options(batch, evidence, entries)
+        options = self.options(batch, hints, entries)
         odds, split_odds = self._typo_odds(batch, options, entries is not None), self._split_odds(batch, options)
         split_odds = {w: value for w, value in split_odds.items() if w not in odds or is_wordlike(batch.forms[w])}
         chances = Chances({}, {})
         for word, found in odds.items():
-            total = 1 + split_odds.get(word, (0, 0))[0] + sum(value for _, value in found)
-            chances.corrections[word] = [(place, value / total) for place, value in found]
+            total = 1 + split_odds.get(word, (0, 0))[0] + sum(found.values())
+            chances.corrections[word] = [(place, value / total) for place, value in found.items()]
         for word, (_, value) in split_odds.items():
             no_typo = 1 - sum(chance for _, chance in chances.corrections.get(word, ()))
             chances.splits[word] = no_typo * value / (1 + value)
         return chances
 
+    @property
+    def has_words(self) -> bool:
+        return bool(len(self.known.log_probs))
+
     def is_listed_typo(self, word: str) -> bool:
+        """Does one of the user's dictionaries say that it is a misspelling?"""
         return bool(len(self.listed.checks)) and self.listed.find(hashes([plain(word)])).item() >= 0
 
-    def is_joined(self, batch: Batch, i: int) -> bool:
+    def is_joined(self, batch: WordBatch, i: int) -> bool:
         """Is it a tag, a handle, or words with gaps between them?"""
         word = batch.words[i]
         if word.isalnum() or not _JOINED.search(word) or batch.in_lexicon[i]:
             return False
         return bool(batch.split(i).parts) and (" " in word or not token_class(batch.forms[i]))
 
-    def options(self, batch: Batch, evidence: Sequence[Evidence], entries: Array | None = None) -> Options:
-        if not (unknown := self._in_doubt(batch, evidence, entries)):
-            return Options(_NONE, _NONE, {}, _NONE, {})
+    def options(self, batch: WordBatch, hints: Hints, entries: Array | None = None) -> Proposals:
+        if not (unknown := self._in_doubt(batch, hints, entries)):
+            return Proposals(_NONE, _NONE, {}, _NONE, {})
         about = None
         if self.gate is not None and entries is None:
             if not (unknown := [i for i in unknown if not _is_code(batch.forms[i])]):
-                return Options(_NONE, _NONE, {}, _NONE, {})
-            about = WordCues(batch, evidence, self.probe, by_form=True)
+                return Proposals(_NONE, _NONE, {}, _NONE, {})
+            about = WordCues(batch, hints, self.probe, by_form=True)
             unknown = list(compress(unknown, self.gate.passes(about.of(np.array(unknown)), len(unknown))))
-        forms = {i: STRETCH.sub(_twice, form) for i in unknown if is_wordlike(form := batch.forms[i])}
+        forms = {i: form for i in unknown if is_wordlike(form := batch.forms[i])}
         floors = np.full(len(batch.words), -np.inf)
         if entries is not None:
             floors = log_prob(batch.space.table_index.log_ranks[entries]) + _COMMONER
         abbreviations = {i for i in forms if self.least_candidate is not None and _is_abbreviation(batch.words[i])}
         for i in abbreviations:
-            floors[i] = max(floors[i], _EVERYDAY)
+            floors[i] = max(floors[i], _LEAST_FOR_ABBREVIATIONS)
         pairs = self._corrections(batch, forms, floors)
         owners, places = np.array(list(pairs), dtype=np.int64).reshape(-1, 2).T
         searched = [
@@ -140,10 +146,10 @@ class Speller(Vocabulary):
             if not batch.in_lexicon[i] and (i in forms or not token_class(batch.forms[i])) and i not in abbreviations
         ]
         several = [i for i, split in zip(searched, batch.splits(searched), strict=True) if len(split.parts) > 1]
-        options = Options(owners, places, {}, np.array(several, dtype=np.int64), {})
+        options = Proposals(owners, places, {}, np.array(several, dtype=np.int64), {})
         if not pairs and not several:
             return options
-        about = about or WordCues(batch, evidence, self.probe, by_form=entries is None)
+        about = about or WordCues(batch, hints, self.probe, by_form=entries is None)
         about.add_letters(np.array(sorted({*owners.tolist(), *several})), self.letter_model)
         if pairs:
             options.typo_cues.update(columns(list(pairs.values())))
@@ -153,54 +159,36 @@ class Speller(Vocabulary):
             options.split_cues.update(about.of(options.splittable) | columns(records))
         return options
 
-    def _in_doubt(self, batch: Batch, evidence: Sequence[Evidence], entries: Array | None) -> list[int]:
+    def _in_doubt(self, batch: WordBatch, hints: Hints, entries: Array | None) -> list[int]:
         """The words that no dictionary, lexicon, donor or row plainly knows."""
         if entries is not None and not self.judges_rows:
             return []
         known = batch.listed | self.dictionary.has(keys_of(batch.words))
-        if entries is not None and self.row_gate is not None:
-            gates = np.where(batch.in_lexicon, self.inflected_gate, self.row_gate)
-            known |= self.probe(batch.space.vectors(entries)) < gates
-        elif entries is None and self.donor_gate is not None:
-            for owners, vectors, _ in batch.main_estimates(evidence, "donor"):
+        if entries is None and self.donor_gate is not None:
+            for owners, vectors, _ in hints.estimates("donor"):
                 known[owners] |= self.probe(vectors) < self.donor_gate
         return [i for i in (~known).nonzero()[0].tolist() if batch.forms[i] not in self.known.own_forms]
 
-    def _corrections(
-        self, batch: Batch, forms: dict[int, str], floors: Array
-    ) -> dict[tuple[int, int], dict[str, float]]:
+    def _corrections(self, batch: WordBatch, wordlike: Collection[int], floors: Array) -> dict[Pair, dict[str, float]]:
         """Pairs of a word and the place of a known word that it may be meant as, in order, with the error's cues.
 
         `floors` has, per word of the batch, the least log probability of a correction.
         """
-        chosen, known, language = [i for i, form in forms.items() if len(form) in SIZES], self.known, self.language
+        chosen = [i for i in wordlike if len(unstretched(batch.forms[i])) in SIZES]
         if not chosen:
             return {}
-        floors = floors.take(chosen)
-        asked, places = self.candidates.find([forms[i] for i in chosen], known, language, floors, self.least_candidate)
-        pairs = list(zip(asked.tolist(), places.tolist(), strict=True))
-        scanned = set()
+        floors, scanned = floors.take(chosen), set[Pair]()
         if self.misread is not None:
-            found = zip(*(part.tolist() for part in self.misread.find_all(batch.keys.take(chosen))), strict=True)
-            if scanned := {(at, place) for at, place in found if known.log_probs[place] > floors[at]}:
-                pairs = sorted(scanned.union(pairs))
-        cues = {}
-        for at, group in groupby(pairs, key=itemgetter(0)):
-            word, typed = chosen[at], forms[chosen[at]]
-            parts = derivation(typed, known.places, language)
-            for _, place in group:
-                meant = known.forms[place]
-                if meant != batch.forms[word] and may_correct(typed, meant, parts, language):
-                    cues[word, place] = error_cues(typed, meant, language) | {
-                        "stretched": len(batch.forms[word]) > len(typed),
-                        "misread": (at, place) in scanned,
-                        "after a prefix": min(len(parts.after_prefix), 8),
-                        "before an ending": min(len(parts.before_ending), 8),
-                    }
-                    cues[word, place] |= self.edit_model.cues(typed, meant) if self.edit_model else {}
-        return cues
+            asked, places = self.misread.find_all(batch.keys.take(chosen))
+            is_common = self.known.log_probs[places] > floors[asked]
+            scanned.update(zip(asked[is_common].tolist(), places[is_common].tolist(), strict=True))
+        forms = [batch.forms[i] for i in chosen]
+        found = respellings(forms, self, floors, least_score=self.least_candidate, suggested=scanned)
+        return {(chosen[at], place): cues | {"misread": (at, place) in scanned} for (at, place), cues in found.items()}
 
-    def _typo_cues(self, batch: Batch, about: WordCues, owners: Array, places: Array, entries: Array | None) -> Cues:
+    def _typo_cues(
+        self, batch: WordBatch, about: WordCues, owners: Array, places: Array, entries: Array | None
+    ) -> Cues:
         known = self.known
         log_probs, in_table = known.log_probs.take(places).astype(np.float32), known.entries.take(places) >= 0
         targets = unit(batch.space.vectors(known.entries.take(places))) * in_table[:, None]
@@ -221,41 +209,66 @@ class Speller(Vocabulary):
             }
         return cues
 
-    def _typo_odds(self, batch: Batch, options: Options, has_rows: bool) -> dict[int, list[tuple[int, float]]]:
-        found: dict[int, list[tuple[int, float]]] = {}
-        if len(owners := options.owners):
-            caution = self.row_caution if has_rows else self.typo_caution + self._foreign(batch, owners)
-            logs = self.typo_network(matrix(options.typo_cues, self.typo_cues, len(owners)))[:, 0] - caution
-            if self.inner_bonus and not has_rows:
-                logs += self.inner_bonus * (options.typo_cues["same end"] > 1) * (options.typo_cues["same start"] > 1)
-            if len(self.known.own):
-                is_slip = options.typo_cues["edits"] <= 1 + (batch.letters.lengths.take(owners) > _LONG_WORD)
-                logs += self.own_bonus * is_slip * [place in self.known.own_places for place in options.places.tolist()]
-            odds = np.exp(np.minimum(logs, _SURE), dtype=np.float64)
-            for word, place, value in zip(owners.tolist(), options.places.tolist(), odds.tolist(), strict=True):
-                found.setdefault(word, []).append((place, value))
-        for word, place in _matches(self.common_typos, batch):
-            if batch.forms[word] not in self.known.own_forms and not self.dictionary.has(keys_of([batch.words[word]])):
-                # Its rivals keep their odds against it, so that a document can still choose one of them.
-                rivals = dict(found.get(word, ()))
-                scale = _LIKELY_ODDS / max([*rivals.values(), 1e-9])
-                found[word] = list(
-                    ({p: scale * odds / 4 for p, odds in rivals.items()} | {place: _LIKELY_ODDS}).items()
-                )
-        for word, place in [] if has_rows else _matches(self.vowelless, batch):
-            if batch.words[word].islower() and place not in dict(found.get(word, ())):
-                found.setdefault(word, []).append((place, _EVEN_ODDS))
-        listed: dict[int, list[tuple[int, float]]] = {}
-        for word, place in _matches(self.listed, batch):
-            listed.setdefault(word, []).append((place, _LISTED_ODDS))
-        found |= listed
-        for word in range(0 if has_rows else len(batch.words)):
-            if (places := restored(batch.words[word], self.known, self.language)) and not batch.in_lexicon[word]:
-                shares = np.exp(self.known.log_probs[places], dtype=np.float64)
-                found[word] = list(zip(places, (_LIKELY_ODDS * shares / shares.sum()).tolist(), strict=True))
-        return found
+    def _typo_odds(self, batch: WordBatch, options: Proposals, has_rows: bool) -> Odds:
+        """The network's odds, and then what the lists of known mistakes add to them or put in their place."""
+        odds = self._scored_odds(batch, options, has_rows)
+        self._favour_common_typos(odds, batch)
+        if not has_rows:
+            self._add_vowelless(odds, batch)
+        odds |= self._listed_odds(batch)
+        if not has_rows:
+            odds |= self._scanned_odds(batch)
+        return odds
 
-    def _split_odds(self, batch: Batch, options: Options) -> dict[int, tuple[float, float]]:
+    def _scored_odds(self, batch: WordBatch, options: Proposals, has_rows: bool) -> Odds:
+        owners, cues = options.owners, options.typo_cues
+        if not len(owners):
+            return {}
+        caution = self.row_caution if has_rows else self.typo_caution + self._foreign(batch, owners)
+        logs = self.typo_network(matrix(cues, self.typo_cues, len(owners)))[:, 0] - caution
+        if self.inner_bonus and not has_rows:
+            is_inside = (cues["same end"] > 1) & (cues["same start"] > 1)
+            logs += self.inner_bonus * is_inside
+        if len(self.known.own):
+            most_edits = np.where(batch.letters.lengths.take(owners) > _LONG_WORD, 2, 1)
+            is_own = np.isin(options.places, self.known.own)
+            logs += self.own_bonus * (is_own & (cues["edits"] <= most_edits))
+        values = np.exp(np.minimum(logs, _SURE), dtype=np.float64)
+        odds: Odds = {}
+        for word, place, value in zip(owners.tolist(), options.places.tolist(), values.tolist(), strict=True):
+            odds.setdefault(word, {})[place] = value
+        return odds
+
+    def _favour_common_typos(self, odds: Odds, batch: WordBatch) -> None:
+        """The rival corrections keep their order, so that a document can still choose one of them."""
+        for word, place in _matches(self.common_typos, batch):
+            if batch.forms[word] in self.known.own_forms or self.dictionary.has(keys_of([batch.words[word]])):
+                continue
+            rivals = odds.get(word, {})
+            scale = _BEST_RIVAL_ODDS / max([*rivals.values(), 1e-9])
+            odds[word] = {rival: scale * value for rival, value in rivals.items()} | {place: _LIKELY_ODDS}
+
+    def _add_vowelless(self, odds: Odds, batch: WordBatch) -> None:
+        for word, place in _matches(self.vowelless, batch):
+            if batch.words[word].islower():
+                odds.setdefault(word, {}).setdefault(place, _EVEN_ODDS)
+
+    def _listed_odds(self, batch: WordBatch) -> Odds:
+        odds: Odds = {}
+        for word, place in _matches(self.listed, batch):
+            odds.setdefault(word, {})[place] = _LISTED_ODDS
+        return odds
+
+    def _scanned_odds(self, batch: WordBatch) -> Odds:
+        """Where digits or stray marks can stand for several words' letters, those share the odds by frequency."""
+        odds: Odds = {}
+        for word, text in enumerate(batch.words):
+            if (places := restored(text, self.known, self.language)) and not batch.in_lexicon[word]:
+                shares = np.exp(self.known.log_probs[places], dtype=np.float64)
+                odds[word] = dict(zip(places, (_LIKELY_ODDS * shares / shares.sum()).tolist(), strict=True))
+        return odds
+
+    def _split_odds(self, batch: WordBatch, options: Proposals) -> dict[int, tuple[float, float]]:
         """Per word: the odds that it is several words against a typo, and against the word as it is written."""
         words, cues = options.splittable, options.split_cues
         if not len(words):
@@ -275,19 +288,19 @@ class Speller(Vocabulary):
         raised = odds * np.exp(self.unrelated_bonus * (donated + related == 0))
         return dict(zip(words.tolist(), zip(odds.tolist(), raised.tolist(), strict=True), strict=True))
 
-    def _is_derived(self, batch: Batch, i: int) -> bool:
+    def _is_derived(self, batch: WordBatch, i: int) -> bool:
         (prefixes, endings), form = self.language.affixes, batch.forms[i]
         if not batch.words[i][1:].islower() or not form.isalpha():
             return False
         parts = batch.split(i).parts
         return parts[0] in prefixes or parts[-1] in endings or any(derivation(form, self.known.places, self.language))
 
-    def _foreign(self, batch: Batch, words: Array) -> Array:
+    def _foreign(self, batch: WordBatch, words: Array) -> Array:
         is_long = batch.letters.lengths.take(words) > _SHORT  # a shorter string is a word somewhere by chance
         return self.foreign_caution * (is_long & among(short_hashes(batch.keys.take(words)), self.foreign))
 
 
-def _matches(index: HashIndex | None, batch: Batch) -> list[tuple[int, int]]:
+def _matches(index: HashIndex | None, batch: WordBatch) -> list[tuple[int, int]]:
     """Pairs of a word that no lexicon lists and a place that `index` has for it."""
     if index is None or not len(index.checks):
         return []
@@ -302,10 +315,6 @@ def _is_code(form: str) -> bool:
 
 def _is_abbreviation(word: str) -> bool:
     return len(bare := word.removesuffix("s")) <= _LONGEST_ABBREVIATION and bare.isupper()
-
-
-def _twice(stretch: re.Match[str]) -> str:
-    return stretch[0][:2]
 
 
 def log_prob(log_ranks: Array) -> Array:

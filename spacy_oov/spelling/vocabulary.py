@@ -26,7 +26,3 @@ class Vocabulary:
     chat: Chat
     accented: HashIndex | None = None  # a known word as it is typed without its special letters -> its place
     edit_model: EditModel | None = None
-
-    def is_listed_typo(self, word: str) -> bool:
-        """Does one of the user's dictionaries say that it is a misspelling?"""
-        return False

@@ -2,20 +2,18 @@
 
 import json
 import re
-import warnings
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from spacy.language import Language
-from thinc.api import Config, Model
+from thinc.api import Config
 
 from spacy_oov.errors import InputError
+from spacy_oov.pipeline.table.readers import CLASSIFIERS, EMBED
 from spacy_oov.sources.table.builtin import is_builtin
 
-EMBED = "spacy_oov.MultiHashEmbed.v3"
 _CHARACTERS = "spacy_oov.CharacterEmbed.v1"
 _LAYER = re.compile(r"spacy(?:_oov|-legacy)?\.(MultiHashEmbed|CharacterEmbed|HashEmbedCNN)\.v\d+")
-_CLASSIFIERS = {"textcat": "oov_textcat", "textcat_multilabel": "oov_textcat_multilabel"}
 _BUILTIN = "No vectors are named, so the builtin English table is used. For another, train with --paths.vectors"
 _NO_VECTORS = "No vectors are named: train with --paths.vectors and a pipeline that has a table"
 
@@ -66,7 +64,7 @@ def patch(
 def read_table_rows(config: Config) -> None:
     """Let spaCy's own models read the table. A classifier becomes the default one, since a bag of words reads none."""
     for block in config["components"].values():
-        if block["factory"] in _CLASSIFIERS:
+        if block["factory"] in CLASSIFIERS:
             del block["model"]
             _write_out_model(block)
     for _, block in _blocks(config, config["nlp"]["pipeline"]):
@@ -88,9 +86,9 @@ def _swap_classifiers(config: Config, trained: list[str]) -> list[str]:
     for name in trained:
         block, kinds = components[name], [block["@architectures"] for _, block in _blocks(config, [name])]
         is_stock = all(_LAYER.fullmatch(kind) or kind.startswith(("spacy.", "spacy-legacy.")) for kind in kinds)
-        if block["factory"] in _CLASSIFIERS and is_stock:
+        if block["factory"] in CLASSIFIERS and is_stock:
             kept = {key: block[key] for key in ("threshold", "scorer") if key in block}
-            components[name] = {"factory": _CLASSIFIERS[block["factory"]], **kept}
+            components[name] = {"factory": CLASSIFIERS[block["factory"]], **kept}
             changes.append(f"[components.{name}] is {components[name]['factory']}")
     if listeners and not _listeners(config):
         for name in [name for name in trained if components[name]["factory"] == "tok2vec"]:
@@ -128,7 +126,7 @@ def _swap_layers(config: Config, trained: list[str], *, context: bool) -> list[s
 
 
 def _reads_ours(config: Config, name: str) -> bool:
-    is_classifier = config["components"].get(name, {}).get("factory") in _CLASSIFIERS.values()
+    is_classifier = config["components"].get(name, {}).get("factory") in CLASSIFIERS.values()
     return is_classifier or any(
         block["@architectures"].startswith("spacy_oov.") for _, block in _blocks(config, [name])
     )
@@ -183,21 +181,3 @@ def _blocks(config: Mapping[str, Any], components: Collection[str]) -> Iterator[
 
     for name in components:
         yield from walk(f"components.{name}", config["components"].get(name))
-
-
-def warn_if_unread(nlp: Language) -> None:
-    """Warn if a component is about to be trained and no layer in the pipeline reads induced vectors."""
-    frozen = nlp.config["training"].get("frozen_components") or []
-    models = {name: model for name, pipe in nlp.components if isinstance(model := getattr(pipe, "model", None), Model)}
-    trained = [name for name in nlp.pipe_names if name in models and name not in frozen]
-    has_classifier = any(nlp.get_pipe_meta(name).factory in _CLASSIFIERS.values() for name in nlp.pipe_names)
-    if (
-        trained
-        and not has_classifier
-        and not any("fit" in node.attrs for model in models.values() for node in model.walk())
-    ):
-        warnings.warn(
-            "The pipeline has oov_vectors, but no layer reads its vectors, so training gains nothing from it. "
-            f"Run `spacy-oov patch-config` on the config, or give a model the embedding layer {EMBED}.",
-            stacklevel=2,
-        )

@@ -13,11 +13,10 @@ class Answer(NamedTuple):
     vector: Array | None  # None: the table's own row, if the source is "table", and else no vector
     source: str | None
     confidence: float
-    correction: str | None = None
+    correction: str | None = None  # the word whose vector it mostly has. What users are told is the corrector's
     phrase: str | None = None  # the word itself, if it has a space inside
     options: Sequence[tuple[str, float]] = ()  # the words that it may be meant as, with their chances
-    parts: Sequence[str] = ()  # its words, if it has only letters and is surely several
-    split: float = 0.0  # the chance of that
+    split: float = 0.0  # the chance that it is several words
 
     def uncorrected(self, doubt: float) -> "Answer":
         """Its vector has moved towards another word, and so is less likely to be this one's."""

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 from spacy_oov.sources.knowledge.senses import SenseIndex
 from spacy_oov.sources.table.index import TableIndex
-from spacy_oov.spelling.correction.edits import Corrector
 from spacy_oov.spelling.speller import Speller
 from spacy_oov.util.arrays import Curve
 from spacy_oov.vectors.combiner import Combiner
@@ -25,7 +24,9 @@ class Fit:
     combiner: Combiner
     tuning: Tuning
     speller: Speller
-    corrector: Corrector
+    # The speller's chance -> how often such a correction of a lone word is right. Without it, a corrected word's
+    # confidence is a cosine like any other's.
+    correction_confidence: Curve | None
     own_terms: OwnTerms | None = None
     calibration: Curve | None = None  # the combiner's confidence -> the cosine that held-out words had
     row_noise: Curve | None = None  # log rank -> how unreliable rows are there, against those of middling rank

@@ -19,8 +19,7 @@ from spacy_oov.sources.knowledge.pack import RECENT_PACK
 from spacy_oov.sources.table import builtin
 from spacy_oov.sources.table.index import first_twins
 from spacy_oov.sources.table.spacy_tables import check_filled, host_data, identify, read_table
-from spacy_oov.spelling.correction import scorer  # noqa: F401  (a stored fit can name only classes that are imported)
-from spacy_oov.vectors.evidence import kinds  # noqa: F401
+from spacy_oov.vectors.evidence import kinds  # noqa: F401  (a stored fit can name only classes that are imported)
 from spacy_oov.vectors.shipped import builtin_fit
 from spacy_oov.vectors.stored import FIT_FILE, FORMAT, StoredFit
 

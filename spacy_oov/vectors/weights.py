@@ -7,7 +7,7 @@ import numpy as np
 
 from spacy_oov.sources.knowledge.lexicon import Role
 from spacy_oov.util.arrays import Array
-from spacy_oov.vectors.evidence.form.token_class import token_class
+from spacy_oov.util.token_classes import token_class
 from spacy_oov.vectors.stages.guesser import Guesser
 
 _RAREST = 200_000  # a frequency rank

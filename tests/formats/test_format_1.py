@@ -22,10 +22,9 @@ def load(case):
 
 
 def agrees(nlp, case, numbers):
-    doc = Doc(nlp.vocab, words=EXPECTED["words"])
-    doc = nlp.get_pipe("oov_vectors")(doc)
-    found = [[token._.oov_confidence, *token.vector] for token in doc]
-    return [token._.oov_source for token in doc] == case["sources"] and np.allclose(found, numbers, atol=1e-4)
+    found = nlp.get_pipe("oov_vectors").embedder.lookup(EXPECTED["words"])
+    vectors = [token.vector for token in Doc(nlp.vocab, words=EXPECTED["words"])]
+    return found.sources == case["sources"] and np.allclose(np.c_[found.confidences, vectors], numbers, atol=1e-4)
 
 
 @pytest.mark.parametrize(("case", "numbers"), CASES, ids=[f"{case['fit']} {case['settings']}" for case, _ in CASES])

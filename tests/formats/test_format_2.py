@@ -1,4 +1,4 @@
-"""Pipelines, packs and docs of format 2 go on giving their own vectors, sources, confidences and corrections."""
+"""Pipelines, packs and docs of format 2 go on giving their own vectors, sources and confidences."""
 
 import json
 
@@ -23,7 +23,7 @@ def load(settings):
 def measure(nlp, inputs):
     found, docs = nlp.get_pipe("oov_vectors").embedder.lookup(inputs["words"]), list(nlp.pipe(inputs["texts"]))
     in_context = [[1, *item.vector] for doc in docs for item in (doc, *doc)]
-    return [found.sources, found.corrections], np.vstack([np.c_[found.confidences, found.vectors], in_context])
+    return found.sources, np.vstack([np.c_[found.confidences, found.vectors], in_context])
 
 
 @pytest.fixture(scope="module")
@@ -33,8 +33,8 @@ def expected():
 
 @pytest.mark.parametrize("case", range(len(CASES)), ids=map(str, CASES))
 def test_a_saved_pipeline(case, expected):
-    labels, numbers = measure(load(CASES[case]), expected)
-    assert labels == expected["labels"][case]
+    sources, numbers = measure(load(CASES[case]), expected)
+    assert sources == expected["labels"][case][0]
     assert np.allclose(numbers, np.load(FOLDER / "expected.npy")[case], atol=1e-4)
 
 

@@ -77,7 +77,7 @@ def test_the_command(cli, write):
     assert change["correction"] == "newspaper" and change["confidence"] > 0.7
 
 
-@pytest.mark.parametrize("word", ["pydantic", "Pozza", "dizocilpine", "newsspaper", "recieve"])
+@pytest.mark.parametrize("word", ["pydantic", "Pozza", "dizocilpine", "newsspaper", "recieve", "destract", "myaccount"])
 def test_a_lone_word_is_corrected_as_lookup_corrects_it(english, word):
     (expected,) = english.get_pipe("oov_vectors").embedder.lookup([word]).corrections
     assert english(word)[0]._.oov_correction == expected

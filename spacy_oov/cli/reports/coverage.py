@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from spacy_oov.cli.reports.sources import pruned_note
 from spacy_oov.embedder import Embedder
 from spacy_oov.errors import InputError
-from spacy_oov.spelling.correction.edits import Asker, Tokens
+from spacy_oov.util.token_classes import token_class
 from spacy_oov.vectors.answers import Answer
-from spacy_oov.vectors.evidence.form.token_class import token_class
 
 _CHUNK = 5_000
 _SURE, _WELL_GUESSED = 0.9, 0.6  # confidences
@@ -62,12 +61,11 @@ def measure_coverage(documents: Iterable[Sequence[str]], embedder: Embedder, top
         return Share(tokens, len(words), tokens / total, len(words) / len(counts))
 
     def described(words: list[str]) -> list[MissingWord]:
-        found = zip(words, embedder.answers(words), embedder.nearest.words(embedder.batch(words), 4), strict=True)
+        nearest = embedder.nearest.words(embedder.batch(words), 4)
+        found = zip(words, embedder.answers(words), nearest, embedder.corrections(words), strict=True)
         return [
-            MissingWord(
-                word, counts[word], answer.source, answer.confidence, [name for name, _ in near], answer.correction
-            )
-            for word, answer, near in found
+            MissingWord(word, counts[word], answer.source, answer.confidence, [name for name, _ in near], correction)
+            for word, answer, near, correction in found
         ]
 
     words = [word for word, _ in counts.most_common()]
@@ -77,15 +75,18 @@ def measure_coverage(documents: Iterable[Sequence[str]], embedder: Embedder, top
     by_source: dict[str, list[str]] = {}
     for start in range(0, len(words), _CHUNK):
         chunk = words[start : start + _CHUNK]
-        for word, answer in zip(chunk, embedder.answers(chunk), strict=True):
-            doubtful += [word] * (bool(answer.correction) and answer.confidence < _SURE)
-            unknown += [word] * (answer.source in ("features", None) and _may_be_term(word, answer, embedder))
+        for word, answer, correction in zip(chunk, embedder.answers(chunk), embedder.corrections(chunk), strict=True):
+            if correction and answer.confidence < _SURE:
+                doubtful.append(word)
+            elif not correction and _may_be_term(word, answer):
+                unknown.append(word)
             if embedder.vectors.find(key=word) < 0:
                 missing.append(word)
                 by_source.setdefault(answer.source or "none", []).append(word)
             elif answer.source not in ("table", "restored"):
                 revised.append(word)
-                replaced += [word] * (answer.source != "revised" or bool(answer.correction))
+                if answer.source != "revised" or correction:
+                    replaced.append(word)
     return Coverage(
         tokens=total,
         types=len(counts),
@@ -100,9 +101,6 @@ def measure_coverage(documents: Iterable[Sequence[str]], embedder: Embedder, top
     )
 
 
-def _may_be_term(word: str, answer: Answer, embedder: Embedder) -> bool:
+def _may_be_term(word: str, answer: Answer) -> bool:
     is_word = word[0].isalnum() and sum(map(str.isalpha, word)) > 1 and not token_class(word.lower())
-    if not is_word or answer.correction or answer.confidence >= _WELL_GUESSED:
-        return False
-    alone = [Tokens([word], [False])]
-    return not embedder.inducer.fit.corrector.decide(alone, embedder.lookups, Asker.ATTRIBUTE)[0].edits
+    return is_word and answer.source in ("features", None) and answer.confidence < _WELL_GUESSED

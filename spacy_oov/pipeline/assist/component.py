@@ -23,9 +23,10 @@ from spacy_oov.pipeline.context import edits
 from spacy_oov.pipeline.packaging import require_this_release, write_notices
 from spacy_oov.pipeline.table.vectors import ExpandedVectors
 from spacy_oov.sources.table.index import MIN_WORDS
-from spacy_oov.spelling.correction.edits import Asker, Corrector, Lookups
+from spacy_oov.spelling.correction.lookups import Lookups
 from spacy_oov.spelling.correction.standalone import FORMAT, VOCABULARY_FILE, Standalone
 from spacy_oov.spelling.protected import Protected, protect_items
+from spacy_oov.spelling.vocabulary import Vocabulary
 from spacy_oov.util.text import cased_like
 
 _PREPARING = threading.RLock()
@@ -43,18 +44,18 @@ def assist(
     config = {name: value for name, value in given.items() if value is not None}
     OOVAssist(nlp, "oov_assist", **config)  # type: ignore[arg-type]  # it checks its settings
     needs_vectors = "oov_vectors" not in names and _can_expand(nlp)
-    standalone = None if needs_vectors or names.keys() & {"oov_vectors", "oov_assist"} else _standalone(nlp.vocab.lang)
+    vocabulary = None if needs_vectors or names.keys() & {"oov_vectors", "oov_assist"} else _listed(nlp.vocab.lang)
     lemmatizers = [name for name in nlp.component_names if rules.assigns_lemmas(nlp, name)]
     wanted = {"oov_assist": True, "oov_vectors": needs_vectors, "oov_lemmas": bool(lemmatizers)}
     if taken := [name for name in wanted if wanted[name] and name not in names and name in nlp.component_names]:
         raise InputError(f"The pipeline has another component that is called {taken[0]}. Rename it.")
 
     if "oov_assist" not in names:
-        nlp.add_pipe("oov_assist", first=True, config=config).standalone = standalone  # type: ignore[attr-defined]
+        nlp.add_pipe("oov_assist", first=True, config=config).vocabulary = vocabulary  # type: ignore[attr-defined]
     elif config:
         old: Any = nlp.get_pipe(names["oov_assist"])
         new: Any = nlp.replace_pipe(old.name, "oov_assist", config=old.settings | config)
-        new.standalone = old.standalone
+        new.vocabulary = old.vocabulary
     require_this_release(nlp)
     if needs_vectors:
         nlp.add_pipe("oov_vectors", first=True, config={"revise": ["typos"], "protect": given["protect"]})
@@ -71,18 +72,15 @@ def _can_expand(nlp: Language) -> bool:
     return len(set(table.key2row.values())) >= MIN_WORDS if table.size else nlp.vocab.lang == "en"
 
 
-def _standalone(lang: str) -> Standalone:
-    from spacy_oov.spelling.building.vocabulary import (  # a saved pipeline needs none of this
-        listed_vocabulary,
-        shipped_corrector,
-    )
+def _listed(lang: str) -> Vocabulary:
+    from spacy_oov.spelling.building.vocabulary import listed_vocabulary  # a saved pipeline needs none of this
 
     if (vocabulary := listed_vocabulary(lang)) is None:
         raise TableError(
             f"This pipeline has no table of words, and we know no dictionary with frequencies for {lang}. "
             f"Use a pipeline whose name ends in _md or _lg, or make a table with `spacy init vectors`."
         )
-    return Standalone(vocabulary, shipped_corrector(heeds_speller=False))
+    return vocabulary
 
 
 def _follow_mergers(nlp: Language) -> rules.AddPipeWithNorms:
@@ -93,7 +91,6 @@ def _follow_mergers(nlp: Language) -> rules.AddPipeWithNorms:
 class _Prepared(NamedTuple):
     suits: list[object]  # the models, the rulers' sizes and the inducer that it was made for
     embedder: Embedder | None
-    corrector: Corrector
     lookups: Lookups
 
 
@@ -108,15 +105,13 @@ class OOVAssist(BatchPipe):
             raise InputError(f"min_confidence is {min_confidence}. Give a number from 0 to 1.")
         self.name, self._nlp = name, nlp
         self.settings: dict[str, Any] = {"protect": protect_items(protect), "min_confidence": min_confidence}
-        self.standalone: Standalone | None = None  # where the pipeline has no oov_vectors
+        self.vocabulary: Vocabulary | None = None  # where the pipeline has no oov_vectors
         self._prepared: _Prepared | None = None
 
     def process(self, docs: Sequence[Doc]) -> None:
-        _, embedder, corrector, lookups = self._prepare(docs[0])
+        _, embedder, lookups = self._prepare(docs[0])
         texts = list(map(edits.tokens_of, docs))
-        for doc, text, decisions in zip(
-            docs, texts, edits.decide(texts, corrector, lookups, Asker.ASSIST), strict=True
-        ):
+        for doc, text, decisions in zip(docs, texts, edits.decide(texts, lookups), strict=True):
             decisions.edits[:] = [edit for edit in decisions.edits if edit.chance >= self.settings["min_confidence"]]
             edits.store(doc, text, decisions.edits)
             read_as = ((i, word) for edit in decisions.edits for i, word in enumerate(edit.words, edit.first))
@@ -125,7 +120,8 @@ class OOVAssist(BatchPipe):
                 rules.set_norm(doc, i, word)
             has_lemmas = frozenset(doc[i].idx for i in meant if doc[i].lemma)
             by_place = {(doc[i].idx, text.words[i]): word for i, word in meant.items()}
-            ASSISTED[doc] = Assistance(embedder, by_place, has_lemmas, decisions, len(doc))
+            ASSISTED[doc] = Assistance(embedder, by_place, has_lemmas)
+            edits.DECIDED[doc] = decisions, len(doc)
 
     def _prepare(self, doc: Doc) -> _Prepared:
         """Not before the first document, since a pipeline that is being loaded has no weights yet."""
@@ -149,18 +145,18 @@ class OOVAssist(BatchPipe):
                 self._read_patterns_again([ruler for ruler in rulers if rules.matches_norms(ruler)])
             return self._prepared
 
-    def _correcting(self, own: Embedder | None, protect: list[str]) -> tuple[Embedder | None, Corrector, Lookups]:
+    def _correcting(self, own: Embedder | None, protect: list[str]) -> tuple[Embedder | None, Lookups]:
         """The pipeline's embedder, or else one like it that also corrects words with a row. Its vectors stay."""
         if own is None:
-            self.standalone = self.standalone or _standalone(self._nlp.vocab.lang)
-            return None, self.standalone.corrector, Lookups(self.standalone.vocabulary, Protected(protect))
+            self.vocabulary = self.vocabulary or _listed(self._nlp.vocab.lang)
+            return None, Lookups(self.vocabulary, Protected(protect))
         fit, protect = own.inducer.fit, [*(own.settings.protect or ()), *protect]
         if fit.revisable and ("typos" not in own.settings.revisions or set(protect) != set(own.settings.protect or ())):
             settings = replace(own.settings, protect=protect)
             if "typos" not in own.settings.revisions:
                 settings = replace(settings, revise=["typos"], restore_pruned=False)
             own = Embedder(own.vectors, own.strings, replace(own.source, stored=own.current_fit()), settings)
-        return own, fit.corrector, own.lookups
+        return own, own.lookups
 
     def _read_patterns_again(self, rulers: list[Any]) -> None:
         """A ruler has its phrases read by the components before it, which corrected them before they were protected."""
@@ -172,17 +168,18 @@ class OOVAssist(BatchPipe):
                     ruler.add_patterns(patterns)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return FORMAT.dumps(self.standalone) if self.standalone else b""
+        return FORMAT.dumps(Standalone(self.vocabulary)) if self.vocabulary else b""
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        self.standalone = FORMAT.loads(bytes_data, f"The data of component '{self.name}'") if bytes_data else None
+        origin = f"The data of component '{self.name}'"
+        self.vocabulary = FORMAT.loads(bytes_data, origin).vocabulary if bytes_data else None
         self._prepared = None
         _follow_mergers(self._nlp)
         require_this_release(self._nlp)
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        if self.standalone:
+        if self.vocabulary:
             write_whole(Path(path, VOCABULARY_FILE), self.to_bytes())
             write_notices(Path(path))
 

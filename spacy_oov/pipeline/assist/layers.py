@@ -15,7 +15,6 @@ from spacy.tokens import Doc, Token
 from thinc.api import Model
 
 from spacy_oov.embedder import Embedder
-from spacy_oov.spelling.correction.edits import Decisions
 
 Pass = tuple[Any, Callable[..., Any]]
 _ANNOTATIONS = "TAG POS MORPH LEMMA DEP HEAD ENT_IOB ENT_TYPE ENT_ID ENT_KB_ID".split()
@@ -27,8 +26,6 @@ class Assistance(NamedTuple):
     embedder: Embedder | None
     meant: dict[tuple[int, str], str]  # a token's offset and text -> the word that was meant
     has_lemmas: frozenset[int]  # the offsets of those that came with a lemma
-    decisions: Decisions
-    size: int  # the document's tokens, which those refer to
 
 
 ASSISTED = weakref.WeakKeyDictionary[Doc, Assistance]()

@@ -12,13 +12,12 @@ from spacy.tokens import Doc
 
 from spacy_oov.embedder import Embedder
 from spacy_oov.errors import OOVError
-from spacy_oov.pipeline.assist.layers import ASSISTED
 from spacy_oov.pipeline.context import edits as document_edits
 from spacy_oov.pipeline.context import overlay
 from spacy_oov.pipeline.context.means import ReadText, text_means
 from spacy_oov.pipeline.context.overlay import Entry
 from spacy_oov.pipeline.table.vectors import ExpandedVectors
-from spacy_oov.spelling.correction.edits import Asker, Decisions, Edit, Kind, Tokens
+from spacy_oov.spelling.correction.edits import Decisions, Edit, Kind, Tokens
 from spacy_oov.text.abbreviations import definitions
 from spacy_oov.text.contexts import is_doubtful, lean_on_contexts, neighbours
 from spacy_oov.text.mentions import mentions
@@ -121,11 +120,13 @@ def _read(docs: Sequence[Doc], table: ExpandedVectors, weighted: bool) -> list[_
 
 def _decisions(texts: Sequence[_Text], embedder: Embedder) -> list[Decisions]:
     """Those that `oov_assist` has just made, or else new ones."""
-    corrector = embedder.inducer.fit.corrector
-    made = {text: found.decisions for text in texts if corrector.is_shared and (found := ASSISTED.get(text.doc))}
-    made = {text: found for text, found in made.items() if ASSISTED[text.doc].size == len(text.words)}
+    made = {}
+    for text in texts:
+        decisions, size = document_edits.DECIDED.get(text.doc, (None, 0))
+        if decisions is not None and size == len(text.words):
+            made[text] = decisions
     fresh = [text for text in texts if text not in made]
-    decided = document_edits.decide([text.tokens for text in fresh], corrector, embedder.lookups, Asker.CONTEXT)
+    decided = document_edits.decide([text.tokens for text in fresh], embedder.lookups)
     for text, decisions in zip(fresh, decided, strict=True):
         made[text], text.new_edits = decisions, decisions.edits
     return [made[text] for text in texts]

@@ -28,9 +28,13 @@ def _long_form(token: Token) -> Span | None:
     return span if span is not None and (place[2] or "") in span.text else None
 
 
-_GETTERS = {"oov_source": _source, "oov_confidence": _confidence, "oov_correction": _correction}
-ATTRIBUTES = [f"token._.{name}" for name in _GETTERS] + [f"{kind}._.oov_corrected" for kind in ("token", "span", "doc")]
-for _name, _getter in (_GETTERS | {"oov_long_form": _long_form}).items():
+_GETTERS = {
+    "oov_source": _source,
+    "oov_confidence": _confidence,
+    "oov_correction": _correction,
+    "oov_long_form": _long_form,
+}
+for _name, _getter in _GETTERS.items():
     Token.set_extension(_name, getter=_getter, force=True)
 for _kind in (Token, Span, Doc):
     _kind.set_extension("oov_corrected", getter=corrected, force=True)

@@ -6,6 +6,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_oov.pipeline.batches import BatchPipe
+from spacy_oov.pipeline.context import attributes  # noqa: F401  (registers them)
 from spacy_oov.pipeline.context.annotation import annotate
 from spacy_oov.pipeline.context.hooks import PipeWithHooks, set_hooks
 

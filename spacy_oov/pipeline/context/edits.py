@@ -11,17 +11,17 @@ from typing import Any, NamedTuple
 from spacy.tokens import Doc
 
 from spacy_oov.errors import FormatError
-from spacy_oov.formats.overlays import with_choices_of_format_2
+from spacy_oov.formats.overlays import edits_before_format_3
 from spacy_oov.pipeline.context import overlay
 from spacy_oov.pipeline.table.vectors import ExpandedVectors
-from spacy_oov.spelling.correction.edits import Asker, Corrector, Decisions, Edit, Lookups, Tokens
+from spacy_oov.spelling.correction import scorer
+from spacy_oov.spelling.correction.edits import Decisions, Edit, Tokens
+from spacy_oov.spelling.correction.lookups import Lookups
 from spacy_oov.text.abbreviations import definitions
 
 VERSION = 1
 _HEADER = "oov_edits"  # on the first token: VERSION
-_EDIT = (
-    "oov_edit:"  # and the text of its first token: [its tokens' texts, its replacement, its kind, its chance, words]
-)
+_EDIT = "oov_edit:"  # and its first token's text: [its tokens' texts, its replacement, its kind, its chance, words]
 
 
 class Edits(NamedTuple):
@@ -32,6 +32,8 @@ class Edits(NamedTuple):
 
 
 _READ = weakref.WeakKeyDictionary[Doc, Edits]()
+# What `oov_assist` has decided, for `oov_context` to use, and how many tokens the document then had.
+DECIDED = weakref.WeakKeyDictionary[Doc, tuple[Decisions, int]]()
 
 
 def tokens_of(doc: Doc) -> Tokens:
@@ -40,11 +42,11 @@ def tokens_of(doc: Doc) -> Tokens:
     return Tokens([strings[key] for key in orths], spaced)
 
 
-def decide(texts: Sequence[Tokens], corrector: Corrector, lookups: Lookups, asker: Asker) -> list[Decisions]:
+def decide(texts: Sequence[Tokens], lookups: Lookups) -> list[Decisions]:
     """An abbreviation that a text defines is no typo there."""
-    decided = corrector.decide(texts, lookups, asker)
+    decided = scorer.decide(texts, lookups)
     for text, (edits, _) in zip(texts, decided, strict=True):
-        if edits and (corrector.is_shared or asker == Asker.CONTEXT):
+        if edits:
             defined = {short for short, _, _ in definitions(text.text)}
             edits[:] = [edit for edit in edits if text.words[edit.first] not in defined]
     return decided
@@ -61,19 +63,19 @@ def store(doc: Doc, text: Tokens, edits: Sequence[Edit]) -> None:
 
 
 def edits_of(doc: Doc) -> Edits:
-    table = doc.vocab.vectors
-    makers = (
-        (None, table.embedder.lookups) if (found := _READ.get(doc)) and isinstance(table, ExpandedVectors) else (None,)
-    )
-    if found and found.size == len(doc) and any(found.maker is maker for maker in makers):
-        return found
+    table, found = doc.vocab.vectors, _READ.get(doc)
+    if found and found.size == len(doc):
+        is_stored = found.maker is None
+        if is_stored or (isinstance(table, ExpandedVectors) and found.maker is table.embedder.lookups):
+            return found
     lookups, edits = None, _stored(doc)
     if edits is None and isinstance(table, ExpandedVectors):
         table.fill()
         lookups, text = table.embedder.lookups, tokens_of(doc)
-        ((edits, _),) = decide([text], table.embedder.inducer.fit.corrector, lookups, Asker.ATTRIBUTE)
-        if entries := overlay.entries(doc):
-            edits = with_choices_of_format_2(edits, entries, text.words, [token.idx for token in doc])
+        if overlay.header(doc):
+            edits = edits_before_format_3(text, overlay.entries(doc), table.embedder.answers(text.words))
+        else:
+            edits = decide([text], lookups)[0].edits
     found = Edits(len(doc), lookups, edits or [], {i: e for e in edits or () for i in range(e.first, e.end)})
     if edits is not None:
         _READ[doc] = found

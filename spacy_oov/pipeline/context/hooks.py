@@ -10,7 +10,6 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 from thinc.api import get_array_module
 
-from spacy_oov.formats.overlays import cover_as_in_format_1, weigh_as_in_format_1
 from spacy_oov.pipeline.context import overlay
 from spacy_oov.pipeline.context.means import ReadText, text_means
 from spacy_oov.pipeline.table.vectors import ExpandedVectors
@@ -77,13 +76,9 @@ def mean_vector(text: Span | Doc) -> Any:
     table.fill()
     found = ((i, entry["phrase"]) for i, entry in entries.items() if "phrase" in entry)
     phrases = [(i, _phrase_end(text, i, size, last), vector) for i, (size, last, vector) in found]
-    if header and header[0] == 1:
-        ends = {i: _phrase_end(text, i, entry["covers"][0], None) for i, entry in entries.items() if "covers" in entry}
-        cover_as_in_format_1(entries, ends)
-        weigh_as_in_format_1(entries, phrases, [token.idx for token in text], doc.user_data)
     keys: Any = text.to_array([table.attr])  # type: ignore[union-attr]
     read = ReadText(keys.ravel().tolist(), entries, phrases)
-    return _on_device(doc, text_means([read], table.embedder, weighted=bool(header and header[1]))[0])
+    return _on_device(doc, text_means([read], table.embedder, weighted=bool(header and header.weighted))[0])
 
 
 def _phrase_end(text: Span | Doc, first: int, size: int, last: str | None) -> int:

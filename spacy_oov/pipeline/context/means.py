@@ -38,8 +38,8 @@ def token_vectors(texts: Sequence[ReadText], embedder: Embedder, *, weighted: bo
 
     for text, first in zip(texts, np.cumsum([0, *sizes]).tolist(), strict=False):
         for i, entry in text.entries.items():
-            if "vector" in entry:
-                replace(first + i, entry["vector"])
+            if (own := entry.get("vector_in_mean", entry.get("vector"))) is not None:
+                replace(first + i, own)
             if weighted and "weight" in entry:
                 weights[first + i] = entry["weight"]
         for start, end, vector in text.phrases:

@@ -17,21 +17,25 @@ from spacy.vocab import Vocab
 from spacy_oov.embedder import Embedder
 from spacy_oov.files.disk import write_whole
 from spacy_oov.pipeline.batches import BatchPipe
-from spacy_oov.pipeline.context.attributes import ATTRIBUTES
 from spacy_oov.pipeline.packaging import require_this_release, write_notices
+from spacy_oov.pipeline.table.readers import warn_if_unread
 from spacy_oov.pipeline.table.vectors import ExpandedVectors
 from spacy_oov.search.search import Match
 from spacy_oov.sources.table import builtin
 from spacy_oov.sources.table.spacy_tables import check_filled, check_kind, identify, plain_copy, set_table
-from spacy_oov.training.config import warn_if_unread
 from spacy_oov.util.arrays import Array
 from spacy_oov.util.signatures import parameters_of, with_keywords
 from spacy_oov.vectors.settings import Settings
 from spacy_oov.vectors.source import FitSource, Options, fit_options, read_fit
 from spacy_oov.vectors.stored import FIT_FILE, FORMAT, StoredFit
 
+_ATTRIBUTES = [
+    *(f"token._.oov_{name}" for name in ("source", "confidence", "correction")),
+    *(f"{kind}._.oov_corrected" for kind in ("token", "span", "doc")),
+]
 
-@Language.factory("oov_vectors", assigns=ATTRIBUTES, default_config=asdict(Settings()))
+
+@Language.factory("oov_vectors", assigns=_ATTRIBUTES, default_config=asdict(Settings()))
 @with_keywords(parameters_of(Settings))
 def make_oov_vectors(nlp: Language, name: str, **settings: Any) -> "OOVVectors":
     if nlp.path and nlp.vocab.lang != "en":  # it has been loaded, so no table is yet to come

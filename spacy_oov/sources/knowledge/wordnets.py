@@ -1,4 +1,6 @@
-"""WordNet in other languages: their words, linked to its synsets. `experiments/building/wordnet_links.py` builds the file."""
+"""WordNet in other languages: their words, linked to its synsets.
+
+`experiments/building/wordnet_links.py` builds the file."""
 
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence

@@ -14,7 +14,7 @@ from spacy_oov.sources.table.frequency import estimated_frequency, in_frequency_
 from spacy_oov.sources.table.table import Table
 from spacy_oov.util.arrays import Array, lengths_of
 from spacy_oov.util.hashing import HashIndex, hashes
-from spacy_oov.util.text import can_have_vector, fold, transliterations, unaccented
+from spacy_oov.util.text import can_have_vector, fold, transliterations
 
 MIN_WORDS = 50
 _AXES = 32
@@ -33,7 +33,7 @@ class TableIndex:
     forms: HashIndex  # folded word -> the entry that stands for it
     casings: HashIndex  # exact spelling -> entry, for the spellings of all other entries
     accented: HashIndex  # a word as typed without its special letters -> the entry that has them
-    lang: str | None  # whose ways of typing those; None knows only dropped accents, as format 1 did
+    lang: str  # whose ways of typing those
     rows: Array
     scales: Array  # 1 / the length of the entry's vector
     log_ranks: Array  # the logarithm of the entry's place by frequency, from 1
@@ -112,14 +112,18 @@ class TableIndex:
             exact = self.casings.find(hashes([unicodedata.normalize("NFKC", words[i]) for i in known.tolist()]))
             entries[known] = np.where(exact >= 0, exact, entries[known])
         marked = [i for i, form in enumerate(forms) if not form.isascii() and entries[i] < 0]
-        if marked and self.lang is None:
-            entries[marked] = self.forms.find(hashes([unaccented(forms[i]) for i in marked]))
-        elif marked and self.lang is not None:
-            typed = [(i, option) for i in marked for option in reversed(transliterations(forms[i], self.lang))]
-            owners, keys = np.array([i for i, _ in typed]), hashes([option for _, option in typed])
-            for index in (self.accented, self.forms):  # the last match wins
-                asked, found = index.find_all(keys)
-                entries[owners[asked]] = found
+        if marked:
+            entries[marked] = self._by_plain_letters([forms[i] for i in marked])
+        return entries
+
+    def _by_plain_letters(self, forms: Sequence[str]) -> Array:
+        """The entries of forms with special letters, as they are typed without them. Else -1."""
+        typed = [(i, option) for i, form in enumerate(forms) for option in reversed(transliterations(form, self.lang))]
+        owners, keys = np.array([i for i, _ in typed]), hashes([option for _, option in typed])
+        entries = np.full(len(forms), -1)
+        for index in (self.accented, self.forms):  # the last match wins
+            asked, found = index.find_all(keys)
+            entries[owners[asked]] = found
         return entries
 
     def has(self, word: str) -> bool:

@@ -1,31 +1,13 @@
-"""The chat forms of a new fit: the shipped list, and the table's own clipped -ing forms."""
-
-from collections.abc import Iterator
+"""The clipped -ing forms that a table shows to be chat."""
 
 import numpy as np
 
-from spacy_oov.sources.knowledge.pack import DATA
 from spacy_oov.sources.table.space import Space
 from spacy_oov.spelling.chat import ChatForm
 from spacy_oov.util.arrays import dots, unit
 
-_LIST = DATA / "chat.txt"
 _VERBS = 12_000  # the -ing forms among this many words are clipped
 _LEAST_LIKENESS = 0.35  # of a clipped form's row with its word's; "Irvin" is not "Irving"
-
-
-def listed_forms() -> Iterator[ChatForm]:
-    for meant, *forms in (line for line in _lines() if line[0] != "="):
-        for form, _, doubt in (entry.partition(":") for entry in forms):
-            yield ChatForm(form, meant.replace("_", " "), float(doubt) if doubt else None)
-
-
-def kept_forms() -> list[str]:
-    return [form for meant, *forms in _lines() if meant == "=" for form in forms]
-
-
-def _lines() -> list[list[str]]:
-    return [line.split() for line in _LIST.read_text("utf8").splitlines() if not line.startswith("#")]
 
 
 def clipped_forms(words: list[str], lexicon: set[str], space: Space) -> list[ChatForm]:

@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -13,7 +14,6 @@ from spacy_oov.sources.knowledge import word_lists
 from spacy_oov.sources.knowledge.pack import DATA
 from spacy_oov.spelling.candidates import SIZES, Candidates
 from spacy_oov.spelling.chat import Chat
-from spacy_oov.spelling.correction.scorer import LearnedCorrector
 from spacy_oov.spelling.correction.words import UNKNOWN
 from spacy_oov.spelling.dictionary import Dictionary, WordScores, among, key_set, keys_of
 from spacy_oov.spelling.edit_model import EditModel
@@ -23,11 +23,11 @@ from spacy_oov.spelling.language import language_of
 from spacy_oov.spelling.letter_model import LetterModel
 from spacy_oov.spelling.vocabulary import Vocabulary
 from spacy_oov.spelling.word_pairs import WordPairs
-from spacy_oov.util.arrays import Array, Curve, Network, Strings
+from spacy_oov.util.arrays import Array, Strings
 from spacy_oov.util.hashing import HashIndex, hashes
 from spacy_oov.util.text import fold, has_inner_capital, transliterations
 
-SPELLER_FILE, CORRECTOR_FILE = DATA / "speller.json", DATA / "corrector.json"
+SPELLER_FILE = DATA / "speller.json"
 _LANGUAGES = "cs da de en es fi fr hu id it nb nl pl pt ro sv tr".split()  # that are written in Latin letters
 _FOREIGN_WORDS, _ENGLISH_WORDS = 12_000, 30_000  # of each; English turns up in every language's texts
 _MOST_WORDS = 180_000  # that typos are corrected to
@@ -39,7 +39,7 @@ _NAME_RATIO = 5  # the same, if it is listed only as a name and the other is an 
 _SHORT_RANKS = (0, 60, 1_500, 15_000)  # by length: a short string that is rarer than this is mostly an abbreviation
 
 
-class Entry(NamedTuple):
+class KnownWord(NamedTuple):
     """A known word."""
 
     log_prob: float
@@ -51,7 +51,7 @@ class Entry(NamedTuple):
 class LanguageWords(NamedTuple):
     dictionary: Dictionary
     foreign: Array
-    entries: dict[str, Entry]  # by folded form: the common words that the dictionary has, or that have accents
+    entries: dict[str, KnownWord]  # by folded form: the common words that the dictionary has, or that have accents
 
 
 def language_words(lang: str) -> LanguageWords:
@@ -76,11 +76,11 @@ def language_words(lang: str) -> LanguageWords:
             dictionary_of(words, common), jargon=english.dictionary.jargon, humped=english.dictionary.humped
         )
     word_lists.lemmas.cache_clear()
-    entries: dict[str, Entry] = {}
+    entries: dict[str, KnownWord] = {}
     for rank, (form, share) in enumerate(common.items()):
         is_listed = form in spellings or not lemmas
         if (is_listed and len(entries) < _MOST_WORDS) or (not form.isascii() and rank < _MOST_ACCENTED):
-            entries[form] = Entry(math.log(share), spellings.get(form, form))
+            entries[form] = KnownWord(math.log(share), spellings.get(form, form))
     return LanguageWords(dictionary, foreign_words(lang), entries)
 
 
@@ -129,10 +129,10 @@ def _bare_slips(
 
 
 def vocabulary_of(
-    lang: str, words: LanguageWords, entries: Mapping[str, Entry], own: set[str], chat: Chat
+    lang: str, words: LanguageWords, entries: Mapping[str, KnownWord], own: set[str], chat: Chat
 ) -> Vocabulary:
     """`entries` has the known words by their folded form, and `own` those of the user's terms."""
-    entries = entries or {"a": Entry(UNKNOWN, "a")}  # a table of tagged keys has no word, and the indexes need one
+    entries = entries or {"a": KnownWord(UNKNOWN, "a")}  # a table of tagged keys has no word, and the indexes need one
     ordered = sorted((form for form in entries if not chat.sure(form)), key=lambda form: -entries[form].log_prob)
     log_probs, spellings, table_entries, in_lexicon = zip(*(entries[form] for form in ordered), strict=True)
     limits = np.array([*_SHORT_RANKS, np.inf])[[min(len(form), len(_SHORT_RANKS)) for form in ordered]]
@@ -156,15 +156,16 @@ def vocabulary_of(
         word_pairs=english_pairs() if lang == "en" else WordPairs.empty(),
         chat=chat,
         accented=_accented(spellings, lang) if lang != "en" and len(words.dictionary.words) else None,
-        edit_model=EditModel(**_read(SPELLER_FILE.name)["edits"]),
+        edit_model=EditModel(**shipped_speller()["edits"]),
     )
 
 
+@lru_cache(maxsize=2)
 def listed_vocabulary(lang: str) -> Vocabulary | None:
     """For a pipeline without a table. None unless both libraries cover the language."""
     words = language_words(lang)
     entries = words.entries or {
-        form: Entry(math.log(share), form)
+        form: KnownWord(math.log(share), form)
         for form, share in islice(word_lists.frequencies(lang).items(), _LETTER_MODEL_WORDS)
         if form.isalpha()
     }
@@ -181,10 +182,6 @@ def place_index(pairs: Sequence[tuple[str, int]]) -> HashIndex:
     return HashIndex.of(hashes([form for form, _ in pairs]), np.array([place for _, place in pairs], dtype=np.int32))
 
 
-def shipped_corrector(*, heeds_speller: bool) -> LearnedCorrector:
-    stored, confidence = _read(CORRECTOR_FILE.name), Curve(*np.array(_read(SPELLER_FILE.name)["confidence"]))
-    return LearnedCorrector(confidence, Network.of(stored), stored["cues"], stored["least chance"], heeds_speller)
-
-
-def _read(name: str) -> Any:
-    return json.loads((DATA / name).read_text("utf8"))
+def shipped_speller() -> Any:
+    """The content of speller.json."""
+    return json.loads(SPELLER_FILE.read_text("utf8"))

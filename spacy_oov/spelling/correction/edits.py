@@ -1,19 +1,8 @@
-"""The interface of what decides a document's edits. A fit holds one."""
+"""A text's tokens, and the edits that are decided for them."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from enum import Enum, StrEnum, auto
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
-
-from spacy_oov.spelling.protected import Protected
-from spacy_oov.spelling.vocabulary import Vocabulary
-from spacy_oov.util.arrays import Curve
-from spacy_oov.vectors.answers import Answer
-from spacy_oov.vectors.tuning import Tuning
-
-if TYPE_CHECKING:
-    from spacy_oov.vectors.stages.inducer import Inducer
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple
 
 
 class Kind(StrEnum):
@@ -50,38 +39,3 @@ class Tokens(NamedTuple):
 class Decisions(NamedTuple):
     edits: list[Edit]  # in order, and apart
     kept: list[int]  # tokens that are right here, whatever they look like alone
-
-
-class Asker(Enum):
-    ATTRIBUTE = auto()
-    ASSIST = auto()
-    CONTEXT = auto()
-
-
-@dataclass
-class Lookups:
-    """What a corrector may ask about words. Without a table there is only the vocabulary."""
-
-    vocabulary: Vocabulary
-    protected: Protected
-    inducer: "Inducer | None" = None
-    answers: Callable[[Sequence[str]], list[Answer]] | None = None
-    keeps_row: Callable[[str], bool] = lambda word: False  # has the word a row that the user has not opened to change?
-    cache: dict[str, Any] = field(default_factory=dict)  # the corrector's own, by word
-
-
-@dataclass(frozen=True)
-class Corrector(ABC):
-    is_shared: ClassVar[bool] = True  # do the edits that one asker gets serve every other?
-
-    confidence: Curve  # the speller's chance -> how often such a correction of a lone word is right
-
-    def named(self, answer: Answer, tuning: Tuning) -> Answer:
-        """A lone word's answer, with its correction named only if that is sure enough."""
-        if (chance := answer.options[0][1]) < tuning.least_correction:
-            return answer.uncorrected(tuning.doubtful_correction)
-        return answer._replace(confidence=self.confidence(chance))
-
-    @abstractmethod
-    def decide(self, texts: Sequence[Tokens], lookups: Lookups, asker: Asker) -> list[Decisions]:
-        """A text's result must not depend on the others."""

@@ -5,13 +5,14 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 
 from rapidfuzz.distance import OSA
 
-from spacy_oov.spelling.correction.edits import Kind, Lookups, Tokens
-from spacy_oov.spelling.correction.words import LISTED, Cues, Option, Word, best_split
+from spacy_oov.spelling.correction.edits import Kind, Tokens
+from spacy_oov.spelling.correction.lookups import Lookups
+from spacy_oov.spelling.correction.words import LISTED, Cues, Option, Word
 from spacy_oov.spelling.dictionary import keys_of
 from spacy_oov.spelling.vocabulary import Vocabulary
 
 APOSTROPHES = "'’"
-_EVERYDAY = -9.0  # a log probability. Two such words side by side are never one
+_TOO_COMMON_TO_JOIN = -9.0  # a log probability. Two such words side by side are never one
 _SURE = 0.98
 _BARE = str.maketrans("", "", APOSTROPHES)
 
@@ -36,15 +37,18 @@ def spanning_options(text: Tokens, words: Sequence[Word], lookups: Lookups) -> I
 
 
 def _may_join(left: Word, right: Word, places: Container[str]) -> bool:
-    return (left.log_prob < _EVERYDAY or right.log_prob < _EVERYDAY) and left.form + right.form in places
+    return min(left.log_prob, right.log_prob) < _TOO_COMMON_TO_JOIN and left.form + right.form in places
 
 
 def _moved_space(i: int, left: Word, right: Word, vocabulary: Vocabulary) -> Iterator[tuple[int, Option]]:
     """By one letter, or to where it makes the likeliest two words."""
     joined, size, places = left.form + right.form, len(left.form), vocabulary.known.places
-    best = best_split(joined, vocabulary)
-    for at in sorted({size - 1, size + 1, len(best[0])} - {size}) if best else ():
-        if joined[:at] in places and joined[at:] in places:
+    cuts = [at for at in range(1, len(joined)) if joined[:at] in places and joined[at:] in places]
+    if not set(cuts) - {size}:
+        return
+    (likeliest,) = vocabulary.known.cuts([joined])
+    for at in sorted({size - 1, size + 1, *map(len, likeliest[:1])} - {size}):
+        if at in cuts:
             cues = {"space: moved far": abs(at - size) > 1}
             yield from _for_either(i, left, right, Kind.RESPACING, (joined[:at], joined[at:]), vocabulary, cues)
 

@@ -1,62 +1,84 @@
-"""One network scores every option against leaving the text alone. `experiments/building/train_corrector.py` trains it."""
+"""The release's corrector: one network scores every option against leaving the text alone.
 
+`experiments/building/train_corrector.py` trains it. No fit holds it, so every saved pipeline gets the installed one.
+"""
+
+import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import cache
 from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 
-from spacy_oov.spelling.correction.edits import Asker, Corrector, Decisions, Edit, Kind, Lookups, Tokens
+from spacy_oov.sources.knowledge.pack import DATA
+from spacy_oov.spelling.correction.edits import Decisions, Edit, Kind, Tokens
+from spacy_oov.spelling.correction.lookups import Lookups
 from spacy_oov.spelling.correction.sites import Site, find_sites
 from spacy_oov.spelling.correction.words import LISTED, Option
 from spacy_oov.util.arrays import Array, Network
 from spacy_oov.util.text import cased_like
 
+CORRECTOR_FILE = DATA / "corrector.json"
 _SURELY_RIGHT = 0.9  # a token that is this likely to be right loses what its vector took from other words
 _MOST_LOG_ODDS = 30.0
 _TEXTS = 200  # at once
 
 
-@dataclass(frozen=True)
-class LearnedCorrector(Corrector):
+class Scorer(NamedTuple):
     network: Network
     cues: list[str]
     least_chance: float  # of an edit that is made
-    heeds_speller: bool  # it was trained on the English speller's chances, and without any
-
-    def decide(self, texts: Sequence[Tokens], lookups: Lookups, asker: Asker) -> list[Decisions]:
-        likely: list[list[Edit]] = [[] for _ in texts]
-        kept: list[list[int]] = [[] for _ in texts]
-        is_off = lookups.inducer is not None and "features" not in lookups.inducer.guesser.sources
-        for start in range(0, 0 if is_off else len(texts), _TEXTS):
-            sites = find_sites(texts[start : start + _TEXTS], lookups, heeds_speller=self.heeds_speller)
-            for site, chances in zip(sites, self.chances(sites), strict=True):
-                number, best = start + site.text, max(chances)
-                if best >= self.least_chance:
-                    edit = edit_of(texts[number], site.token, site.options[chances.index(best)], best)
-                    likely[number] += [] if self._lacks_support(edit, texts[number], lookups) else [edit]
-                elif 1 - sum(chances) > _SURELY_RIGHT:
-                    kept[number].append(site.token)
-        return [_apart(edits, right) for edits, right in zip(likely, kept, strict=True)]
-
-    def _lacks_support(self, edit: Edit, text: Tokens, lookups: Lookups) -> bool:
-        """A lone word has no document to add to what the speller says, so it is respelt only as `lookup` would."""
-        if len(text.words) > 1 or edit.kind != Kind.RESPELLING or not self.heeds_speller or lookups.answers is None:
-            return False
-        return lookups.answers(text.words)[0].correction is None
 
     def chances(self, sites: Sequence[Site]) -> list[list[float]]:
         """Of each site's options. What is left is the chance that the text is right."""
         if not sites:
             return []
-        odds = iter(np.exp(np.minimum(self.network(cue_matrix(sites, self.cues))[:, 0], _MOST_LOG_ODDS)).tolist())
-        by_site = ([next(odds) for _ in site.options] for site in sites)
-        return [
-            [cues.get(LISTED, 0) * cues.get("speller: chance", 0.0) for cues in site.cues]
-            if any(cues.get(LISTED) for cues in site.cues)
-            else [value / (1 + sum(own)) for value in own]
-            for site, own in zip(sites, by_site, strict=True)
-        ]
+        logs = self.network(cue_matrix(sites, self.cues))[:, 0]
+        odds = iter(np.exp(np.minimum(logs, _MOST_LOG_ODDS)).tolist())
+        chances = []
+        for site in sites:
+            own = [next(odds) for _ in site.options]
+            if any(cues.get(LISTED) for cues in site.cues):
+                chances.append([cues.get("speller: chance", 0.0) if cues.get(LISTED) else 0.0 for cues in site.cues])
+            else:
+                chances.append([value / (1 + sum(own)) for value in own])
+        return chances
+
+
+@cache
+def shipped_scorer() -> Scorer:
+    stored = json.loads(CORRECTOR_FILE.read_text("utf8"))
+    return Scorer(Network.of(stored), stored["cues"], stored["least chance"])
+
+
+def decide(texts: Sequence[Tokens], lookups: Lookups) -> list[Decisions]:
+    """A text's result does not depend on the others."""
+    if not lookups.is_on:
+        return [Decisions([], []) for _ in texts]
+    parts = (texts[start : start + _TEXTS] for start in range(0, len(texts), _TEXTS))
+    return [decisions for part in parts for decisions in _decide(part, lookups)]
+
+
+def lone_corrections(words: Sequence[str], lookups: Lookups) -> list[str | None]:
+    """What each word is read as in a document that has nothing else."""
+    distinct = [word for word in dict.fromkeys(words) if word.strip()]
+    decided = zip(distinct, decide([Tokens([word], [False]) for word in distinct], lookups), strict=True)
+    meant = {word: edits[0].words[0] for word, (edits, _) in decided if edits}
+    return [meant.get(word) for word in words]
+
+
+def _decide(texts: Sequence[Tokens], lookups: Lookups) -> list[Decisions]:
+    scorer, sites = shipped_scorer(), find_sites(texts, lookups)
+    likely: list[list[Edit]] = [[] for _ in texts]
+    kept: list[list[int]] = [[] for _ in texts]
+    for site, chances in zip(sites, scorer.chances(sites), strict=True):
+        best = max(chances)
+        if best >= scorer.least_chance:
+            likely[site.text].append(edit_of(texts[site.text], site.token, site.options[chances.index(best)], best))
+        elif 1 - sum(chances) > _SURELY_RIGHT:
+            kept[site.text].append(site.token)
+    return [_apart(edits, right) for edits, right in zip(likely, kept, strict=True)]
 
 
 def cue_matrix(sites: Sequence[Site], names: Sequence[str]) -> Array:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from spacy_oov.spelling.correction.edits import Kind, Lookups, Tokens
+from spacy_oov.spelling.correction.edits import Kind, Tokens
+from spacy_oov.spelling.correction.lookups import Lookups
 from spacy_oov.spelling.correction.neighbours import APOSTROPHES, spanning_options
 from spacy_oov.spelling.correction.prose import not_prose
 from spacy_oov.spelling.correction.words import UNKNOWN, Cues, Option, Word, log_prob_of, words_of
@@ -26,8 +27,8 @@ class Site(NamedTuple):
     cues: list[Cues]  # per option
 
 
-def find_sites(texts: Sequence[Tokens], lookups: Lookups, *, heeds_speller: bool) -> list[Site]:
-    known = words_of({word for text in texts for word in text.words}, lookups, heeds_speller=heeds_speller)
+def find_sites(texts: Sequence[Tokens], lookups: Lookups) -> list[Site]:
+    known = words_of({word for text in texts for word in text.words}, lookups)
     sites, pairs = list[Site](), list[list[tuple[str, str]]]()
     for number, text in enumerate(texts):
         words = [known[word] for word in text.words]
@@ -94,7 +95,7 @@ class _Document:
             return False
         if option.kind == Kind.CHAT and len(words[i]) == 1 and i and words[i - 1][-1].isdigit():
             return False  # a unit
-        own = self._lookups.vocabulary.known.own_forms
+        own = self._lookups.own_forms
         if end - first > 1 and any(word in self._lookups.protected or fold(word) in own for word in words[first:end]):
             return False
         before = words[first - 1][-1] if first and not spaced[first - 1] else " "

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import partial
 from typing import ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
@@ -11,11 +11,10 @@ import numpy as np
 from spacy_oov.sources.corpus import Contexts
 from spacy_oov.sources.knowledge.donor_table import DonorTable
 from spacy_oov.sources.knowledge.graph import Graph
-from spacy_oov.sources.knowledge.senses import SenseIndex, Senses
+from spacy_oov.sources.knowledge.senses import SenseIndex
 from spacy_oov.sources.table.space import Space
+from spacy_oov.spelling.batch import Hints, WordBatch
 from spacy_oov.util.arrays import Array
-from spacy_oov.util.hashing import Letters, hashes
-from spacy_oov.util.text import fold, plain
 
 _MANY_WORDS = 20_000
 
@@ -40,23 +39,10 @@ class Estimate(NamedTuple):
     cues: Mapping[str, Array]  # each (n,)
 
 
-class Split(NamedTuple):
-    """A string read as several words."""
-
-    parts: list[str]
-    places: list[int]  # per part: its place among the known words, or -1
-    pieces: int  # how many parts punctuation, digits and capitals mark off
-    skipped: int  # letters
-
-
 class SecondTable(Protocol):
     """A donor, for evidence that refers to its words by row."""
 
     def sums(self, owners: Array, rows: Array, weights: Array, size: int) -> Array: ...
-
-
-class Splitter(Protocol):
-    def split(self, words: Sequence[str]) -> list[Split]: ...
 
 
 @dataclass(frozen=True)
@@ -87,53 +73,11 @@ class TrainingData:
 
 
 @dataclass
-class Batch:
-    """Words to give estimates for, with what several kinds of evidence need to know about them."""
+class Batch(WordBatch):
+    """Words to give estimates for."""
 
-    words: Sequence[str]
-    space: Space
-    sense_index: SenseIndex | None
-    lexicons: Array | None = None  # per lexicon: may it be used? None allows all
-    splitter: Splitter | None = None
     recent: SecondTable | None = None  # the fit's donor of recent words, if it may be used
-    _splits: dict[int, Split] = field(default_factory=dict)
     _estimates: dict[int, list[Estimate]] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        folds = [fold(word) for word in self.words]
-        self.forms = [form if form.isalnum() else plain(form) for form in folds]
-        self.letters = Letters.of(self.forms)
-        self.keys = self.letters.whole()  # of the plain forms
-        self.folded = self.keys if folds == self.forms else hashes(folds)
-        # Each word's own entry, or -1. Evidence never uses it, so table words can stand in for missing ones.
-        self.masked = self.space.table_index.forms.find(self.folded)
-        self.masks_any = max(self.masked.tolist(), default=-1) >= 0
-
-    @cached_property
-    def senses(self) -> Senses:
-        assert self.sense_index is not None, "evidence that reads senses is fitted only beside a lexicon"
-        return self.sense_index.find(self.words, self.letters, self.lexicons)
-
-    @cached_property
-    def in_lexicon(self) -> Array:
-        return np.zeros(len(self.words), dtype=bool) if self.sense_index is None else self.senses.current
-
-    @cached_property
-    def listed(self) -> Array:
-        """Does a lexicon have the word just as it is written?"""
-        return self.in_lexicon if self.sense_index is None else self.senses.listed
-
-    def splits(self, chosen: Sequence[int]) -> list[Split]:
-        """The `chosen` words as several words each, worked out once."""
-        if fresh := [i for i in chosen if i not in self._splits]:
-            assert self.splitter is not None, "every fit since format 2 has known words"
-            # The parts of a plain word add nothing to what a lexicon says of it.
-            words = ["" if self.words[i].isalpha() and self.listed[i] else self.words[i] for i in fresh]
-            self._splits.update(zip(fresh, self.splitter.split(words), strict=True))
-        return [self._splits[i] for i in chosen]
-
-    def split(self, i: int) -> Split:
-        return self._splits.get(i) or self.splits([i])[0]
 
     def estimates_of(self, kind: "Evidence") -> list[Estimate]:
         """`kind.estimate`, worked out once."""
@@ -144,6 +88,9 @@ class Batch:
     def main_estimates(self, evidence: Sequence["Evidence"], name: str) -> list[Estimate]:
         """The first estimate of each kind with this name that has anything to say."""
         return [found[0] for kind in evidence if kind.name == name and (found := self.estimates_of(kind))]
+
+    def hints(self, evidence: Sequence["Evidence"]) -> Hints:
+        return Hints(any(kind.name == "donor" for kind in evidence), partial(self.main_estimates, evidence))
 
     def table_words(self, owners: Array, keys: Array) -> tuple[Array, Array]:
         """Which `keys` are table words that their owners may use, and those words' entries."""

@@ -23,7 +23,7 @@ def calibrated(fit: Fit, training: TrainingData, held_out: Array) -> Fit:
     guesses = guesser.guess(batch)
     claims, cosines = guesses.confidences, dots(guesses.vectors, space.vectors(entries) + space.table_index.mean)
     # A corrected word's confidence is about the word that was meant.
-    kept = fit.speller.read(batch, guesser.evidence).of_typo(len(entries)) <= 0.5
+    kept = fit.speller.read(batch, batch.hints(guesser.evidence)).of_typo(len(entries)) <= 0.5
     claimed, found = _binned(claims[kept], cosines[kept])
     calibration = Curve(np.array([0, *claimed, 1]), np.clip([0, *np.maximum.accumulate(found), 1], 0, 1))
     # Rows that agree less with the evidence than rows of middling rank do are the noisier by that much.

@@ -19,7 +19,8 @@ from spacy_oov.sources.knowledge.wordnets import is_linked
 from spacy_oov.sources.table.index import TableIndex
 from spacy_oov.sources.table.space import Space
 from spacy_oov.sources.table.table import Table
-from spacy_oov.spelling.building.vocabulary import language_words, shipped_corrector
+from spacy_oov.spelling.building.vocabulary import language_words, shipped_speller
+from spacy_oov.util.arrays import Curve
 from spacy_oov.util.hashing import HashIndex, hashes
 from spacy_oov.util.progress import progress
 from spacy_oov.vectors.evidence.base import Evidence, TrainingData
@@ -109,7 +110,6 @@ def learn(
         bar.update()
         has_own = any(lexicon.role != Role.WORDNET for lexicon in lexicons)
         combiner = train_combiner(slots_of(evidence), examples, rng, own_knowledge=has_own)
-        corrector = shipped_corrector(heeds_speller=lang == "en")
         fit = calibrated(
             Fit(
                 index,
@@ -118,7 +118,7 @@ def learn(
                 combiner,
                 _tuning(training),
                 careful.result(),
-                corrector,
+                Curve(*np.array(shipped_speller()["confidence"])),
                 recent=shipped[0].label if shipped else None,
             ),
             training,

@@ -1,6 +1,5 @@
 """Fit the speller to a table: list the words that people mean."""
 
-import json
 import math
 from collections.abc import Container, Sequence
 from dataclasses import replace
@@ -15,10 +14,16 @@ from spacy_oov.sources.knowledge.lexicon import Role
 from spacy_oov.sources.knowledge.senses import OBSOLETE
 from spacy_oov.sources.table.builtin import builtin_typos
 from spacy_oov.sources.table.index import TableIndex
-from spacy_oov.spelling.building.chat import clipped_forms, kept_forms, listed_forms
-from spacy_oov.spelling.building.vocabulary import SPELLER_FILE, Entry, LanguageWords, place_index, vocabulary_of
+from spacy_oov.spelling.building.chat import clipped_forms
+from spacy_oov.spelling.building.vocabulary import (
+    KnownWord,
+    LanguageWords,
+    place_index,
+    shipped_speller,
+    vocabulary_of,
+)
 from spacy_oov.spelling.candidates import SIZES
-from spacy_oov.spelling.chat import Chat
+from spacy_oov.spelling.chat import Chat, kept_forms, listed_forms
 from spacy_oov.spelling.cues import Gate
 from spacy_oov.spelling.dictionary import Dictionary, key_set, keys_of
 from spacy_oov.spelling.edit_model import EditModel
@@ -38,8 +43,8 @@ _LEXICON_WORDS = 45_000  # beyond those, from general lexicons
 _DONOR_HEAD = 60_000  # a donor's words up to this rank are known words too
 _OWN_RANK, _LEXICON_RANK = 8_000, 150_000  # how common a word that the table lacks is taken to be
 _SCANNED_WORDS = 30_000
-_EVERYDAY = math.log(_TABLE_WORDS)
-_DONOR_GATE = 0.1  # `experiments.building.train_speller` prints what the gates cost
+_RARE_LOG_RANK = math.log(_TABLE_WORDS)
+_DONOR_GATE = 0.1  # `train-speller` prints what the gates cost
 _LEAST_CANDIDATE = -12.4  # as three edits from a word that is not an everyday one
 _SPLIT_BONUS = 3.5
 _COMPOUND_CAUTION, _INNER_BONUS = 2.0, 2.0  # log odds
@@ -59,10 +64,7 @@ def fit_speller(
     chat = _chat(training, entries, own) if training.lang == "en" else Chat([], [])
     if training.contexts is not None:
         words = words._replace(dictionary=replace(words.dictionary, theirs=key_set(recurring(training.contexts))))
-    vocabulary, stored = (
-        vocabulary_of(training.lang, words, entries, own, chat),
-        json.loads(SPELLER_FILE.read_text("utf8")),
-    )
+    vocabulary, stored = vocabulary_of(training.lang, words, entries, own, chat), shipped_speller()
     known = vocabulary.known
     # The gates were measured with all of these.
     is_usual = training.lang == "en" and probe.direction.any() and training.senses is not None and bool(donors)
@@ -87,13 +89,13 @@ def fit_speller(
 
 def _known_words(
     training: TrainingData, rows: JudgedRows, donors: Sequence[DonorTable], listed: LanguageWords, typos: Container[str]
-) -> dict[str, Entry]:
+) -> dict[str, KnownWord]:
     """The table's trusted words, the lexicons' and the donors', and the language's own common ones."""
     index, (words, entries, in_lexicon, suspect, _) = training.space.table_index, rows
     log_probs, in_dictionary = log_prob(index.log_ranks[entries]), listed.dictionary.has(keys_of(words))
     trusted = in_lexicon | ((in_dictionary | ~suspect) & (np.arange(len(words)) < _TABLE_WORDS))
     found = {
-        words[i]: Entry(log_probs.item(i), training.spellings[entries.item(i)], entries.item(i), in_lexicon.item(i))
+        words[i]: KnownWord(log_probs.item(i), training.spellings[entries.item(i)], entries.item(i), in_lexicon.item(i))
         for i in np.flatnonzero(trusted).tolist()
         if in_lexicon.item(i) or not STRETCH.search(words[i])
     }
@@ -102,7 +104,7 @@ def _known_words(
     for (form, spelling, _, is_lemma), log, entry in zip(
         more, logs, _entries(index, [m[0] for m in more]), strict=True
     ):
-        found[form] = Entry(max(log, found[form].log_prob) if form in found else log, spelling, entry, is_lemma)
+        found[form] = KnownWord(max(log, found[form].log_prob) if form in found else log, spelling, entry, is_lemma)
     for (form, item), entry in zip(listed.entries.items(), _entries(index, list(listed.entries)), strict=True):
         found[form] = item._replace(table_entry=entry, in_lexicon=form in found and found[form].in_lexicon)
     return found
@@ -112,10 +114,10 @@ def _entries(index: TableIndex, forms: list[str]) -> list[int]:
     return list(index.forms.find(hashes(forms)).tolist())
 
 
-def _chat(training: TrainingData, entries: dict[str, Entry], own: set[str]) -> Chat:
+def _chat(training: TrainingData, entries: dict[str, KnownWord], own: set[str]) -> Chat:
     ordered = sorted(entries, key=lambda form: -entries[form].log_prob)
     clipped = clipped_forms(ordered, {form for form in ordered if entries[form].in_lexicon}, training.space)
-    usable = (item for item in (*clipped, *listed_forms()) if entries.keys() >= set(item.meant.split()) - {"a"})
+    usable = (item for item in (*clipped, *listed_forms()) if item.is_among(entries))
     return Chat([item for item in usable if item.form not in own], kept_forms())
 
 
@@ -150,8 +152,8 @@ def cautious(speller: Speller, training: TrainingData, evidence: Sequence[Eviden
         [training.spellings[e] for e in entries.tolist()], training.space, training.senses, None, speller.known
     )
     # The dictionary would vouch for these words, and they stand for those that it lacks.
-    unaided = replace(speller, dictionary=Dictionary.empty())
-    missing, listed = unaided.read(batch, evidence), unaided.read(batch, evidence, entries)
+    unaided, hints = replace(speller, dictionary=Dictionary.empty()), batch.hints(evidence)
+    missing, listed = unaided.read(batch, hints), unaided.read(batch, hints, entries)
 
     def excess(chances: Array, most: float) -> float:
         chance = min(max(float(np.quantile(chances, 1 - most)), 0.5), 0.999)
@@ -199,7 +201,7 @@ def _own_words(training: TrainingData) -> list[tuple[str, str, float, bool]]:
     terms = [graph.words[i] for source in sources for i in graph.lemmas_of(source, OBSOLETE).tolist()]
     inner = list(dict.fromkeys(word for term in terms if " " in term for word in term.split()))
     entries, ranks = training.space.table_index.find(inner), training.space.table_index.log_ranks
-    rare = [word for word, entry in zip(inner, entries, strict=True) if entry < 0 or ranks[entry] > _EVERYDAY]
+    rare = [word for word, entry in zip(inner, entries, strict=True) if entry < 0 or ranks[entry] > _RARE_LOG_RANK]
     return [(form, w, _OWN_RANK, True) for w in (*rare, *terms) if len(form := fold(w)) in SIZES and form.isalpha()]
 
 

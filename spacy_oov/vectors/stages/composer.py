@@ -12,8 +12,6 @@ from spacy_oov.vectors.answers import NOTHING, Answer
 from spacy_oov.vectors.stages.guesser import Guesser
 from spacy_oov.vectors.stages.readings import AS_WRITTEN, Ingredient, Reading
 
-_SURE_SPLIT = 0.9
-
 
 class _Meant(NamedTuple):
     """The mix of a word's likely corrections."""
@@ -44,8 +42,14 @@ class Composer:
             reading.answer = self._with_options(reading)
 
     def _with_options(self, reading: Reading) -> Answer:
+        """A word counts as corrected only if its likeliest correction is sure enough."""
         answer = reading.answer._replace(options=reading.options)
-        return self._fit.corrector.named(answer, self._tuning) if answer.correction else answer
+        curve, (_, chance) = self._fit.correction_confidence, reading.options[0]
+        if not answer.correction or curve is None:
+            return answer
+        if chance < self._tuning.least_correction:
+            return answer.uncorrected(self._tuning.doubtful_correction)
+        return answer._replace(confidence=curve(chance))
 
     def _own_term(self, reading: Reading) -> Answer:
         own, concepts = self._fit.own_terms, np.array(reading.concepts)
@@ -106,9 +110,8 @@ class Composer:
         if typo + split > 0.5 and source in self._donor_names:
             source = "features"  # a donor lists misspellings and hashtags too, but their vectors do not come from it
         correction = reading.meant[0][0].text if typo > 0.5 else None
-        parts = [part.text for part in reading.parts] if reading.split > _SURE_SPLIT and reading.text.isalpha() else ()
         vector = mixed * (length / size) if (size := math.sqrt(mixed.dot(mixed))) else vector * length
-        return Answer(vector, source, min(max(confidence, 0), 1), correction, parts=parts, split=reading.split)
+        return Answer(vector, source, min(max(confidence, 0), 1), correction, split=reading.split)
 
     def _mix_parts(self, reading: Reading) -> tuple[Array, float]:
         """The unit mean of its words' vectors, as spaCy averages a span; and the confidence in it."""

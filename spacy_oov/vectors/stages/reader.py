@@ -119,7 +119,7 @@ class Reader:
     def _judge_rows(self, readings: list[Reading], entries: Array, plan: Plan) -> None:
         """Which of the rows are misspellings?"""
         batch, least = self._guesser.batch([r.text for r in readings]), self._fit.tuning.least_for_rows
-        for i, found in self._fit.speller.read(batch, self._guesser.evidence, entries).corrections.items():
+        for i, found in self._fit.speller.read(batch, batch.hints(self._guesser.evidence), entries).corrections.items():
             # A word with special letters that the table has only in plain ones is no misspelling of anything.
             if entries[i] >= 0 and batch.masked[i] >= 0:
                 self._correct(readings[i], found, least, plan)
@@ -128,7 +128,7 @@ class Reader:
         speller, least = self._fit.speller, self._fit.tuning.least_chance
         if "features" not in self._guesser.sources or all(r.role == Role.PLAIN for r in readings):
             return
-        corrections, splits = speller.read(batch, self._guesser.evidence)
+        corrections, splits = speller.read(batch, batch.hints(self._guesser.evidence))
         joined_first = self._fit.tuning.joined_first
         for i, reading in enumerate(readings):
             if reading.role == Role.PLAIN or reading.typo or reading.text in self.protected:

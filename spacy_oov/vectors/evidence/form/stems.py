@@ -1,7 +1,7 @@
 """The table words that stand inside the word, whole or as their stems: dacryo-stenosis, chain-work, Kinder-wagen.
 
-A small network says how much each tells of the whole. Its cues belong to no language. `experiments/building/train_stems.py`
-trains it on words that the table really lacks, and on its rarest.
+A small network says how much each tells of the whole. Its cues belong to no language.
+`experiments/building/train_stems.py` trains it on words that the table really lacks, and on its rarest.
 """
 
 import json

@@ -1,31 +1,15 @@
 """Numbers, dates, URLs and emoji: the mean of the table's tokens of the same class."""
 
-import re
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from spacy_oov.util.arrays import Array, lengths_of
-from spacy_oov.util.text import SYMBOL
+from spacy_oov.util.token_classes import CLASS_COUNT, token_class
 from spacy_oov.vectors.evidence.base import Batch, Estimate, Evidence, Slot, TrainingData
 
-_CLASSES = re.compile(
-    r"((?:https?://|www\.)\S+|[\w.-]+\.(?:com|org|net|edu|gov|io)(?:/\S*)?)"  # URL
-    r"|([\w.+-]+@[\w-]+\.[\w.]+)"  # e-mail address
-    r"|(\d{4}[-/.]\d\d?[-/.]\d\d?(?:t[\d:.z+-]+)?|\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?)"  # date
-    r"|(\d\d?:\d\d(?::\d\d)?(?:[ap]m)?)"  # time
-    r"|([-+]?\d*(?:[.,]\d+)+)"  # decimal, or thousands
-    r"|([-+]?\d+)"  # integer
-    rf"|({SYMBOL}+)"  # emoji
-)
 _NUMERIC = slice(3, 7)  # a rich table has plenty of these, and their digits say more than their class does
-
-
-def token_class(form: str) -> int:
-    """1 and up, or 0 for an ordinary word."""
-    match = None if form.isalpha() else _CLASSES.fullmatch(form)
-    return (match.lastindex or 0) if match else 0
 
 
 @dataclass(frozen=True)
@@ -41,7 +25,7 @@ class TokenClass(Evidence):
         classes = np.array([token_class(training.forms[entry]) for entry in training.entries.tolist()])
         order = np.argsort(classes, kind="stable")[np.count_nonzero(classes == 0) :]
         found, vectors, _ = training.space.means(classes[order], training.entries[order], np.ones(len(order)))
-        means = np.zeros((_CLASSES.groups + 1, vectors.shape[1]), dtype=np.float32)
+        means = np.zeros((CLASS_COUNT + 1, vectors.shape[1]), dtype=np.float32)
         means[found] = vectors
         if training.is_rich_english:
             means[_NUMERIC] = 0

@@ -1,10 +1,11 @@
-"""Format 1 had no speller."""
+"""Earlier spellers: format 1 had none, and format 3's passed over some rows."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
+from spacy_oov.spelling.batch import Hints, WordBatch
 from spacy_oov.spelling.candidates import Candidates
 from spacy_oov.spelling.chat import Chat
 from spacy_oov.spelling.cues import Probe
@@ -16,7 +17,6 @@ from spacy_oov.spelling.speller import Chances, Speller
 from spacy_oov.spelling.word_pairs import WordPairs
 from spacy_oov.util.arrays import Array, Network, Strings
 from spacy_oov.util.hashing import HashIndex, hashes
-from spacy_oov.vectors.evidence.base import Batch, Evidence
 
 
 class SilentSpeller(Speller):
@@ -42,8 +42,22 @@ class SilentSpeller(Speller):
             split_cues=[],
         )
 
-    def read(self, batch: Batch, evidence: Sequence[Evidence], entries: Array | None = None) -> Chances:
+    def read(self, batch: WordBatch, hints: Hints, entries: Array | None = None) -> Chances:
         return Chances({}, {})
 
-    def is_joined(self, batch: Batch, i: int) -> bool:
+    def is_joined(self, batch: WordBatch, i: int) -> bool:
         return False
+
+
+@dataclass(frozen=True, kw_only=True)
+class RowGatedSpeller(Speller):
+    row_gate: float  # a word is not checked if its row scores below this on the probe
+    inflected_gate: float = 0.0  # takes its place for an inflected form of a lexicon's word
+
+    def _in_doubt(self, batch: WordBatch, hints: Hints, entries: Array | None) -> list[int]:
+        doubted = super()._in_doubt(batch, hints, entries)
+        if entries is None:
+            return doubted
+        gates = np.where(batch.in_lexicon, self.inflected_gate, self.row_gate)
+        is_right = self.probe(batch.space.vectors(entries)) < gates
+        return [i for i in doubted if not is_right[i]]
