@@ -21,6 +21,7 @@ from spacy_oov.pipeline.assist.layers import ASSISTED, Assistance, swap_input_la
 from spacy_oov.pipeline.batches import BatchPipe
 from spacy_oov.pipeline.context import edits
 from spacy_oov.pipeline.packaging import require_this_release, write_notices
+from spacy_oov.pipeline.replaced_methods import after_adding, before_linking
 from spacy_oov.pipeline.table.vectors import ExpandedVectors
 from spacy_oov.sources.table.index import MIN_WORDS
 from spacy_oov.spelling.correction.lookups import Lookups
@@ -61,7 +62,8 @@ def assist(
         nlp.add_pipe("oov_vectors", first=True, config={"revise": ["typos"], "protect": given["protect"]})
     if "oov_lemmas" not in names and lemmatizers:
         nlp.add_pipe("oov_lemmas", after=lemmatizers[-1])
-    _follow_mergers(nlp).follow_mergers()
+    rules.follow_mergers(nlp)
+    after_adding(nlp, rules.follow_mergers)
     return nlp
 
 
@@ -81,11 +83,6 @@ def _listed(lang: str) -> Vocabulary:
             f"Use a pipeline whose name ends in _md or _lg, or make a table with `spacy init vectors`."
         )
     return vocabulary
-
-
-def _follow_mergers(nlp: Language) -> rules.AddPipeWithNorms:
-    nlp.add_pipe = adding = rules.AddPipeWithNorms(nlp)  # type: ignore[method-assign]
-    return adding
 
 
 class _Prepared(NamedTuple):
@@ -136,7 +133,7 @@ class OOVAssist(BatchPipe):
                 for model in models:
                     swap_input_layers(model)
                 for linker in (pipe for pipe in pipes if isinstance(pipe, EntityLinker)):
-                    linker.predict = rules.LinkMeant(linker)  # type: ignore[method-assign]
+                    before_linking(linker, rules.as_linked)
                 protect = [
                     *(self.settings["protect"] or ()),
                     *(w for ruler in rulers for w in rules.ruled_words(ruler)),
@@ -174,7 +171,7 @@ class OOVAssist(BatchPipe):
         origin = f"The data of component '{self.name}'"
         self.vocabulary = FORMAT.loads(bytes_data, origin).vocabulary if bytes_data else None
         self._prepared = None
-        _follow_mergers(self._nlp)
+        after_adding(self._nlp, rules.follow_mergers)
         require_this_release(self._nlp)
         return self
 

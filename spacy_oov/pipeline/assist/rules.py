@@ -60,23 +60,13 @@ def set_norm(doc: Doc, i: int, meant: str) -> None:
         doc[i].norm_ = doc.vocab[meant].norm_
 
 
-class AddPipeWithNorms:
-    """In the place of `nlp.add_pipe`: a component that merges tokens gets `oov_norms` after it, whenever it comes."""
-
-    def __init__(self, nlp: Language) -> None:
-        self._nlp = nlp
-
-    def __call__(self, *arguments: Any, **options: Any) -> Any:
-        added = type(self._nlp).add_pipe(self._nlp, *arguments, **options)
-        self.follow_mergers()
-        return added
-
-    def follow_mergers(self) -> None:
-        nlp, names = self._nlp, self._nlp.component_names
-        for name, following in zip(names, [*names[1:], None], strict=True):
-            is_followed = following and nlp.get_pipe_meta(following).factory == "oov_norms"
-            if nlp.get_pipe_meta(name).retokenizes and not is_followed and f"oov_norms_{name}" not in names:
-                type(nlp).add_pipe(nlp, "oov_norms", f"oov_norms_{name}", after=name)
+def follow_mergers(nlp: Language) -> None:
+    """Put `oov_norms` after each component that merges tokens."""
+    names = nlp.component_names
+    for name, following in zip(names, [*names[1:], None], strict=True):
+        is_followed = following and nlp.get_pipe_meta(following).factory == "oov_norms"
+        if nlp.get_pipe_meta(name).retokenizes and not is_followed and f"oov_norms_{name}" not in names:
+            type(nlp).add_pipe(nlp, "oov_norms", f"oov_norms_{name}", after=name)
 
 
 def rulers(nlp: Language) -> list[Any]:
@@ -100,22 +90,11 @@ def matches_norms(ruler: Any) -> bool:
     return str(ruler.phrase_matcher_attr).upper() in ("NORM", str(NORM))
 
 
-class LinkMeant:
-    """In the place of an entity linker's `predict`. A mention that is an alias as it is written stays so."""
-
-    def __init__(self, linker: EntityLinker) -> None:
-        self._linker = linker
-
-    def __call__(self, docs: Any) -> Any:
-        return type(self._linker).predict(
-            self._linker, list(map(self._as_meant, [docs] if isinstance(docs, Doc) else docs))
-        )
-
-    def _as_meant(self, doc: Doc) -> Doc:
-        meant, linker = meant_words(doc), self._linker
-        for entity in doc.ents if meant else ():
-            if not meant.keys().isdisjoint(range(entity.start, entity.end)) and list(
-                linker.get_candidates(linker.kb, entity)
-            ):
-                meant = {i: word for i, word in meant.items() if not entity.start <= i < entity.end}
-        return meant_doc(doc, meant)
+def as_linked(linker: EntityLinker, doc: Doc) -> Doc:
+    """The document as it was meant. A mention that is an alias as it is written stays so."""
+    meant = meant_words(doc)
+    for entity in doc.ents:
+        tokens = range(entity.start, entity.end)
+        if not meant.keys().isdisjoint(tokens) and list(linker.get_candidates(linker.kb, entity)):
+            meant = {i: word for i, word in meant.items() if i not in tokens}
+    return meant_doc(doc, meant)

@@ -8,7 +8,8 @@ from spacy.tokens import Doc
 from spacy_oov.pipeline.batches import BatchPipe
 from spacy_oov.pipeline.context import attributes  # noqa: F401  (registers them)
 from spacy_oov.pipeline.context.annotation import annotate
-from spacy_oov.pipeline.context.hooks import PipeWithHooks, set_hooks
+from spacy_oov.pipeline.context.hooks import set_hooks, with_hooks
+from spacy_oov.pipeline.replaced_methods import after_processes
 
 
 @Language.factory(
@@ -17,7 +18,7 @@ from spacy_oov.pipeline.context.hooks import PipeWithHooks, set_hooks
     default_config={"weighted": True},
 )
 def make_oov_context(nlp: Language, name: str, weighted: bool) -> "OOVContext":
-    nlp.pipe = PipeWithHooks(nlp)  # type: ignore[method-assign]
+    after_processes(nlp, with_hooks)
     return OOVContext(name, weighted=weighted)
 
 

@@ -1,12 +1,10 @@
 """The vectors of tokens, spans and documents that have an overlay."""
 
 import warnings
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from spacy.errors import Warnings
-from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 from thinc.api import get_array_module
 
@@ -27,19 +25,7 @@ def set_hooks(doc: Doc) -> None:
     doc.user_token_hooks["has_vector"] = token_has_vector
 
 
-class PipeWithHooks:
-    """In the place of `nlp.pipe`. spaCy drops the hooks of a document that comes back from another process."""
-
-    def __init__(self, nlp: Language) -> None:
-        self._nlp = nlp
-
-    def __call__(self, texts: Any, **options: Any) -> Iterator[Any]:
-        results = type(self._nlp).pipe(self._nlp, texts, **options)
-        is_local = options.get("n_process", 1) == 1 or options.get("as_tuples")  # that comes back here for its docs
-        return results if is_local else (_with_hooks(doc) for doc in results)
-
-
-def _with_hooks(doc: Doc) -> Doc:
+def with_hooks(doc: Doc) -> Doc:
     if overlay.header(doc):
         set_hooks(doc)
     return doc
