@@ -53,17 +53,14 @@ class Trial:
         inputs = replace(FitInputs("en"), **_PACKS.get(left_out, {}))
         fit = inputs.learn(self.table, [kind for kind in KINDS if kind.name != left_out])
         plain, revising = (Inducer(fit, self.table.data, Settings(revise=revise)) for revise in (False, True))
-        scores = correlations(self.sets, lambda words: revising.vectors_of(words).vectors)
+        figures = {}
         if found := self.definitions:
-            ranks = found.reciprocal_ranks(plain.vectors_of(found.words).vectors, self.truth)
-        return (
-            ({"definitions": ranks.mean()} if found else {})
-            | {
-                name: recovery(plain.induce(words).vectors, self.truth(words))[0].mean() if words else 0.0
-                for name, words in (("cosine", self.words), ("tokens", self.tokens))
-            }
-            | {name: row["spearman"] for name, row in scores.items()}
-        )
+            figures["definitions"] = found.reciprocal_ranks(plain.vectors_of(found.words).vectors, self.truth).mean()
+        for name, words in (("cosine", self.words), ("tokens", self.tokens)):
+            figures[name] = recovery(plain.induce(words).vectors, self.truth(words))[0].mean() if words else 0.0
+        for name, row in correlations(self.sets, lambda words: revising.vectors_of(words).vectors).items():
+            figures[name] = row["spearman"]
+        return figures
 
 
 def where_align_helps(table: Table) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from scipy import sparse
 from spacy_oov.search.names import Name
 from spacy_oov.util.arrays import Array, spread
 from spacy_oov.util.hashing import Letters, short_hashes
+from spacy_oov.util.tf_idf import inverse_frequencies, tf_idf
 
 FEATURES = 1 << 20
 
@@ -35,11 +36,11 @@ def features(names: Sequence[Name]) -> sparse.csr_array:
 
 def rarities(found: sparse.csr_array) -> Array:
     """Each feature's inverse document frequency."""
-    return (np.log((1 + found.shape[0]) / (1 + np.bincount(found.indices, minlength=FEATURES))) + 1).astype(np.float16)
+    return inverse_frequencies(np.bincount(found.indices, minlength=FEATURES), found.shape[0]).astype(np.float16)
 
 
 def weigh(found: sparse.csr_array, rarity: Array) -> sparse.csr_array:
     """In place, to rows of length 1."""
-    owners, weights = np.arange(found.shape[0]).repeat(np.diff(found.indptr)), rarity[found.indices].astype(np.float32)
-    found.data = weights / np.sqrt(np.bincount(owners, weights**2)).astype(np.float32)[owners]
+    owners = np.arange(found.shape[0]).repeat(np.diff(found.indptr))
+    found.data = tf_idf(found.data, rarity[found.indices], owners)
     return found

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from spacy_oov.util.arrays import Array
+from spacy_oov.util.arrays import Array, lengths_of
 from spacy_oov.util.hashing import HashIndex, hashes
 from spacy_oov.vectors.answers import NOTHING, Answer
 
@@ -28,7 +28,7 @@ class RevisedRows:
     @classmethod
     def of(cls, words: Sequence[str], rows: Array, answers: Sequence[Answer]) -> Self:
         vectors = np.array([answer.vector for answer in answers], dtype=np.float32)
-        lengths = np.linalg.norm(vectors, axis=1)
+        lengths = lengths_of(vectors)
         return cls(
             HashIndex.of(hashes(words)),
             rows[:, :_SAMPLED].copy(),

@@ -24,11 +24,14 @@ class TokenVectors(NamedTuple):
     picks: Array  # per token: its place among the vectors
     weights: Array  # per token
     vectors: Array
+    keys: Array  # the distinct ones
+    words: Array  # per token: its place among those
 
 
 def token_vectors(texts: Sequence[ReadText], embedder: Embedder, *, weighted: bool) -> TokenVectors:
     sizes, fit = [len(text.keys) for text in texts], embedder.inducer.fit
-    keys, picks = np.unique(np.array([key for text in texts for key in text.keys], np.uint64), return_inverse=True)
+    keys, words = np.unique(np.array([key for text in texts for key in text.keys], np.uint64), return_inverse=True)
+    picks = words.copy()
     vectors, share = list(embedder.batch(keys.tolist())), fit.tuning.phrase_share
     weights = embedder.weights(keys.tolist())[picks] if weighted else np.ones(len(picks), dtype=np.float32)
 
@@ -46,12 +49,12 @@ def token_vectors(texts: Sequence[ReadText], embedder: Embedder, *, weighted: bo
             for place in range(first + start, first + end):
                 replace(place, share * vector + (1 - share) * vectors[picks[place]])
     rows = np.array(vectors, dtype=np.float32).reshape(-1, embedder.inducer.space.data.shape[1])
-    return TokenVectors(sizes, picks, weights, rows)
+    return TokenVectors(sizes, picks, weights, rows, keys, words)
 
 
 def text_means(texts: Sequence[ReadText], embedder: Embedder, *, weighted: bool, scales: Array | None = None) -> Array:
     """(texts, d). `scales` multiplies the weights of their tokens, taken in a row."""
-    sizes, picks, weights, rows = token_vectors(texts, embedder, weighted=weighted)
+    sizes, picks, weights, rows, _, _ = token_vectors(texts, embedder, weighted=weighted)
     weights = weights if scales is None else weights * scales
     if weighted:
         return weighted_means(sizes, picks, weights, rows) * np.float32(embedder.inducer.fit.table_index.length)

@@ -9,7 +9,7 @@ from spacy.util import registry
 from thinc.api import Dropout, LayerNorm, Model, Softmax, chain, glorot_uniform_init, reduce_max, with_array
 from thinc.types import Floats2d, Ragged
 
-from spacy_oov.training.architectures.embed import token_vectors
+from spacy_oov.training.architectures.embed import input_vectors
 from spacy_oov.training.architectures.lstm import LSTM
 from spacy_oov.util.arrays import spread
 
@@ -55,7 +55,7 @@ def _convolve(model: Model[list[Doc], Ragged], docs: list[Doc], is_train: bool) 
     keys = [doc.to_array(table.attr)[: model.attrs["max_length"]] if doc else np.zeros(1, np.uint64) for doc in docs]
     distinct, words = np.unique(np.concatenate(keys), return_inverse=True)
     if "fit" in model.attrs:
-        vectors = token_vectors(model, table, distinct.tolist(), is_train)
+        vectors = input_vectors(model, table, distinct.tolist(), is_train)
     else:
         rows = ops.asarray1i([table.key2row.get(key, -1) for key in distinct.tolist()])
         vectors = ops.asarray2f(table.data)[rows]

@@ -122,7 +122,7 @@ def WordFeatures(
     return model
 
 
-def token_vectors(model: Model[Any, Any], table: Vectors, keys: list[int], is_train: bool) -> Floats2d:
+def input_vectors(model: Model[Any, Any], table: Vectors, keys: list[int], is_train: bool) -> Floats2d:
     """(keys, width). The model's "fit" attribute remembers which fit it was trained on."""
     table = expanded(table)
     vectors: Any
@@ -152,7 +152,7 @@ def _forward(model: Model[list[Doc], Ragged], docs: list[Doc], is_train: bool) -
     distinct, inverse = np.unique(
         np.concatenate([meant_array(doc, [table.attr])[:, 0] for doc in docs]), return_inverse=True
     )
-    vectors = token_vectors(model, table, distinct.tolist(), is_train)
+    vectors = input_vectors(model, table, distinct.tolist(), is_train)
     if model.attrs.get("in_context"):
         # Training hands a layer docs that no component has seen.
         annotate([doc for doc in docs if not overlay.header(doc)], weighted=True)
@@ -184,7 +184,7 @@ def _forward(model: Model[list[Doc], Ragged], docs: list[Doc], is_train: bool) -
 
 def _init(model: Model[list[Doc], Ragged], X: list[Doc] | None = None, Y: Ragged | None = None) -> None:
     if X and model.attrs.get("features"):
-        model.set_dim("nM", token_vectors(model, X[0].vocab.vectors, [X[0].vocab.strings.add("a")], False).shape[1])
+        model.set_dim("nM", input_vectors(model, X[0].vocab.vectors, [X[0].vocab.strings.add("a")], False).shape[1])
     elif X:
         model.set_dim("nM", X[0].vocab.vectors.shape[1])
     if Y is not None:

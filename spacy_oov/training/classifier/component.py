@@ -52,10 +52,11 @@ def make_multilabel(nlp: Language, name: str, threshold: float, scorer: Callable
 
 def doc_features(docs: Sequence[Doc]) -> Features:
     texts, strings = read_texts(docs, weighted=True), docs[0].vocab.strings
-    tokens = token_vectors(texts, expanded(docs[0].vocab.vectors).embedder, weighted=True)
-    keys, picks = np.unique(np.array([key for text in texts for key in text.keys], np.uint64), return_inverse=True)
-    counts = counts_of([strings[key].lower() for key in keys.tolist()], picks, tokens.sizes)
-    return Features(unit(weighted_means(*tokens)), peaks_of(*tokens), counts)
+    embedder = expanded(docs[0].vocab.vectors).embedder
+    sizes, picks, weights, vectors, keys, words = token_vectors(texts, embedder, weighted=True)
+    counts = counts_of([strings[key].lower() for key in keys.tolist()], words, sizes)
+    means = unit(weighted_means(sizes, picks, weights, vectors))
+    return Features(means, peaks_of(sizes, picks, weights, vectors), counts)
 
 
 class OOVTextcat(BatchPipe):

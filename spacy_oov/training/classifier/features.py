@@ -11,6 +11,7 @@ from scipy import sparse
 
 from spacy_oov.util.arrays import Array, spread, unit
 from spacy_oov.util.hashing import Letters, short_hashes
+from spacy_oov.util.tf_idf import inverse_frequencies, tf_idf
 
 _BITS = 21  # of a column, for letters and for words each
 _COLUMNS = 2 << _BITS
@@ -85,16 +86,15 @@ class TfIdf:
         seen = np.bincount(counts.indices, minlength=_COLUMNS)
         columns = np.flatnonzero(seen)
         columns = np.sort(columns[np.argsort(-seen[columns], kind="stable")[:most]])
-        rarities = np.log((1 + counts.shape[0]) / (1 + np.append(seen[columns], 0))) + 1
+        rarities = inverse_frequencies(np.append(seen[columns], 0), counts.shape[0])
         return cls(columns.astype(np.int32), rarities.astype(np.float32), list(shares))
 
     def __call__(self, counts: sparse.csr_array) -> sparse.csr_array:
         """What training never saw counts towards a text's length, so that a strange text resembles no example."""
         size, places = counts.shape[0], self._places.take(counts.indices)
-        weights = (1 + np.log(counts.data)) * self.rarities[places]
-        blocks = 2 * np.arange(size, dtype=np.int32).repeat(np.diff(counts.indptr)) + (counts.indices >> _BITS)
-        squares = np.maximum(np.bincount(blocks, weights**2, 2 * size), 1e-9)
-        weights *= np.sqrt(np.tile(self.shares, size) / squares).astype(np.float32)[blocks]
+        texts, is_word = np.arange(size, dtype=np.int32).repeat(np.diff(counts.indptr)), counts.indices >> _BITS
+        weights = tf_idf(counts.data, self.rarities[places], 2 * texts + is_word)
+        weights *= np.sqrt(self.shares, dtype=np.float32)[is_word]
         kept = places >= 0
         starts = np.append(0, kept.cumsum())[counts.indptr].astype(np.int32)
         return sparse.csr_array((weights[kept], places[kept], starts), shape=(size, len(self.columns)))

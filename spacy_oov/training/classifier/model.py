@@ -106,11 +106,15 @@ def _names_tell(examples: Examples, names: Array) -> bool:
 
 
 def _curve(scores: Array, targets: Array) -> Array:
-    """Logistic regression of the targets on their scores, by Newton's method, held near the usual curve."""
-    inputs, curve = np.stack([scores.ravel(), np.ones(scores.size)], axis=1), _USUAL_CURVE.copy()
-    for _ in range(12):
-        chances = expit(inputs @ curve)
-        slope = inputs.T @ (chances - targets.ravel()) + (curve - _USUAL_CURVE)
-        step = np.linalg.solve(inputs.T * (chances * (1 - chances)) @ inputs + np.eye(2), slope)
-        curve -= step / max(np.abs(step).max() / 2, 1)
-    return np.array([max(curve[0], 1.0), curve[1]])
+    """Logistic regression of the targets on their scores, held near the usual curve."""
+    inputs, wanted = np.stack([scores.ravel(), np.ones(scores.size)], axis=1), targets.ravel()
+
+    def loss(curve: Array) -> tuple[float, Array]:
+        log_odds, shift = inputs @ curve, curve - _USUAL_CURVE
+        value = np.logaddexp(0, log_odds).sum() - log_odds @ wanted + shift @ shift / 2
+        return value, inputs.T @ (expit(log_odds) - wanted) + shift
+
+    from scipy.optimize import minimize  # slow to import, and only training needs it
+
+    curve: Array = minimize(loss, _USUAL_CURVE, jac=True, bounds=[(1, None), (None, None)]).x
+    return curve

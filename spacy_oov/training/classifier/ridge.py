@@ -13,6 +13,7 @@ from scipy import linalg, sparse
 from spacy_oov.training.classifier.features import Features, TfIdf
 from spacy_oov.util.arrays import Array, unit
 from spacy_oov.util.progress import progress
+from spacy_oov.util.solvers import conjugate_gradients, kernel_ridge
 
 EXACT = 3_000
 _MOST_WEIGHTS = 8_000_000  # of letters and words, over all labels
@@ -91,10 +92,8 @@ def fit_ridge(
     terms = sparse.vstack([tf_idf(features.counts[i : i + _CHUNK]) for i in range(0, size, _CHUNK)], format="csr")
     vectors, left_out = view(features), None
     if size <= EXACT:
-        gram = _rbf(vectors, vectors, kernel.sharpness) + _gram(terms) + kernel.penalty * np.eye(size, dtype=np.float32)
-        inverse = linalg.inv(gram, overwrite_a=True)
-        landmarks, duals = vectors, inverse @ targets
-        landmark_weights, left_out = duals, targets - duals / inverse.diagonal()[:, None]
+        duals, left_out = kernel_ridge(_rbf(vectors, vectors, kernel.sharpness) + _gram(terms), targets, kernel.penalty)
+        landmarks, landmark_weights = vectors, duals
     else:
         landmarks = vectors[rng.permutation(size)[:EXACT]]
         inner = _rbf(landmarks, landmarks, kernel.sharpness) + 1e-2 * np.eye(EXACT, dtype=np.float32)
@@ -104,7 +103,7 @@ def fit_ridge(
             mapped[start : start + _CHUNK] = (
                 _rbf(vectors[start : start + _CHUNK], landmarks, kernel.sharpness) @ whitening
             )
-        duals = _conjugate_gradients(mapped, terms, targets, kernel.penalty)
+        duals = _duals(mapped, terms, targets, kernel.penalty)
         landmark_weights = whitening @ (mapped.T @ duals)
     return Ridge(view, kernel.sharpness, landmarks, landmark_weights, tf_idf, terms.T @ duals), left_out
 
@@ -126,18 +125,12 @@ def _gram(terms: sparse.csr_array) -> Array:
     return gram
 
 
-def _conjugate_gradients(mapped: Array, terms: sparse.csr_array, targets: Array, penalty: float) -> Array:
+def _duals(mapped: Array, terms: sparse.csr_array, targets: Array, penalty: float) -> Array:
     """The (n, k) duals, for the kernel of the features `mapped` (n, m) and `terms` (n, columns)."""
-    duals, residual = np.zeros_like(targets), targets.copy()
-    direction, sizes = residual.copy(), (residual**2).sum(axis=0)
-    enough = _TOLERANCE**2 * sizes.sum()
-    for _ in progress(range(_STEPS), "training the classifier", unit=" steps"):
-        if sizes.sum() <= enough:
-            break
-        bent = mapped @ (mapped.T @ direction) + terms @ (terms.T @ direction) + penalty * direction
-        steps = sizes / np.maximum((direction * bent).sum(axis=0), 1e-20)
-        duals += steps * direction
-        residual -= steps * bent
-        sizes, previous = (residual**2).sum(axis=0), sizes
-        direction = residual + sizes / np.maximum(previous, 1e-20) * direction
-    return duals
+
+    def multiply(duals: Array) -> Array:
+        product: Array = mapped @ (mapped.T @ duals) + terms @ (terms.T @ duals) + penalty * duals
+        return product
+
+    steps = progress(range(_STEPS), "training the classifier", unit=" steps")
+    return conjugate_gradients(multiply, targets, steps, tolerance=_TOLERANCE)

@@ -17,6 +17,7 @@ from spacy_oov.spelling.batch import Hints, WordBatch
 from spacy_oov.util.arrays import Array
 
 _MANY_WORDS = 20_000
+_FEW_ENTRIES = 100_000
 
 
 class Slot(NamedTuple):
@@ -67,6 +68,10 @@ class TrainingData:
         """Has the table many English words, each with a vector of its own? The ablation was run on such a table."""
         index = self.space.table_index
         return self.lang == "en" and len(index.rows) > _MANY_WORDS and index.shared[index.rows].mean() < 0.1
+
+    @property
+    def is_small(self) -> bool:
+        return len(self.forms) < _FEW_ENTRIES
 
     def sample(self, size: int) -> Array:
         return np.sort(self.rng.choice(self.entries, min(size, len(self.entries)), replace=False))

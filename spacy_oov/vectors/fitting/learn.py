@@ -40,7 +40,6 @@ from spacy_oov.vectors.stages.estimates import slots_of
 from spacy_oov.vectors.tuning import OTHER_LANGUAGES, SMALL_ENGLISH, Tuning
 
 _SHORT_WORDS = 4  # characters; in a script with words so short, a short string is no abbreviation
-_FEW_ENTRIES = 100_000
 
 
 def learn(
@@ -128,7 +127,7 @@ def learn(
 
 
 def _tuning(training: TrainingData) -> Tuning:
-    is_small = training.recent is not None and len(training.forms) < _FEW_ENTRIES
+    is_small = training.recent is not None and training.is_small
     tuning = OTHER_LANGUAGES if training.lang != "en" else SMALL_ENGLISH if is_small else Tuning()
     has_short_words = np.median([len(form) for form in training.forms[::50]]) <= _SHORT_WORDS
     return replace(tuning, row_veto=0.0) if has_short_words else tuning

@@ -48,3 +48,8 @@ class Reading:
     # Stages 3 and 4, revise and compose.
     answer: Answer = NOTHING
     ingredients: Sequence[Ingredient] = ()
+
+    @property
+    def keeps_row(self) -> bool:
+        """An own term or a misspelling has no use for its row."""
+        return self.row >= 0 and not self.concepts and not self.typo

@@ -32,7 +32,7 @@ class Reviser:
         """Answer for the rows that the fit has revised already, and return the other readings."""
         if self._ready is None:
             return readings
-        listed = [r for r in readings if r.row >= 0 and not (r.concepts or r.typo or r.is_variant)]
+        listed = [reading for reading in readings if reading.keeps_row and not reading.is_variant]
         rows, taken = np.array([reading.row for reading in listed], dtype=np.int64), set()
         for i, answer in self._ready.find([reading.text for reading in listed], rows, self._data).items():
             listed[i].answer = answer
@@ -40,12 +40,12 @@ class Reviser:
         return [reading for reading in readings if reading not in taken]
 
     def needs(self, readings: Sequence[Reading]) -> dict[Purpose, list[Reading]]:
-        """Those whose rows are to be blended with evidence. An own term or a misspelling has no use for its row."""
+        """Those whose rows are to be blended with evidence."""
         needed: dict[Purpose, list[Reading]] = {}
         is_weak, index = "weak" in self._revisions, self._fit.table_index
         if not self._restoring and not is_weak:
             return needed
-        listed = [r for r in readings if r.row >= 0 and not r.concepts and not r.typo]
+        listed = [reading for reading in readings if reading.keeps_row]
         is_owner = np.zeros(len(listed), dtype=bool)
         if self._restoring and index.owners is not None and listed:
             is_owner = index.owners[index.find([reading.text for reading in listed])]

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy import linalg
 
 from spacy_oov.util.arrays import Array, Quantised, unit
 from spacy_oov.util.hashing import HashIndex
+from spacy_oov.util.solvers import kernel_ridge
 from spacy_oov.vectors.evidence.base import Batch, Estimate, Evidence, Slot, TrainingData
 from spacy_oov.vectors.evidence.distributional.context import CorpusWords
 from spacy_oov.vectors.evidence.form.ngrams import Form
@@ -44,14 +44,14 @@ class Peers(Evidence):
         by_form = np.concatenate([form.estimate(batch)[0].vectors for batch in batches])
         peers = slice(min(len(words.truth), _MOST_PEERS))
         places, left_out = unit(words.vectors + _FORM_SHARE * by_form), words.truth[peers] - by_form[peers]
-        return cls(words.index, Quantised.of(kernel_ridge(places, left_out, words.trust[peers])[words.kept]))
+        return cls(words.index, Quantised.of(smoothed(places, left_out, words.trust[peers])[words.kept]))
 
     def estimate(self, batch: Batch) -> list[Estimate]:
         owners, found = self.index.find_all(batch.folded)
         return [Estimate(owners, self.corrections.take(found), {})]
 
 
-def kernel_ridge(places: Array, targets: Array, trust: Array) -> Array:
+def smoothed(places: Array, targets: Array, trust: Array) -> Array:
     """(n, d), (p, d), (p,) -> (n, d), by kernel ridge regression on the first `p` places.
 
     Each of those gets the estimate that the others alone would give.
@@ -61,9 +61,6 @@ def kernel_ridge(places: Array, targets: Array, trust: Array) -> Array:
     def likeness(rows: Array) -> Array:
         return np.exp(_LOCALITY * (rows @ peers.T - 1))
 
-    kernel = likeness(peers)
-    kernel[np.diag_indices(len(peers))] += _PENALTY / trust
-    inverse = linalg.inv(kernel, overwrite_a=True)
-    weights = inverse @ targets
+    weights, left_out = kernel_ridge(likeness(peers), targets, _PENALTY / trust)
     others = [likeness(places[start : start + _CHUNK]) @ weights for start in range(len(peers), len(places), _CHUNK)]
-    return np.concatenate([targets - weights / inverse.diagonal()[:, None], *others])
+    return np.concatenate([left_out, *others])

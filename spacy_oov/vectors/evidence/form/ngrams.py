@@ -11,6 +11,7 @@ from scipy import sparse
 
 from spacy_oov.util.arrays import Array, Quantised, starts_of
 from spacy_oov.util.hashing import HashIndex, Letters
+from spacy_oov.util.solvers import conjugate_gradients
 from spacy_oov.util.text import plain, shape
 from spacy_oov.vectors.evidence.base import Batch, Estimate, Evidence, Slot, TrainingData
 
@@ -21,7 +22,6 @@ _FAMILIAR = [f"familiar {size}-grams" for size in _SIZES]
 _LOOKS = {"lower case": str.islower, "upper case": str.isupper, "all letters": str.isalpha}
 _BUDGET = 9_600_000  # bytes of weights
 _MOST_ENTRIES = 350_000
-_FEW_ENTRIES = 100_000  # these get half as many, coarser weights, which keeps the builtin fit small
 _PENALTY = 1.5
 _STEPS = 4
 _COLUMNS = 50  # solved together; few enough for the weights to stay in the processor's cache
@@ -43,7 +43,8 @@ class Form(Evidence):
         words = [training.spellings[entry] for entry in entries.tolist()]
         owners, keys, _ = _features(words, [plain(word) for word in words])
         known, counts = np.unique(keys, return_counts=True)
-        budget, steps = (_BUDGET // 2, 5) if len(entries) < _FEW_ENTRIES else (_BUDGET, 127)
+        # A small table gets half as many, coarser weights, which keeps the builtin fit small.
+        budget, steps = (_BUDGET // 2, 5) if training.is_small else (_BUDGET, 127)
         kept = np.argsort(-counts, kind="stable")[: budget // training.space.data.shape[1]]
         index = HashIndex.of(known[kept[counts[kept] > 1]])
         asked, features = index.find_all(keys)
@@ -92,19 +93,13 @@ def _solve(design: sparse.csr_array, targets: Array) -> Array:
     overlap, own = design.T @ design.sum(axis=1), design.power(2).sum(axis=0)
     damping = (1 / (np.sqrt(own * overlap) + _PENALTY)).astype(np.float32)[:, None]
 
+    def multiply(weights: Array) -> Array:
+        product: Array = design.T @ (design @ weights) + _PENALTY * weights
+        return product
+
     def solve(start: int) -> Array:
-        residual = design.T @ np.ascontiguousarray(targets[:, start : start + _COLUMNS])
-        weights, direction = np.zeros_like(residual), residual * damping
-        size = np.einsum("fd,fd->", residual, direction)
-        for _ in range(_STEPS):
-            bent = design.T @ (design @ direction) + _PENALTY * direction
-            step = size / max(np.einsum("fd,fd->", direction, bent), 1e-30)
-            weights += step * direction
-            residual -= step * bent
-            damped, previous = residual * damping, size
-            size = np.einsum("fd,fd->", residual, damped)
-            direction = damped + size / max(previous, 1e-30) * direction
-        return weights
+        wanted = design.T @ np.ascontiguousarray(targets[:, start : start + _COLUMNS])
+        return conjugate_gradients(multiply, wanted, range(_STEPS), preconditioner=damping, jointly=True)
 
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
         return np.hstack(list(pool.map(solve, range(0, targets.shape[1], _COLUMNS))))

@@ -1,0 +1,51 @@
+"""The linear algebra that several models share."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+from scipy import linalg
+
+from spacy_oov.util.arrays import Array
+
+
+def conjugate_gradients(
+    multiply: Callable[[Array], Array],
+    targets: Array,
+    steps: Iterable[int],
+    *,
+    preconditioner: Array | float = 1.0,
+    tolerance: float = 0.0,
+    jointly: bool = False,
+) -> Array:
+    """(n, k) -> (n, k): the `x` for which `multiply(x)` is `targets`, where that is symmetric and positive definite.
+
+    It ends after `steps`, or when the residual has shrunk to `tolerance` of the targets. SciPy's takes one column at a
+    time, which is far slower. Each column has its own step size, unless they are solved `jointly`.
+    """
+    pattern = "nk,nk->" if jointly else "nk,nk->k"
+    solution, residual = np.zeros_like(targets), targets.copy()
+    direction = residual * preconditioner
+    sizes = np.einsum(pattern, residual, direction)
+    enough = tolerance**2 * sizes.sum()
+    for _ in steps:
+        if sizes.sum() <= enough:
+            break
+        product = multiply(direction)
+        step = sizes / np.maximum(np.einsum(pattern, direction, product), 1e-30)
+        solution += step * direction
+        residual -= step * product
+        scaled, previous = residual * preconditioner, sizes
+        sizes = np.einsum(pattern, residual, scaled)
+        direction = scaled + sizes / np.maximum(previous, 1e-30) * direction
+    return solution
+
+
+def kernel_ridge(kernel: Array, targets: Array, penalties: Array | float) -> tuple[Array, Array]:
+    """(n, n), (n, k) -> the (n, k) dual weights, and the (n, k) estimate that each example gets from the others.
+
+    `kernel` is overwritten.
+    """
+    kernel[np.diag_indices(len(kernel))] += penalties
+    inverse = linalg.inv(kernel, overwrite_a=True)
+    duals = inverse @ targets
+    return duals, targets - duals / inverse.diagonal()[:, None]
