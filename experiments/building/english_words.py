@@ -47,7 +47,7 @@ def english_words(debian: Path, out: Path = english.WORDS_FILE) -> None:
     )
     dictionary = replace(
         dictionary,
-        humped=key_set(word for word in words if has_inner_capital(word) and not word[:-1].isupper()),
+        camel_case=key_set(word for word in words if has_inner_capital(word) and not word[:-1].isupper()),
         jargon=jargon(counts, dictionary.words),
     )
     write_whole(out, english.words_file_content(english.EnglishWords(dictionary, foreign_words("en"))))

@@ -22,7 +22,7 @@ from spacy_oov.sources.table.spacy_tables import read_table, vectors_of
 from spacy_oov.util.arrays import Array, Network, Ragged, dots, lengths_of, unit, weighted_sums
 from spacy_oov.vectors.evidence.base import Batch, Evidence, TrainingData
 from spacy_oov.vectors.evidence.distributional.donor import Donor
-from spacy_oov.vectors.evidence.form.stems import NETWORK_FILE, Parts, Stems, weighted_vectors
+from spacy_oov.vectors.evidence.form.stems import NETWORK_FILE, FoundStems, Stems, weighted_vectors
 from spacy_oov.vectors.evidence.lexical.definition import Definition
 from spacy_oov.vectors.fitting.network import exported, new_network
 
@@ -84,12 +84,12 @@ def examples(training: TrainingData) -> tuple[Array, Array, Array, Array]:
     return owners, vectors, cues, meanings
 
 
-def _without_relatives(parts: Parts, batch: Batch) -> Parts:
+def _without_relatives(parts: FoundStems, batch: Batch) -> FoundStems:
     """Every second word that has one is left out."""
     left = (1 - parts.cues[:, 1]) * batch.letters.lengths[parts.owners]
     hidden = np.unique(parts.owners[(left < _CLOSE + 0.5) & (parts.owners % 2 == 0)])
     kept = ~np.isin(parts.owners, hidden)
-    return Parts(parts.owners[kept], parts.entries[kept], parts.cues[kept])
+    return FoundStems(parts.owners[kept], parts.entries[kept], parts.cues[kept])
 
 
 def train(owners: Array, vectors: Array, cues: Array, meanings: Array) -> Network:

@@ -31,7 +31,7 @@ _PACKS: dict[str, dict[str, Any]] = {
     "recent": {"recent": False},
     "WordNet and recent": {"wordnet": False, "recent": False},
 }
-# They need a corpus, speak of no word here, or are left out of a large English table's fit anyway.
+# They need a corpus, cover no word here, or are left out of a large English table's fit anyway.
 _UNMEASURED = ("context", "peers", "emoji", "parts", "neighbours", "translation")
 
 
@@ -64,7 +64,7 @@ class Trial:
 
 
 def where_align_helps(table: Table) -> dict[str, Any]:
-    """Hidden WordNet words without the recent pack, by what else speaks of them: their count, and ALIGN's gain."""
+    """Hidden WordNet words without the recent pack, by what else covers them: their count, and ALIGN's gain."""
     lemmas = sorted(word for word in set(wordnet_lemmas()).intersection(table.words) if word.isalpha())
     words = random.Random(0).sample(lemmas, min(4_000, len(lemmas) // 5))
     rest, truth, inputs = without(table, words), unit(lookup(table)(words)), FitInputs("en", recent=False)

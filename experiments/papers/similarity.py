@@ -26,7 +26,7 @@ from spacy_oov.vectors.stages.inducer import Inducer
 
 
 class Setting:
-    """One table and some sets. Unless it revises, a method speaks only for the words that the table lacks."""
+    """One table and some sets. Unless it revises, a method answers only for the words that the table lacks."""
 
     def __init__(self, table: Table, sets: Mapping[str, Pairs]) -> None:
         self.table, self.sets = table, sets

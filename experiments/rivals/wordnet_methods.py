@@ -67,10 +67,10 @@ class WordNetMethods:
         """Pilehvar and Collier (2017): the table words of highest personalised PageRank, with falling weights."""
         graph = adjacency(self.lexicon)
         walk = (0.85 * graph @ sparse.diags_array(1 / np.maximum(graph.sum(axis=0), 1))).astype(np.float32).tocsr()
-        # Each synset speaks through the table word that most often means it.
+        # Each synset is represented by the table word that most often means it.
         members = self.graph.member_entries
-        speaking = np.flatnonzero(np.diff(members.indptr))
-        speakers = np.asarray(members[speaking].argmax(axis=1)).ravel()
+        answered = np.flatnonzero(np.diff(members.indptr))
+        representatives = np.asarray(members[answered].argmax(axis=1)).ravel()
         known = [word for word in words if len(self.synsets(word))]
         found = {}
         for start in range(0, len(known), 128):
@@ -81,10 +81,10 @@ class WordNetMethods:
             ranks = seeds
             for _ in range(8):
                 ranks = walk @ ranks + 0.15 * seeds
-            for word, scores in zip(chunk, np.ascontiguousarray(ranks[speaking].T), strict=True):
+            for word, scores in zip(chunk, np.ascontiguousarray(ranks[answered].T), strict=True):
                 best = np.argpartition(-scores, landmarks)[:landmarks]
                 weights = 1 / np.arange(1, landmarks + 1)
-                found[word] = weights @ self.table_vectors(speakers[best[np.argsort(-scores[best])]])
+                found[word] = weights @ self.table_vectors(representatives[best[np.argsort(-scores[best])]])
         return lambda word: self._rows([found[word]] if word in found else [])
 
     def _rows(self, vectors: list[Array]) -> Array:

@@ -38,6 +38,21 @@ class Layout(NamedTuple):
         return record.line > self.header.line and any(record.cells) and record.cells != self.header.cells
 
 
+class _Candidate(NamedTuple):
+    """A row that may be the header."""
+
+    record: Record
+    known: int  # how many columns it names
+    width: int  # how many distinct cells it has
+
+    def rank(self) -> tuple[int, bool, bool, int, int]:
+        """By the columns that it names, whether it has several cells or any, and then the earliest and widest."""
+        return self.known, self.width > 1, self.width > 0, -self.record.line, self.width
+
+
+_NO_HEADER = _Candidate(Record(1, []), 0, 0)
+
+
 def read_rows(
     path: Path, columns: Columns, named: Named | None = None, *, warn: bool = False, blanks: bool = False
 ) -> Iterator[tuple[int, dict[str, str]]]:
@@ -79,10 +94,10 @@ def checked_records(path: Path, layout: Layout) -> Iterator[Record]:
 def find_layout(path: Path, columns: Columns, named: Named) -> Layout:
     sheets, named = sheets_of(path), {name: heading for name, heading in named.items() if name in columns}
     headers = [(_header(sheet, columns, named), sheet) for sheet in sheets]
-    (count, *_, header), sheet = max(headers, key=lambda item: item[0][:-1], default=((0, Record(1, [])), None))
+    (header, count, _), sheet = max(headers, key=lambda item: item[0].rank(), default=(_NO_HEADER, None))
     if sheet is None or not header.cells:
         raise InputError(f"{path} holds no rows. Write a header row that names the columns: {', '.join(columns)}.")
-    if suffix_of(path) in WORKBOOKS and len(alike := [s.name for found, s in headers if found[0] == count > 0]) > 1:
+    if suffix_of(path) in WORKBOOKS and len(alike := [s.name for found, s in headers if found.known == count > 0]) > 1:
         raise InputError(f"{path}: the sheets {', '.join(alike)} each have such columns. Save the one to read alone.")
     if not count and any(map(str.isdecimal, named.values())):
         header = Record(0, [""] * len(header.cells))
@@ -119,17 +134,18 @@ def _is_plainly(heading: str, name: str, column: Column) -> bool:
     return any(text == name or text in column.aliases for text in (heading, rest if first in column.qualifiers else ""))
 
 
-def _header(sheet: Sheet, columns: Columns, named: Named) -> tuple[int, bool, int, int, Record]:
-    """The likeliest row, last. It ranks by how many columns it names, whether it has several cells, and its place."""
-    chosen, best = set(map(_plain, filter(None, named.values()))), (0, False, -(10**9), 0, Record(1, []))
+def _header(sheet: Sheet, columns: Columns, named: Named) -> _Candidate:
+    """The row that is likeliest to be the header."""
+    chosen, best = set(map(_plain, filter(None, named.values()))), _NO_HEADER
     for record in sheet.head[:_HEADER_WITHIN]:
-        headings = set(map(_plain, filter(None, record.cells)))
-        count = sum(h in chosen or any(_is_plainly(h, *item) for item in columns.items()) for h in headings)
-        if count == 1 and best[1] and len(headings) <= best[3] and record.line > -best[2] and not chosen & headings:
-            count = 0  # a row that happens to hold the word "name", below a header that we do not know
-        if headings:
-            best = max(best, (count, len(headings) > 1, -record.line, len(headings), record), key=lambda row: row[:-1])
-        if count > 1:
+        if not (headings := set(map(_plain, filter(None, record.cells)))):
+            continue
+        known = sum(h in chosen or any(_is_plainly(h, *item) for item in columns.items()) for h in headings)
+        is_under_a_header = best.width > 1 and len(headings) <= best.width
+        if known == 1 and is_under_a_header and not chosen & headings:
+            known = 0  # a row that happens to hold the word "name", below a header that we do not know
+        best = max(best, _Candidate(record, known, len(headings)), key=_Candidate.rank)
+        if known > 1:
             break
     return best
 

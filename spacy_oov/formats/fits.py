@@ -186,6 +186,16 @@ def _speller_from_format_4(speller: Node) -> None:
     else:
         fields.pop("row_gate", None)
         fields.pop("inflected_gate", None)
+    for name in ("typo_cues", "split_cues"):
+        fields[name] = _renamed_cues(fields[name])
+    if gate := fields.get("gate"):
+        gate["fields"]["cues"] = _renamed_cues(gate["fields"]["cues"])
+    if isinstance(dictionary := fields["dictionary"], dict):
+        dictionary["fields"]["camel_case"] = dictionary["fields"].pop("humped")
     if isinstance(fields["chat"], dict):
         for form in fields["chat"]["fields"]["forms"]:
             form["fields"].pop("literal", None)
+
+
+def _renamed_cues(names: list[str]) -> list[str]:
+    return [name.replace(": speaks", ": present") for name in names]

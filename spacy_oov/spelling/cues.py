@@ -126,14 +126,14 @@ class WordCues:
         self._put("has donors", slice(None), hints.has_donors)
         for owners, vectors, cues in hints.estimates("donor"):
             self.donated[owners] = unit(vectors)
-            self._put_all("donor", owners, {"speaks": 1, "misspelt": probe(vectors), **cues})
+            self._put_all("donor", owners, {"present": 1, "misspelt": probe(vectors), **cues})
         if by_form:  # a derived word's letters say much; a typo's, little
             for _, vectors, cues in hints.estimates("form"):
                 self.guessed = unit(vectors)
                 found = {"strength": lengths_of(vectors), "misspelt": probe(vectors), **cues}
                 self.cues |= {f"form: {name}": values for name, values in found.items()}
             for owners, _, cues in hints.estimates("lemma"):
-                self._put_all("lemma", owners, {"speaks": 1, **cues})
+                self._put_all("lemma", owners, {"present": 1, **cues})
 
     def __getitem__(self, name: str) -> Array:
         return self.cues[name] if name in self.cues else np.zeros(len(self._batch.words))

@@ -47,7 +47,7 @@ class WordScores:
 @dataclass(frozen=True)
 class Dictionary:
     words: Array  # a `key_set`, with every inflection
-    humped: Array  # those that have a capital inside: "iPhone"
+    camel_case: Array  # those that have a capital inside: "iPhone"
     theirs: Array  # what recurs in the user's corpus
     usage: WordScores  # of other strings: the Zipf frequency, by wordfreq
     jargon: WordScores  # of other strings: log(1 + how often technical manuals have them)

@@ -73,7 +73,7 @@ class Speller(Vocabulary):
     row_caution: float = 0.0
     split_caution: float = 0.0
     # Added to a split's log odds if no donor has the word: its parts are then the best guess even when in doubt.
-    # It is divided by the number of cuts, since any long term can be cut into many scraps.
+    # It is divided by the number of cuts, since any long term can be cut into many fragments.
     split_bonus: float = 4.4
     # Added again if the word has no relatives in the table either, but against the word as written only.
     unrelated_bonus: float = 3.0
@@ -202,7 +202,7 @@ class Speller(Vocabulary):
         if entries is not None:
             rows = batch.space.vectors(entries.take(owners))
             cues |= {
-                "row: speaks": np.ones(len(owners)),
+                "row: present": np.ones(len(owners)),
                 "row: misspelt": self.probe(rows),
                 "row: agrees": dots(unit(rows), targets) - self.probe.likeness,
                 "row: rarer by": log_probs - log_prob(batch.space.table_index.log_ranks[entries.take(owners)]),
@@ -273,7 +273,7 @@ class Speller(Vocabulary):
         words, cues = options.splittable, options.split_cues
         if not len(words):
             return {}
-        donated, related = matrix(cues, ["donor: speaks", "lemma: speaks"], len(words)).T
+        donated, related = matrix(cues, ["donor: present", "lemma: present"], len(words)).T
         cuts = np.array([len(batch.split(i).parts) - 1 for i in words.tolist()])
         derived = np.array([self._is_derived(batch, i) for i in words.tolist()]) * bool(self.derived_caution)
         logs = self.split_network(matrix(cues, self.split_cues, len(words)))[:, 0]

@@ -26,7 +26,14 @@ _WORD_START = re.compile(r"(?:[^\s/–—\"“”„«»‘‚'’]|(?<=\w)['’
 _WORD = re.compile(r"[^\W_]+")
 _FUNCTION_WORDS = frozenset("a an and as at by for from in is of on or the to was were with".split())
 _REACH = 200  # characters before a bracket
-_LEAST_SCORE = 0.35
+_LEAST_SCORE = 0.35  # per letter
+# What a short form's letter scores, by where the long form has it.
+_INITIAL, _SHUFFLED_INITIAL = 1.0, 0.7
+_NEXT_LETTER, _LATER_LETTER = 0.85, 0.6  # after another letter of the same word
+_INSIDE_WORD, _INSIDE_FIRST_WORD = 0.3, -0.6  # of a word whose initial is not used
+_UNMATCHED_LETTER, _UNMATCHED_DIGIT = -1.0, -0.1
+_SKIPPED_WORD, _SKIPPED_SMALL_WORD = -0.6, -0.05
+_IMPOSSIBLE = -9.0
 
 
 def definitions(text: str) -> Iterator[tuple[str, int, int]]:
@@ -110,16 +117,37 @@ def _match(letters: str, words: tuple[str, ...]) -> float:
     def in_order(i: int, j: int, at: int) -> float:
         """Letters from `i` on, against words from `j` on, of which `at` letters are used up."""
         if j == len(words):
-            return sum(-0.1 if letter.isdigit() else -1.0 for letter in letters[i:])
-        unused = 0.0 if at else -0.05 if words[j] in _FUNCTION_WORDS or words[j].isdigit() else -0.6
-        options = [in_order(i, j + 1, 0) + (unused if at or j else -9)]
+            return sum(map(_unmatched, letters[i:]))
+        options = [in_order(i, j + 1, 0) + (0.0 if at else _skipped(words[j], is_first=j == 0))]
         if i < len(letters):
             if (place := words[j].find(letters[i], at)) >= 0:
-                gain = 1.0 if place == 0 else 0.85 if place == at else 0.6 if at else 0.3 if j else -0.6
-                options.append(in_order(i + 1, j, place + 1) + gain)
-            options.append(in_order(i + 1, j, at) + (-0.1 if letters[i].isdigit() else -1.0))
+                options.append(in_order(i + 1, j, place + 1) + _matched(place, at, is_first=j == 0))
+            options.append(in_order(i + 1, j, at) + _unmatched(letters[i]))
         return max(options)
 
+    if words[0][0] not in letters and letters[0] not in words[0]:
+        return _IMPOSSIBLE
     initials = [word[0] for word in words if word not in _FUNCTION_WORDS]
-    shuffled = 0.7 * len(letters) if sorted(initials) == sorted(letters) else -9.0
-    return max(in_order(0, 0, 0), shuffled) if words[0][0] in letters or letters[0] in words[0] else -9.0
+    shuffled = _SHUFFLED_INITIAL * len(letters) if sorted(initials) == sorted(letters) else _IMPOSSIBLE
+    return max(in_order(0, 0, 0), shuffled)
+
+
+def _matched(place: int, used: int, *, is_first: bool) -> float:
+    """The score of a letter at `place` in a word, of which `used` letters have been passed."""
+    if place == 0:
+        return _INITIAL
+    if place == used:
+        return _NEXT_LETTER
+    if used:
+        return _LATER_LETTER
+    return _INSIDE_FIRST_WORD if is_first else _INSIDE_WORD
+
+
+def _skipped(word: str, *, is_first: bool) -> float:
+    if is_first:
+        return _IMPOSSIBLE
+    return _SKIPPED_SMALL_WORD if word in _FUNCTION_WORDS or word.isdigit() else _SKIPPED_WORD
+
+
+def _unmatched(letter: str) -> float:
+    return _UNMATCHED_DIGIT if letter.isdigit() else _UNMATCHED_LETTER

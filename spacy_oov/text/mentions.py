@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from spacy_oov.vectors.fit import Fit
 
 _MOST_TOKENS = 5  # the tokenizer may cut a short form such as "IL-2" in three
-_EVERYDAY = math.log(1_000)  # a frequency rank
+_COMMON_LOG_RANK = math.log(1_000)  # a frequency rank
 _OPENERS = '.!?:"“\n'
 
 
@@ -25,7 +25,7 @@ def mentions(
         meanings.setdefault(_singular(short, fit.speller.language.plural), []).append((since, which))
     initials, index = {short[0] for short in meanings}, fit.table_index
     entries = zip(meanings, index.find([short.lower() for short in meanings]).tolist(), strict=True)
-    everyday = {short for short, entry in entries if entry >= 0 and index.log_ranks[entry] < _EVERYDAY}
+    everyday = {short for short, entry in entries if entry >= 0 and index.log_ranks[entry] < _COMMON_LOG_RANK}
     for first in (i for i, word in enumerate(words) if word[0] in initials):
         for end in range(min(first + _MOST_TOKENS, len(words)), first, -1):
             written = text[starts[first] : starts[end - 1] + len(words[end - 1])]

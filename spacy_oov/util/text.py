@@ -29,7 +29,7 @@ _SHAPES = "".join(
 _LETTER_RUNS = re.compile(r"([xX])\1+")
 STRETCH = re.compile(r"([^\W\d])\1\1+")  # a letter three times or more: "sooo"
 _PIECE = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
-_HUMP = re.compile(r"(?<=[a-zà-ÿ]{2})(?=[A-ZÀ-Þ])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
+_INNER_CAPITAL = re.compile(r"(?<=[a-zà-ÿ]{2})(?=[A-ZÀ-Þ])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 
 
 def fold(word: str) -> str:
@@ -85,7 +85,7 @@ def pieces(word: str) -> list[str]:
     """
     if word.islower():
         return [word] if word.isalpha() and word.isascii() else _PIECE.findall(fold(word))
-    return _PIECE.findall(fold(_HUMP.sub(" ", word)))
+    return _PIECE.findall(fold(_INNER_CAPITAL.sub(" ", word)))
 
 
 def shape(word: str) -> str:

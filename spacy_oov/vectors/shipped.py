@@ -55,6 +55,6 @@ def synset_vectors(synsets: Array) -> Array:
         if isinstance(kind, Synonyms | Definition):
             owners, places = kind.lists.entries.locate(synsets)
             weights = kind.lists.weights[places].astype(np.float64)
-            speaking, means, _ = space.means(owners, kind.lists.entries.values[places], weights)
-            vectors[speaking] += unit(means) * (1 if isinstance(kind, Synonyms) else _DEFINITION_WEIGHT)
+            answered, means, _ = space.means(owners, kind.lists.entries.values[places], weights)
+            vectors[answered] += unit(means) * (1 if isinstance(kind, Synonyms) else _DEFINITION_WEIGHT)
     return unit(vectors)

@@ -14,7 +14,7 @@ from tests.formats.test_format_2 import measure
 
 FOLDER = ROOT / "tests" / "fixtures" / "format-2-full"
 CASES = [{}, {"revise": True}, {"revise": ["typos"], "restore_pruned": True}]
-TYPOS = {"caciloler", "lubeccupen", "sofarrigon", "gogodor", "safugomut", "ticakimet", "logiman", "focuvun"}
+TYPOS = {"sofarrigon", "focuvun"}
 EDITED = [1, 2]  # the texts that have those
 TUNING = """stretch most_stretch sharpening doubt_stretch doubt_sharpening doubt_below blind_below verbatim_share
     lexicon_bonus dictionary_bonus rare_bonus own_floor fixed_floor fixed_confidence restoring_bonus restoring_sharpening
@@ -56,6 +56,12 @@ def agrees(nlp, case, expected):
     return sources == expected["labels"][case][0] and np.allclose(numbers[rows], wanted[rows], atol=1e-4)
 
 
+def stored_docs_agree(nlp, expected):
+    stored = DocBin(store_user_data=True).from_disk(FOLDER / "docs.spacy").get_docs(nlp.vocab)
+    vectors = [item._.oov_vector for doc in stored for item in (doc, *doc)]
+    return np.allclose(vectors, np.load(FOLDER / "expected.npy")[0, len(expected["words"]) :, 1:], atol=1e-4)
+
+
 @pytest.mark.parametrize("case", range(len(CASES)), ids=map(str, CASES))
 def test_a_saved_pipeline_and_its_copy(case, expected, tmp_path):
     nlp = load(CASES[case])
@@ -85,7 +91,7 @@ def test_the_fixture_notices_a_change_to_each_stored_constant(constant, pipeline
         embedder.source.stored = replace(stored, fit=changed(stored.fit, constant))
         embedder.forget()
         try:
-            return agrees(nlp, case, expected)
+            return agrees(nlp, case, expected) and (case > 0 or stored_docs_agree(nlp, expected))
         finally:
             embedder.source.stored = stored
 
@@ -95,8 +101,7 @@ def test_the_fixture_notices_a_change_to_each_stored_constant(constant, pipeline
 def test_stored_docs(expected):
     nlp = load({})
     stored = list(DocBin(store_user_data=True).from_disk(FOLDER / "docs.spacy").get_docs(nlp.vocab))
-    vectors = [item._.oov_vector for doc in stored for item in (doc, *doc)]
-    assert np.allclose(vectors, np.load(FOLDER / "expected.npy")[0, len(expected["words"]) :, 1:], atol=1e-4)
+    assert stored_docs_agree(nlp, expected)
     for doc, fresh in zip(stored, nlp.pipe(expected["texts"]), strict=True):
         assert [str(token._.oov_long_form) for token in doc] == [str(token._.oov_long_form) for token in fresh]
 

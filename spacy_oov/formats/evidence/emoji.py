@@ -36,5 +36,5 @@ class EmojiV1(Evidence):
             return []
         owners = np.array([owner for owner, _ in named])
         asked, entries = batch.table_words(owners, hashes([word for _, word in named]))
-        speaking, vectors, _ = batch.space.means(owners[asked], entries, np.ones(len(asked)))
-        return [Estimate(speaking, vectors, {})]
+        answered, vectors, _ = batch.space.means(owners[asked], entries, np.ones(len(asked)))
+        return [Estimate(answered, vectors, {})]

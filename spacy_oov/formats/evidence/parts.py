@@ -43,10 +43,10 @@ class PartsV1(Evidence):
         entries = np.concatenate([whole_entries, cut_entries])[order]
         commonness = batch.space.table_index.commonness[entries].astype(np.float64)
 
-        speaking, places = runs(owners)
+        answered, places = runs(owners)
         last = running(np.bincount(places)) - 1
-        covered = np.bincount(places, sizes) / np.bincount(words, letters.lengths)[speaking]
-        last_cues = [counts[speaking] > 1, np.log(sizes[last]), commonness[last], order[last] >= len(whole), covered]
+        covered = np.bincount(places, sizes) / np.bincount(words, letters.lengths)[answered]
+        last_cues = [counts[answered] > 1, np.log(sizes[last]), commonness[last], order[last] >= len(whole), covered]
 
         weights = np.minimum(sizes, 6) * np.exp(-0.25 * commonness)
         weights[last] = 0
@@ -56,7 +56,7 @@ class PartsV1(Evidence):
         size, common = (np.bincount(places, (weights * cue)[rest]) / totals for cue in (np.log(sizes), commonness))
         return [
             Estimate(
-                speaking, batch.space.vectors(entries[last]), dict(zip(self.slots[0].cues, last_cues, strict=True))
+                answered, batch.space.vectors(entries[last]), dict(zip(self.slots[0].cues, last_cues, strict=True))
             ),
             Estimate(modified, others, {"count": np.log(np.bincount(places)), "size": size, "commonness": common}),
         ]

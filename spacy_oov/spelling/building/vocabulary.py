@@ -73,7 +73,7 @@ def language_words(lang: str) -> LanguageWords:
     dictionary = Dictionary.empty()
     if lemmas:
         dictionary = replace(
-            dictionary_of(words, common), jargon=english.dictionary.jargon, humped=english.dictionary.humped
+            dictionary_of(words, common), jargon=english.dictionary.jargon, camel_case=english.dictionary.camel_case
         )
     word_lists.lemmas.cache_clear()
     entries: dict[str, KnownWord] = {}
@@ -136,12 +136,12 @@ def vocabulary_of(
     ordered = sorted((form for form in entries if not chat.sure(form)), key=lambda form: -entries[form].log_prob)
     log_probs, spellings, table_entries, in_lexicon = zip(*(entries[form] for form in ordered), strict=True)
     limits = np.array([*_SHORT_RANKS, np.inf])[[min(len(form), len(_SHORT_RANKS)) for form in ordered]]
-    scraps = (np.arange(len(ordered)) >= limits) * np.where(np.array(in_lexicon) & (limits > 2_000), 1.0, 2.0)
+    fragments = (np.arange(len(ordered)) >= limits) * np.where(np.array(in_lexicon) & (limits > 2_000), 1.0, 2.0)
     known = KnownWords(
         lines=np.frombuffer("\n".join(ordered).encode("utf8", "surrogatepass"), dtype=np.uint8),
         spellings=Strings.of("" if word == form else word for word, form in zip(spellings, ordered, strict=True)),
         entries=np.array(table_entries, dtype=np.int32),
-        log_probs=(np.array(log_probs) - scraps).astype(np.float16),
+        log_probs=(np.array(log_probs) - fragments).astype(np.float16),
         in_lexicon=np.array(in_lexicon),
         own=np.flatnonzero([form in own for form in ordered]).astype(np.int32),
     )

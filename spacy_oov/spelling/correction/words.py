@@ -120,7 +120,7 @@ def _described(words: list[str], plain: list[Word], lookups: Lookups) -> list[Wo
             "typed: shorter part": math.log1p(min(map(len, split), default=0)),
             "typed: rarer part": min((log_prob_of(part, vocabulary) - UNKNOWN for part in split), default=0),
             "typed: options": len(options),
-            "speller: speaks": lookups.verdicts is not None,
+            "speller: present": lookups.verdicts is not None,
             "speller: typo": typo_chance,
             "speller: split": verdict.split,
             LISTED: verdict.is_listed_typo,
@@ -164,4 +164,4 @@ def _is_searched(form: str) -> bool:
 
 def _suits_capitals(word: str, option: Option, vocabulary: Vocabulary) -> bool:
     """With a capital inside it is an identifier, unless the dictionary writes the meant word that way too."""
-    return not has_inner_capital(word) or among(keys_of(option.meant), vocabulary.dictionary.humped).item()
+    return not has_inner_capital(word) or among(keys_of(option.meant), vocabulary.dictionary.camel_case).item()

@@ -35,7 +35,7 @@ class Slot(NamedTuple):
 
 
 class Estimate(NamedTuple):
-    owners: Array  # (n,): the words of the batch that it speaks about, each once
+    owners: Array  # (n,): the words of the batch that it covers, each once
     vectors: Array  # (n, d): in the units of `Space`
     cues: Mapping[str, Array]  # each (n,)
 
@@ -115,7 +115,7 @@ class Evidence(ABC):
 
     @property
     def source(self) -> str | None:
-        """The `oov_source` of the words that it speaks about, if it has one. `sources` can then leave it out."""
+        """The `oov_source` of the words that it covers, if it has one. `sources` can then leave it out."""
         return None
 
     @classmethod

@@ -13,8 +13,12 @@ from spacy_oov.vectors.evidence.base import TrainingData
 
 _JUDGED = 160_000
 _SUSPECT = 0.5  # the probe's score from which a row near a commoner word is not trusted
-_FEW_MISSPELLINGS = 100
-_COMMON = 30_000
+_SUSPECT_ALONE = 0.8  # the same, for any other row
+_FEW_WORDS, _FEW_MISSPELLINGS = 2_000, 100
+_MOST_RIGHT_WORDS = 15_000  # to learn from
+_NEVER_DOUBTED, _COMMON = 1_000, 30_000  # ranks
+_RARER, _CLEARLY_RARER, _RANK_GAP = 4, 8, 500  # a slip's rank is that many times its word's, and so much more
+_LONG = 8  # letters
 
 
 class JudgedRows(NamedTuple):
@@ -47,39 +51,59 @@ def _probe(
 
     The probe learns from long, rare words that no lexicon knows and that are one slip from a far commoner word.
     """
-    space, letters = training.space, Letters.of(words)
+    space, ranks = training.space, np.arange(len(words))
     blank = Probe(np.zeros(space.data.shape[1], dtype=np.float32), 0.0, 0.4), np.zeros(len(words), dtype=bool)
-    if len(words) < 2_000:
+    if len(words) < _FEW_WORDS:
         return blank
-    head, unknown = Letters.of(words[: len(words) // 5]), np.flatnonzero(~listed)
-    rest = Letters.of([words[i] for i in unknown.tolist()])
-    (head_owners, head_keys), (owners, keys) = _slips(head), _slips(rest)
-    asked, meant = HashIndex.of(head_keys, head_owners).find_all(keys)
-    wrong = unknown[owners[asked]]
-    meant, wrong = meant[wrong > 4 * meant + 500], wrong[wrong > 4 * meant + 500]
-    near = np.isin(np.arange(len(words)), wrong)
-    same_ending = letters.span(letters.ends[wrong] - 2, letters.ends[wrong]) == letters.span(
-        np.maximum(letters.ends[meant] - 2, 0), letters.ends[meant]
-    )
-    same_start = letters.codes[letters.starts[wrong]] == letters.codes[letters.starts[meant]]
-    clear = (letters.lengths[wrong] >= 8) & same_ending & same_start & (wrong > 8 * meant) & ~in_lexicon[wrong]
-    wrong, first = np.unique(wrong[clear], return_index=True)
+    unknown = np.flatnonzero(~listed)
+    slips, meant = _near_commoner_words(words, unknown)
+    is_near = np.isin(ranks, slips)
+    is_clear = _are_clear(words, slips, meant) & ~in_lexicon[slips]
+    wrong, first = np.unique(slips[is_clear], return_index=True)
     if len(wrong) < _FEW_MISSPELLINGS:
         return blank
-    others = np.flatnonzero(~near & (np.arange(len(words)) > wrong.min()))
-    positives, negatives = (space.vectors(entries[part]) for part in (wrong, others[:: len(others) // 15_000 + 1]))
-    inputs = np.concatenate([positives, negatives])
+    others = np.flatnonzero(~is_near & (ranks > wrong.min()))
+    others = others[:: len(others) // _MOST_RIGHT_WORDS + 1]
+    probe = _fitted(*(space.vectors(entries[part]) for part in (wrong, others, meant[is_clear][first])))
+
+    # Without a lexicon the probe also learns what rare inflected forms look like, so it judges only rare words.
+    doubted = unknown[unknown > _NEVER_DOUBTED] if listed.any() else np.flatnonzero(is_near & (ranks > _COMMON))
+    suspect = np.zeros(len(words), dtype=bool)
+    for chosen in np.array_split(doubted, 8):
+        suspect[chosen] = probe(space.vectors(entries[chosen])) > np.where(is_near[chosen], _SUSPECT, _SUSPECT_ALONE)
+    return probe, suspect
+
+
+def _near_commoner_words(words: list[str], chosen: Array) -> tuple[Array, Array]:
+    """Pairs of ranks: one of the `chosen` words, and a far commoner word that is one slip from it."""
+    common_owners, common_keys = _slips(Letters.of(words[: len(words) // 5]))
+    owners, keys = _slips(Letters.of([words[i] for i in chosen.tolist()]))
+    asked, meant = HashIndex.of(common_keys, common_owners).find_all(keys)
+    slips = chosen[owners[asked]]
+    is_far_rarer = slips > _RARER * meant + _RANK_GAP
+    return slips[is_far_rarer], meant[is_far_rarer]
+
+
+def _are_clear(words: list[str], slips: Array, meant: Array) -> Array:
+    """A long, much rarer word that differs only inside can hardly be an inflection or another word."""
+    letters = Letters.of(words)
+
+    def ending(ranks: Array) -> Array:
+        return letters.span(np.maximum(letters.ends[ranks] - 2, 0), letters.ends[ranks])
+
+    same_start = letters.codes[letters.starts[slips]] == letters.codes[letters.starts[meant]]
+    is_long = letters.lengths[slips] >= _LONG
+    return is_long & same_start & (ending(slips) == ending(meant)) & (slips > _CLEARLY_RARER * meant)
+
+
+def _fitted(wrong: Array, right: Array, meant: Array) -> Probe:
+    """From the (n, d) rows of misspellings, the (m, d) rows of other words, and the (n, d) rows that were meant."""
+    inputs = np.concatenate([wrong, right])
     labels = (np.arange(len(inputs)) < len(wrong)).astype(np.float32)
     direction = ridge(inputs - inputs.mean(axis=0), labels[:, None], 1.0)[:, 0]
-    high, low = (float(np.mean(part @ direction)) for part in (positives, negatives))
-    likeness = float(np.median(dots(unit(positives), unit(space.vectors(entries[meant[clear][first]])))))
-    probe = Probe(direction / np.float32(high - low), -low / (high - low), likeness)
-    suspect = np.zeros(len(words), dtype=bool)
-    # Without a lexicon the probe also learns what rare inflected forms look like, so it is heard only about rare words.
-    doubted = unknown[unknown > 1_000] if listed.any() else np.flatnonzero(near & (np.arange(len(words)) > _COMMON))
-    for chosen in np.array_split(doubted, 8):
-        suspect[chosen] = probe(space.vectors(entries[chosen])) > _SUSPECT * np.where(near[chosen], 1, 1.6)
-    return probe, suspect
+    high, low = float(np.mean(wrong @ direction)), float(np.mean(right @ direction))
+    likeness = float(np.median(dots(unit(wrong), unit(meant))))
+    return Probe(direction / np.float32(high - low), -low / (high - low), likeness)
 
 
 def _slips(letters: Letters) -> tuple[Array, Array]:

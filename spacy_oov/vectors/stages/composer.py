@@ -12,6 +12,11 @@ from spacy_oov.vectors.answers import NOTHING, Answer
 from spacy_oov.vectors.stages.guesser import Guesser
 from spacy_oov.vectors.stages.readings import AS_WRITTEN, Ingredient, Reading
 
+_LIKELY = 0.5  # a reading with a higher chance is the word's main one
+_LEAST_WORTH = 0.05  # of a guess, however unsure
+_FRAGMENT, _WHOLE_WORD = 1.5, 3.0  # letters in a part, on average: from saying least of the whole to saying most
+_LEAST_WORDLIKE = 0.2
+
 
 class _Meant(NamedTuple):
     """The mix of a word's likely corrections."""
@@ -81,37 +86,54 @@ class Composer:
         return Answer(vector, "variant" if reading.is_variant else "revised", 1 - reading.typo)
 
     def _missing(self, reading: Reading) -> Answer:
-        guesses, tuning, typo, split = reading.guesses, self._tuning, reading.typo, reading.split
+        guesses = reading.guesses
         assert guesses is not None
-        vector, source = guesses.vectors[reading.place], guesses.sources[reading.place]
-        confidence, length = guesses.confidences.item(reading.place), self._fit.table_index.length
-        if source is None:
+        if (source := guesses.sources[reading.place]) is None:
             return NOTHING
-        if not typo and not split:
-            reading.ingredients = [Ingredient(AS_WRITTEN, 1, vector)]
-            return Answer(vector * length, source, min(max(confidence, 0), 1))
-        if split and tuning.split_odds != 1:
-            split = (1 - typo) * _with_odds(min(split / max(1 - typo, 1e-9), 1), tuning.split_odds)
-        # A guess is worth its confidence, where a reading is worth 1.
-        rest = (max(1 - typo - split, 0) + tuning.kept_spelling * typo * confidence**3) * max(confidence, 0.05)
-        ingredients, confidence = [Ingredient(AS_WRITTEN, rest, vector)], (1 - typo - split) * confidence
+        guess, confidence = guesses.vectors[reading.place], guesses.confidences.item(reading.place)
+        if reading.typo or reading.split:
+            return self._mixed(reading, guess, confidence, source)
+        reading.ingredients = [Ingredient(AS_WRITTEN, 1, guess)]
+        return Answer(guess * self._fit.table_index.length, source, _clipped(confidence))
+
+    def _mixed(self, reading: Reading, guess: Array, guess_confidence: float, source: str) -> Answer:
+        """The word as it is written, its corrections and its parts, each by its chance."""
+        tuning, typo, split = self._tuning, reading.typo, self._split_share(reading)
+        ingredients = [Ingredient(AS_WRITTEN, self._written_weight(typo, split, guess_confidence), guess)]
+        confidence, length = (1 - typo - split) * guess_confidence, self._fit.table_index.length
+        is_corrected = typo > _LIKELY
         if typo:
             meant = _mix_corrections(reading)
             ingredients.append(Ingredient("spelling", typo * tuning.typo_odds, meant.vector))
             # A corrected word's confidence is about the word that was meant; any other's, about the word itself.
-            confidence += typo * meant.agreement * (1 if typo > 0.5 else tuning.doubtful_correction)
+            confidence += typo * meant.agreement * (1 if is_corrected else tuning.doubtful_correction)
             length += typo * (meant.length - length)
         if split:
-            mean, sure = self._mix_parts(reading)
+            mean, parts_confidence = self._mix_parts(reading)
             ingredients.append(Ingredient("its words", split, mean))
-            confidence += split * sure
+            confidence += split * parts_confidence
         reading.ingredients = ingredients
-        mixed = _weighted_sum([(item.vector, item.weight) for item in ingredients])
-        if typo + split > 0.5 and source in self._donor_names:
+        if typo + split > _LIKELY and source in self._donor_names:
             source = "features"  # a donor lists misspellings and hashtags too, but their vectors do not come from it
-        correction = reading.meant[0][0].text if typo > 0.5 else None
-        vector = mixed * (length / size) if (size := math.sqrt(mixed.dot(mixed))) else vector * length
-        return Answer(vector, source, min(max(confidence, 0), 1), correction, split=reading.split)
+        mixed = _weighted_sum([(item.vector, item.weight) for item in ingredients])
+        size = math.sqrt(mixed.dot(mixed))
+        vector = mixed * (length / size) if size else guess * length
+        correction = reading.meant[0][0].text if is_corrected else None
+        return Answer(vector, source, _clipped(confidence), correction, split=reading.split)
+
+    def _split_share(self, reading: Reading) -> float:
+        """The chance that it is several words, with its odds against the word as written scaled by the tuning."""
+        if not reading.split or self._tuning.split_odds == 1:
+            return reading.split
+        no_typo = 1 - reading.typo
+        if_no_typo = min(reading.split / max(no_typo, 1e-9), 1)
+        return no_typo * _with_odds(if_no_typo, self._tuning.split_odds)
+
+    def _written_weight(self, typo: float, split: float, confidence: float) -> float:
+        """A guess is worth its confidence, where a correction or a part is worth 1."""
+        chance = max(1 - typo - split, 0)
+        kept = self._tuning.kept_spelling * typo * confidence**3  # the cube leaves a share only to a very sure guess
+        return (chance + kept) * max(confidence, _LEAST_WORTH)
 
     def _mix_parts(self, reading: Reading) -> tuple[Array, float]:
         """The unit mean of its words' vectors, as spaCy averages a span; and the confidence in it."""
@@ -123,10 +145,11 @@ class Composer:
         mean = _unit(_weighted_sum(found)) if found else np.zeros(self._data.shape[1], dtype=np.float32)
         if reading.text.startswith("@") and self._handle_mark is not None:
             mean = _unit(mean + tuning.handle_mark * self._handle_mark)
-        # A phrase means more than its words, and the more so if they are mere scraps of it.
-        size = sum(len(part.text) for part in reading.parts) / len(answers)
-        sure = sum(answer.confidence for answer in answers) / len(answers) * min(max((size - 1.5) / 1.5, 0.2), 1)
-        return mean, sure * (tuning.compound_confidence if reading.text.isalpha() else tuning.phrase_confidence)
+        # A phrase means more than its words, and the more so if they are only fragments.
+        mean_size = sum(len(part.text) for part in reading.parts) / len(answers)
+        wordlike = min(max((mean_size - _FRAGMENT) / (_WHOLE_WORD - _FRAGMENT), _LEAST_WORDLIKE), 1)
+        confidence = wordlike * sum(answer.confidence for answer in answers) / len(answers)
+        return mean, confidence * (tuning.compound_confidence if reading.text.isalpha() else tuning.phrase_confidence)
 
     def _rarities(self, words: Sequence[Reading]) -> Array:
         index = self._fit.table_index
@@ -146,6 +169,10 @@ def _mix_corrections(reading: Reading) -> _Meant:
     mixed = np.array(weights, dtype=np.float32) @ [vector for vector, _ in found]
     length = sum(share * length for (_, share), length in zip(found, lengths, strict=True))
     return _Meant(_unit(mixed), length, math.sqrt(mixed @ mixed))
+
+
+def _clipped(confidence: float) -> float:
+    return min(max(confidence, 0), 1)
 
 
 def _with_odds(chance: float, factor: float) -> float:

@@ -16,6 +16,8 @@ from spacy_oov.vectors.fit import Fit
 from spacy_oov.vectors.stages.estimates import Estimates, slots_of
 
 _LONG_STEM = 5  # letters; a shorter stem finds relatives by chance
+_DECIDING_SHARE = 0.5  # with this share of the weight, evidence sets the confidence alone
+_FADING = 1.5  # sharpening is whole up to a third of `verbatim_share`, and then fades
 _ALWAYS_OFFERED = ("variant", "wordnet", "recent", "corpus", "features")
 
 
@@ -94,28 +96,36 @@ class Guesser:
             self._add("translation", np.full(len(weights), tuning.translation_weight), gram, weights, pulls)
         shares = np.abs(pulls)
         shares /= np.maximum(shares.sum(axis=1), 1e-9)[:, None]
-        if tuning.fixed_confidence and shares[:, self._fixed].any():
-            # The network is blind to these. A mean of unit vectors is as long as its words agree.
-            fixed = self._fixed
-            agreement = np.sqrt(np.clip(gram[:, fixed, fixed] + 2 * gram[:, fixed, -1] + gram[:, -1:, -1], 0, 1))
-            share = shares[:, fixed].sum(axis=1)
-            sure = tuning.fixed_confidence * (shares[:, fixed] * agreement).sum(axis=1) / np.maximum(share, 1e-9)
-            confidences = confidences + np.minimum(2 * share, 1) * np.maximum(sure - confidences, 0)
-        verbatim = (shares * self._verbatim).sum(axis=1) / tuning.verbatim_share
+        confidences = self._with_fixed_evidence(confidences, shares, gram)
+        name_doubts = priors.names * doubt(confidences, tuning)
+        strengths = self._sharpening(purpose, shares, name_doubts, leaning)
+        vectors = self.space.sharpened(unit(estimates.mix(weights)), strengths)
+        if curve := self.fit.calibration:
+            confidences = np.interp(confidences, curve.inputs, curve.outputs).astype(np.float32)
+        return Guesses(batch, vectors, confidences, self._sources(batch), self._slots, estimates, pulls)
+
+    def _with_fixed_evidence(self, confidences: Array, shares: Array, gram: Array) -> Array:
+        """Raise the confidences where evidence with a fixed weight, to which the network is blind, has a share."""
+        fixed, most = self._fixed, self.fit.tuning.fixed_confidence
+        if not most or not shares[:, fixed].any():
+            return confidences
+        # A mean of unit vectors is as long as its words agree. This is |estimate + the table's mean|².
+        squares = gram[:, fixed, fixed] + 2 * gram[:, fixed, -1] + gram[:, -1:, -1]
+        agreement, share = np.sqrt(np.clip(squares, 0, 1)), shares[:, fixed].sum(axis=1)
+        promised = most * (shares[:, fixed] * agreement).sum(axis=1) / np.maximum(share, 1e-9)
+        return confidences + np.minimum(share / _DECIDING_SHARE, 1) * np.maximum(promised - confidences, 0)
+
+    def _sharpening(self, purpose: Purpose, shares: Array, name_doubts: Array, leaning: Array) -> Array:
+        """(words,): how strongly the table's main directions are damped. Not at all in the very word that was meant."""
+        tuning = self.fit.tuning
         usual = {
             Purpose.PLAIN: tuning.sharpening,
             Purpose.REVISING: tuning.revision_sharpening,
             Purpose.RESTORING: tuning.restoring_sharpening,
         }[purpose]
-        strengths = np.minimum(np.maximum(1.5 - 1.5 * verbatim, 0), 1) * (
-            usual
-            + tuning.doubt_sharpening * priors.names * doubt(confidences, tuning)
-            + tuning.stems_sharpening * leaning
-        )
-        if curve := self.fit.calibration:
-            confidences = np.interp(confidences, curve.inputs, curve.outputs).astype(np.float32)
-        vectors = self.space.sharpened(unit(estimates.mix(weights)), strengths)
-        return Guesses(batch, vectors, confidences, self._sources(batch), self._slots, estimates, pulls)
+        strengths = usual + tuning.doubt_sharpening * name_doubts + tuning.stems_sharpening * leaning
+        verbatim = (shares * self._verbatim).sum(axis=1) / tuning.verbatim_share
+        return np.clip(_FADING * (1 - verbatim), 0, 1) * strengths
 
     def _lean_on_stems(self, batch: Batch, gram: Array, weights: Array, pulls: Array, confidences: Array) -> Array:
         """Add to the stems' `weights` and `pulls`, and return how much, from 0 to 1.
@@ -134,7 +144,7 @@ class Guesser:
         return leaning
 
     def _add(self, name: str, amounts: Array, gram: Array, weights: Array, pulls: Array) -> None:
-        """Give a slot more weight where it speaks: `amounts` (words,) of all that is there."""
+        """Give a slot more weight where it has an estimate: `amounts` (words,) of all that is there."""
         if (slot := self._places.get(name)) is not None and amounts.any():
             lengths = slot_lengths(gram)[:, slot]
             added = amounts * mixed_length(weights, gram) * (lengths > 0)

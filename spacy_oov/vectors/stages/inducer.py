@@ -12,7 +12,7 @@ from spacy_oov.vectors.settings import Settings
 from spacy_oov.vectors.stages.composer import Composer
 from spacy_oov.vectors.stages.guesser import Contribution, Guesser, Purpose
 from spacy_oov.vectors.stages.reader import Reader
-from spacy_oov.vectors.stages.readings import AS_WRITTEN, Reading, Role
+from spacy_oov.vectors.stages.readings import AS_WRITTEN, Reading, Reason
 from spacy_oov.vectors.stages.reviser import Reviser
 
 _CHUNK = 1_024  # words
@@ -38,7 +38,7 @@ class Inducer:
         """`rows` has each word's own, or -1. A missing word below `min_confidence` gets no vector."""
         least = self.settings.min_confidence
         found = zip(
-            self._run([Reading(word, Role.ASKED, row) for word, row in zip(words, rows, strict=True)]),
+            self._run([Reading(word, Reason.ASKED, row) for word, row in zip(words, rows, strict=True)]),
             rows,
             strict=True,
         )
@@ -50,20 +50,20 @@ class Inducer:
 
     def vectors_of(self, words: Sequence[str]) -> Answers:
         """For any words, whether or not the table has them, and however doubtful."""
-        readings = [Reading(word, Role.ASKED) for word in dict.fromkeys(words)]
+        readings = [Reading(word, Reason.ASKED) for word in dict.fromkeys(words)]
         self.reader.find_rows(readings)
         found = dict(zip(dict.fromkeys(words), self._run(readings), strict=True))
         return Answers.of([found[word] for word in words], self.space.data.shape[1])
 
     def as_written(self, words: Sequence[str]) -> Answers:
         """As `vectors_of`, for words that are known to be no typos."""
-        readings = [Reading(word, Role.ASKED, is_right=True) for word in words]
+        readings = [Reading(word, Reason.ASKED, is_right=True) for word in words]
         self.reader.find_rows(readings)
         return Answers.of(list(self._run(readings)), self.space.data.shape[1])
 
     def contributions(self, word: str, row: int = -1) -> list[Contribution]:
         """What went into a word's vector, heaviest first, from the trace of its pass."""
-        self._forward([reading := Reading(word, Role.ASKED, row)], traced=True)
+        self._forward([reading := Reading(word, Reason.ASKED, row)], traced=True)
         found = []
         for name, weight, vector in reading.ingredients:
             if name != AS_WRITTEN:

@@ -11,7 +11,7 @@ from spacy_oov.util.text import MAX_LENGTH, can_have_vector, fold
 from spacy_oov.vectors.evidence.base import Batch
 from spacy_oov.vectors.settings import Settings
 from spacy_oov.vectors.stages.guesser import Guesser
-from spacy_oov.vectors.stages.readings import Reading, Role
+from spacy_oov.vectors.stages.readings import Reading, Reason
 
 _LEAST_SHARE = 0.1  # of a word's corrections, those less likely than this are left out of the mix
 _LEAST_OPTION = 0.05  # a word with a lower chance of being a typo is none in any context
@@ -24,12 +24,12 @@ class Plan:
 
     readings: list[Reading]
     missing: list[tuple[list[Reading], Batch]] = field(default_factory=list)  # those that have no row to go by
-    _needed: dict[tuple[str, Role], Reading] = field(default_factory=dict)
+    _needed: dict[tuple[str, Reason], Reading] = field(default_factory=dict)
 
-    def need(self, text: str, role: Role, row: int = -1) -> Reading:
-        if (text, role) not in self._needed:
-            self._needed[text, role] = Reading(text, role, row)
-        return self._needed[text, role]
+    def need(self, text: str, reason: Reason, row: int = -1) -> Reading:
+        if (text, reason) not in self._needed:
+            self._needed[text, reason] = Reading(text, reason, row)
+        return self._needed[text, reason]
 
     def next_round(self) -> list[Reading]:
         fresh, self._needed = list(self._needed.values()), {}
@@ -73,14 +73,14 @@ class Reader:
     def _read_round(self, readings: list[Reading], plan: Plan) -> None:
         for reading in readings:
             if len(reading.text) > MAX_LENGTH and reading.row < 0 and len(words := reading.text.split()) > 1:
-                reading.split, reading.parts = 1.0, [plan.need(word, Role.PART) for word in words]
+                reading.split, reading.parts = 1.0, [plan.need(word, Reason.PART) for word in words]
         readings = [reading for reading in readings if reading.row >= 0 or can_have_vector(reading.text)]
         if self._own:
             for reading in readings:
                 reading.concepts = self.concepts(reading.text)
             readings = [reading for reading in readings if not reading.concepts]
         readings = [reading for reading in readings if not self._read_chat(reading, plan)]
-        if self.corrects_rows and (listed := [r for r in readings if r.row >= 0 and r.role != Role.MEANT]):
+        if self.corrects_rows and (listed := [r for r in readings if r.row >= 0 and r.reason != Reason.MEANT]):
             self._judge_rows(listed, self._index.find([reading.text for reading in listed]), plan)
         if unlisted := [reading for reading in readings if reading.row < 0]:
             batch = self._guesser.batch([reading.text for reading in unlisted])
@@ -94,10 +94,10 @@ class Reader:
     def _read_chat(self, reading: Reading, plan: Plan) -> bool:
         """Does this settle it? A chat form without a row goes on to get evidence of its own, like any missing word."""
         may_change = self.corrects_rows if reading.row >= 0 else "features" in self._guesser.sources
-        chat = self._chat.sure(reading.text) if may_change and reading.role in (Role.ASKED, Role.PART) else None
+        chat = self._chat.sure(reading.text) if may_change and reading.reason in (Reason.ASKED, Reason.PART) else None
         if chat and not self._is_settled(reading):
             reading.typo, reading.options = _CHAT_CHANCE, ((chat.meant, _CHAT_CHANCE),)
-            reading.meant = [(plan.need(chat.meant, Role.PART if " " in chat.meant else Role.PLAIN), 1.0)]
+            reading.meant = [(plan.need(chat.meant, Reason.PART if " " in chat.meant else Reason.PLAIN), 1.0)]
         return bool(reading.typo) and reading.row >= 0
 
     def _find_variants(self, readings: list[Reading], batch: Batch, plan: Plan) -> bool:
@@ -126,15 +126,15 @@ class Reader:
 
     def _spell(self, readings: list[Reading], batch: Batch, plan: Plan) -> None:
         speller, least = self._fit.speller, self._fit.tuning.least_chance
-        if "features" not in self._guesser.sources or all(r.role == Role.PLAIN for r in readings):
+        if "features" not in self._guesser.sources or all(r.reason == Reason.PLAIN for r in readings):
             return
         corrections, splits = speller.read(batch, batch.hints(self._guesser.evidence))
         joined_first = self._fit.tuning.joined_first
         for i, reading in enumerate(readings):
-            if reading.role == Role.PLAIN or reading.typo or reading.text in self.protected:
+            if reading.reason == Reason.PLAIN or reading.typo or reading.text in self.protected:
                 continue
             if nouns := speller.language.gender_words(reading.text):
-                reading.split, reading.parts = 1.0, [plan.need(noun, Role.PLAIN) for noun in nouns]
+                reading.split, reading.parts = 1.0, [plan.need(noun, Reason.PLAIN) for noun in nouns]
                 continue
             if (joined_first or i not in corrections) and speller.is_joined(batch, i):
                 reading.split = 1.0
@@ -143,8 +143,11 @@ class Reader:
                 if i in corrections:
                     self._correct(reading, corrections[i], least, plan)
             if reading.split:
-                words, role = reading.text.split(), Role.PART if reading.role == Role.ASKED else Role.PLAIN
-                reading.parts = [plan.need(word, role) for word in (words if len(words) > 1 else batch.split(i).parts)]
+                words = reading.text.split()
+                reason = Reason.PART if reading.reason == Reason.ASKED else Reason.PLAIN
+                reading.parts = [
+                    plan.need(word, reason) for word in (words if len(words) > 1 else batch.split(i).parts)
+                ]
 
     def _correct(self, reading: Reading, found: list[tuple[int, float]], least: float, plan: Plan) -> None:
         known, total = self._fit.speller.known, sum(chance for _, chance in found)
@@ -158,6 +161,6 @@ class Reader:
         for place, chance in found:
             if chance / total >= _LEAST_SHARE:
                 entry = known.entries.item(place)
-                role, row = (Role.MEANT, self._index.rows.item(entry)) if entry >= 0 else (Role.PLAIN, -1)
-                meant.append((plan.need(known.spelt(place), role, row), chance / total))
+                reason, row = (Reason.MEANT, self._index.rows.item(entry)) if entry >= 0 else (Reason.PLAIN, -1)
+                meant.append((plan.need(known.spelt(place), reason, row), chance / total))
         reading.meant = meant

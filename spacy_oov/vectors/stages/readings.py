@@ -10,8 +10,8 @@ from spacy_oov.vectors.answers import NOTHING, Answer
 from spacy_oov.vectors.stages.guesser import Guesses
 
 
-class Role(Enum):
-    """Why a string is read. Each needs only strings of a later role, so reading comes to an end."""
+class Reason(Enum):
+    """Why a string is read. Each needs only strings of a later reason, so reading comes to an end."""
 
     ASKED = auto()
     PART = auto()  # of a string that was asked for: it may be a hashtag itself
@@ -31,7 +31,7 @@ AS_WRITTEN = "as written"  # the ingredient that comes from the evidence about t
 @dataclass(slots=True, eq=False)
 class Reading:
     text: str
-    role: Role
+    reason: Reason
     row: int = -1  # its own, or that of the table word that it is a variant of
     is_right: bool = False  # its document says that it is no typo
     # Stage 1, read.

@@ -11,7 +11,7 @@ from spacy_oov.util.hashing import HashIndex, hashes
 from spacy_oov.vectors.evidence.base import Batch, Estimate, Evidence, Slot, TrainingData
 
 _MOST_WORDS = 200_000
-_MOST_TEACHERS = 60_000
+_MOST_EXAMPLES = 60_000
 _CHUNK = 4_096
 _PENALTY = 0.5
 _SHRINKAGE = np.array([1, 3, 3], dtype=np.float32)  # pulls a word seen once or twice towards the usual context
@@ -66,14 +66,14 @@ class CorpusWords:
         table_index = training.space.table_index
         heard = np.argsort(-contexts.counts, kind="stable")
         heard = heard[contexts.weights[heard, 0] > 0]
-        teachers = heard[contexts.entries[heard] >= 0][:_MOST_TEACHERS]
-        words = np.concatenate([teachers, heard[contexts.entries[heard] < 0][:_MOST_WORDS]])
-        entries, forms = contexts.entries[teachers], [contexts.forms[i] for i in words.tolist()]
+        examples = heard[contexts.entries[heard] >= 0][:_MOST_EXAMPLES]
+        words = np.concatenate([examples, heard[contexts.entries[heard] < 0][:_MOST_WORDS]])
+        entries, forms = contexts.entries[examples], [contexts.forms[i] for i in words.tolist()]
         counts = contexts.counts[words].astype(np.float32)
-        truth, trust = training.space.vectors(entries), np.minimum(counts[: len(teachers)], 20) / 20
+        truth, trust = training.space.vectors(entries), np.minimum(counts[: len(examples)], 20) / 20
         # A table word is kept only if it trains the combiner or has lost its own vector.
         wanted = ~np.isin(entries, training.entries) | table_index.shared[table_index.rows[entries]]
-        kept = np.concatenate([np.flatnonzero(wanted), np.arange(len(teachers), len(words))])
+        kept = np.concatenate([np.flatnonzero(wanted), np.arange(len(examples), len(words))])
         vectors, index = _mapped(contexts, words, truth, trust), HashIndex.of(hashes(forms)[kept])
         return cls(forms, vectors, counts, contexts.weights[words, 0], truth, trust, kept, index)
 

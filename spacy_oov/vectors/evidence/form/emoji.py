@@ -69,11 +69,11 @@ class Emoji(Evidence):
         if not pairs:
             return []
         owners, lists = np.array(pairs).T
-        speaking, vectors = self._mean(batch, owners, lists)
-        opposed = np.isin(owners, speaking) & (self.opposites[lists] >= 0)
+        answered, vectors = self._mean(batch, owners, lists)
+        opposed = np.isin(owners, answered) & (self.opposites[lists] >= 0)
         contrasted, opposite = self._mean(batch, owners[opposed], self.opposites[lists[opposed]])
-        vectors[speaking.searchsorted(contrasted)] -= _CONTRAST * opposite
-        return [Estimate(speaking, unit(vectors) * np.float32(0.6), {})]
+        vectors[answered.searchsorted(contrasted)] -= _CONTRAST * opposite
+        return [Estimate(answered, unit(vectors) * np.float32(0.6), {})]
 
     def _mean(self, batch: Batch, owners: Array, lists: Array) -> tuple[Array, Array]:
         asked, places = self.lists.entries.locate(lists)

@@ -90,14 +90,14 @@ class Lemma(Evidence):
         order, ranks = ranked(owners, scores)
         best, kept = order[ranks == 0], order[ranks < 8]
         weights = np.exp(scores[kept] - 8)
-        speaking, relatives, totals = batch.space.means(owners[kept], entries[kept], weights)
+        answered, relatives, totals = batch.space.means(owners[kept], entries[kept], weights)
         _, places = runs(owners[kept])
-        shifts = self.shifts.weighted_sums(places, rules[kept], weights / totals[places], len(speaking))
+        shifts = self.shifts.weighted_sums(places, rules[kept], weights / totals[places], len(answered))
         cues = {"likeness": self.likeness[rules[best]], "stem": np.log(stems[best]), "commonness": commonness[best]}
         return [
-            Estimate(speaking, batch.space.vectors(entries[best]), cues),
-            Estimate(speaking, relatives, {"support": np.log(totals)}),
-            Estimate(speaking, shifts, {}),
+            Estimate(answered, batch.space.vectors(entries[best]), cues),
+            Estimate(answered, relatives, {"support": np.log(totals)}),
+            Estimate(answered, shifts, {}),
         ]
 
 

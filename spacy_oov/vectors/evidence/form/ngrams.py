@@ -57,16 +57,16 @@ class Form(Evidence):
         size = len(batch.words)
         owners, keys, sizes = _features(batch.words, batch.forms)
         asked, features = self.index.find_all(keys)
-        speaking = owners[asked]
-        vectors = self.weights.weighted_sums(speaking, features, _strengths(speaking), size)
+        answered = owners[asked]
+        vectors = self.weights.weighted_sums(answered, features, _strengths(answered), size)
         # How much of the word is familiar, per n-gram size: keyboard mash shows here.
         kinds = len(_SIZES) + 1
-        found = np.bincount(speaking * kinds + sizes[asked], minlength=size * kinds).reshape(size, kinds)
+        found = np.bincount(answered * kinds + sizes[asked], minlength=size * kinds).reshape(size, kinds)
         lengths = batch.letters.lengths
         familiar = found[:, :-1] / np.maximum(lengths[:, None] + 3 - _SIZES, 1)
         cues = dict(zip(_FAMILIAR, familiar.T, strict=True))
         cues |= {name: np.fromiter(map(test, batch.words), bool, size) for name, test in _LOOKS.items()}
-        rarity = np.bincount(speaking, np.log1p(features), minlength=size) / np.maximum(found.sum(axis=1), 1)
+        rarity = np.bincount(answered, np.log1p(features), minlength=size) / np.maximum(found.sum(axis=1), 1)
         return [Estimate(np.arange(size), vectors, cues | {"length": np.log(lengths), "rarity": rarity})]
 
 

@@ -33,10 +33,10 @@ class Parts(Evidence):
         owners, sizes = words[found], letters.lengths[found]
         commonness = batch.space.table_index.commonness[entries].astype(np.float64)
 
-        speaking, places = runs(owners)
+        answered, places = runs(owners)
         last = running(np.bincount(places)) - 1
-        covered = np.bincount(places, sizes) / batch.letters.lengths[speaking]
-        marked = np.array([split.pieces > 1 for split in splits])[speaking]
+        covered = np.bincount(places, sizes) / batch.letters.lengths[answered]
+        marked = np.array([split.pieces > 1 for split in splits])[answered]
         cues = {"marked": marked, "size": np.log(sizes[last]), "commonness": commonness[last], "covered": covered}
 
         weights = np.minimum(sizes, 6) * np.exp(-0.25 * commonness)
@@ -46,6 +46,6 @@ class Parts(Evidence):
         places = modified.searchsorted(owners[rest])
         size, common = (np.bincount(places, (weights * cue)[rest]) / totals for cue in (np.log(sizes), commonness))
         return [
-            Estimate(speaking, batch.space.vectors(entries[last]), cues),
+            Estimate(answered, batch.space.vectors(entries[last]), cues),
             Estimate(modified, others, {"count": np.log(np.bincount(places)), "size": size, "commonness": common}),
         ]

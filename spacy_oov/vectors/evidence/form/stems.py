@@ -25,7 +25,7 @@ _LONG_STEM = 8  # letters; from here on a word is found by its whole, and needs 
 _SAMPLE = 40_000
 
 
-class Parts(NamedTuple):
+class FoundStems(NamedTuple):
     """Some words' stems, sorted by word."""
 
     owners: Array
@@ -85,17 +85,17 @@ class Stems(Evidence):
         if not len(owners):
             return []
         weights = np.exp(np.minimum(self.network(cues)[:, 0], 10), dtype=np.float64)
-        speaking, places = runs(owners)
+        answered, places = runs(owners)
         totals = np.bincount(places, weights)
-        vectors = weighted_vectors(batch, places, entries, weights / totals[places], len(speaking))
+        vectors = weighted_vectors(batch, places, entries, weights / totals[places], len(answered))
         covered = np.bincount(places, cues[:, 0])
         return [
             Estimate(
-                speaking, vectors, {"support": np.log(totals), "covered": covered, "agreement": lengths_of(vectors)}
+                answered, vectors, {"support": np.log(totals), "covered": covered, "agreement": lengths_of(vectors)}
             )
         ]
 
-    def parts(self, batch: Batch) -> Parts:
+    def parts(self, batch: Batch) -> FoundStems:
         """Of each word's stems, those that lie in no longer one, and then the longest others."""
         owners, stems, starts, ends = self._matches(batch.letters)
         entries = self.entries[stems]
@@ -136,7 +136,7 @@ class Stems(Evidence):
         ]
         order, ranks = ranked(owners, _LONGEST * is_outer + sizes - cuts / 2)
         kept = order[ranks < _MOST_PARTS]
-        return Parts(owners[kept], entries[kept], np.array(cues, dtype=np.float32).T[kept])
+        return FoundStems(owners[kept], entries[kept], np.array(cues, dtype=np.float32).T[kept])
 
     def _matches(self, letters: Letters) -> tuple[Array, Array, Array, Array]:
         """Each stem that stands in a word: the word, the stem, and where it starts and ends."""
@@ -152,11 +152,11 @@ class Stems(Evidence):
 def weighted_vectors(batch: Batch, owners: Array, entries: Array, weights: Array, size: int) -> Array:
     """(size, d): each of the sorted `owners`' weighted sum of some stems' words."""
     vectors, listed = np.zeros((size, batch.space.data.shape[1]), dtype=np.float32), entries >= 0
-    speaking, means, totals = batch.space.means(owners[listed], entries[listed], weights[listed])
-    vectors[speaking] = means * totals[:, None]
+    answered, means, totals = batch.space.means(owners[listed], entries[listed], weights[listed])
+    vectors[answered] = means * totals[:, None]
     if batch.recent is not None and not listed.all():
-        speaking, places = runs(owners[~listed])
-        vectors[speaking] += batch.recent.sums(places, ~entries[~listed], weights[~listed], len(speaking))
+        answered, places = runs(owners[~listed])
+        vectors[answered] += batch.recent.sums(places, ~entries[~listed], weights[~listed], len(answered))
     return vectors
 
 
