@@ -15,7 +15,7 @@ import spacy_oov
 from experiments.assets import asset
 from experiments.command import run
 from experiments.datasets.job_data import read_misspellings
-from experiments.results import CORRECTING, Results
+from experiments.results import Results
 from experiments.rivals.simple_tools import spell_checked
 from spacy_oov.training.tagged import Sentence, read_tagged
 from spacy_oov.util.arrays import Array
@@ -64,7 +64,7 @@ def _measure(model: str, who: str, texts: dict[str, list[Sentence]]) -> dict[str
 
 def assisted(data: Path, out: Path) -> None:
     """Needs en_core_web_sm and en_core_web_lg."""
-    results = Results(out, {}, uses=CORRECTING)
+    results = Results(out, {})
     texts = {name: read_tagged(asset(data, file))[:_MOST_SENTENCES] for name, file in TEXTS.items()}
     texts["EWT with typos"] = with_typos(
         texts["EWT"], read_misspellings(asset(data, "noise/wikipedia-misspellings.txt"))

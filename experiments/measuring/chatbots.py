@@ -13,7 +13,7 @@ from spacy.language import Language
 from experiments.assets import asset
 from experiments.command import run
 from experiments.datasets.job_data import read_intents
-from experiments.results import CORRECTING, TRAINING, Results
+from experiments.results import Results
 from experiments.rivals import text_encoders
 from spacy_oov.pipeline.loading import expand, load_pipeline
 from spacy_oov.training.classifier.component import doc_features
@@ -72,7 +72,7 @@ def scores(method: Method, train: Labelled, test: Labelled, most: int) -> dict[s
 
 def chatbots(data: Path, out: Path) -> None:
     """Needs the rivals."""
-    results = Results(out, {}, uses=(*TRAINING, *CORRECTING))
+    results = Results(out, {})
     methods: dict[str, Method] = {
         "Letter TF-IDF and logistic regression": by_letters,
         "spacy-oov, builtin": partial(with_our_head, _ours),

@@ -17,7 +17,7 @@ from spacy.util import fix_random_seed, load_model_from_config, minibatch
 from experiments.command import run
 from experiments.datasets import classification_data
 from experiments.datasets.classification_data import Labelled
-from experiments.results import CORRECTING, TRAINING, Results
+from experiments.results import Results
 
 SETS = {"ohsumed": "Ohsumed", "bbc": "BBC", "sst2": "SST-2", "imdb": "IMDB"}
 SIZES = (100, 1_000, 0)  # 0 is all
@@ -69,7 +69,7 @@ def accuracy(method: str, train: Labelled, test: Labelled) -> float:
 
 def classifiers(data: Path, out: Path, seeds: int = 3) -> None:
     """Each seed draws other examples. With all of them there is one run."""
-    results = Results(out, {"words": _MOST_WORDS, "tested": _MOST_TESTED}, uses=(*TRAINING, *CORRECTING))
+    results = Results(out, {"words": _MOST_WORDS, "tested": _MOST_TESTED})
     for name, title in SETS.items():
         splits = classification_data.load(data, name)
         pool, test = (

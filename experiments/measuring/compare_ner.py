@@ -12,7 +12,7 @@ from experiments.assets import asset
 from experiments.command import run
 from experiments.datasets.convert import save_docs
 from experiments.measuring.jobs import ENTITIES
-from experiments.results import TRAINING, Results, label
+from experiments.results import Results, label
 from experiments.scoring import span_f1
 from experiments.training import trained, variant
 from spacy_oov.training.tagged import entity_docs, read_entities
@@ -41,7 +41,7 @@ def _score(corpus: Path, overrides: dict[str, Any]) -> dict[str, float]:
 
 def compare_ner(data: Path, out: Path, model: str = "en_core_web_lg", seeds: int = 3, steps: int = 1_000) -> None:
     """Train configs/ner.cfg on BC5CDR and WNUT-17, and test on their dev sets."""
-    results = Results(out, {"model": label(model), "steps": steps}, uses=TRAINING)
+    results = Results(out, {"model": label(model), "steps": steps})
     for name, (train, test) in ENTITIES.items():
         with tempfile.TemporaryDirectory() as folder:
             pool, tested = (entity_docs(read_entities(asset(data, file)), Vocab()) for file in (train, test))

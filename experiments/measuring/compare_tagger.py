@@ -11,7 +11,7 @@ from typer import Option
 
 from experiments.assets import asset
 from experiments.command import run
-from experiments.results import TRAINING, Results, label
+from experiments.results import Results, label
 from experiments.training import predicted_tags, trained, variant
 from spacy_oov.training.tagged import Sentence, read_tagged
 
@@ -58,7 +58,6 @@ def compare_tagger(
             "steps": steps,
             "other": other_test and label(other_test),
         },
-        uses=TRAINING,
     )
     others = {"other": read_tagged(asset(data, other_test))} if other_test else {}
     for seed in range(seeds):

@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from experiments.assets import asset
 from experiments.command import run
 from experiments.datasets.running_text import Checked, read_checked
-from experiments.results import CORRECTING, Results
+from experiments.results import Results
 from experiments.rivals.simple_tools import spell_checked
 from spacy_oov.pipeline.loading import add_context, expand, load_pipeline
 from spacy_oov.training.tagged import read_entities, read_tagged
@@ -57,7 +57,7 @@ def false_corrections(nlp: Language, sentences: Sequence[Checked], missing: set[
 
 def corrections(data: Path, out: Path) -> None:
     """Needs en_core_web_lg and de_core_news_lg."""
-    results, path = Results(out, {}, uses=CORRECTING), partial(asset, data)
+    results, path = Results(out, {}), partial(asset, data)
 
     @cache
     def pipeline(model: str) -> Language:

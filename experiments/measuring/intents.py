@@ -15,7 +15,7 @@ from experiments.assets import asset
 from experiments.command import run
 from experiments.datasets.job_data import read_intents
 from experiments.measuring.jobs import text_vectors
-from experiments.results import CORRECTING, Results
+from experiments.results import Results
 from experiments.rivals import text_encoders
 from experiments.rivals.text_encoders import Encode
 from spacy_oov.pipeline.loading import load_pipeline
@@ -81,7 +81,7 @@ def accuracies(
 
 def intents(data: Path, out: Path) -> None:
     """Needs en_core_web_lg and the rivals."""
-    results, plain = Results(out, {}, uses=CORRECTING), cache(lambda: load_pipeline("en_core_web_lg", trained=False))
+    results, plain = Results(out, {}), cache(lambda: load_pipeline("en_core_web_lg", trained=False))
     train, test = (read_intents(asset(data, f"intents/banking77-{part}.csv")) for part in ("train", "test"))
     fixed: dict[str, Callable[[Sequence[str]], Encode]] = {
         "en_core_web_lg alone": lambda _: partial(text_vectors, plain()),

@@ -15,7 +15,7 @@ from experiments.assets import asset
 from experiments.command import run
 from experiments.measuring.jobs import text_vectors
 from experiments.measuring.taggers import trained_score
-from experiments.results import CORRECTING, TRAINING, Results
+from experiments.results import Results
 from experiments.scoring import correlations
 from spacy_oov.cli.reports.pairs import read_pairs
 from spacy_oov.pipeline.loading import add_context, expand, load_pipeline
@@ -65,7 +65,7 @@ def tagging(lang: str, path: Path, seed: int, *, is_ours: bool) -> float:
 
 def languages(data: Path, out: Path) -> None:
     """Needs the pipelines in `MODELS`."""
-    results = Results(out, {}, uses=(*CORRECTING, *TRAINING))
+    results = Results(out, {})
     for lang in MODELS:
         if lang != "de":
             results.get(

@@ -12,7 +12,7 @@ import spacy_oov
 from experiments.assets import asset
 from experiments.command import run
 from experiments.datasets.catalogues import grouped, read_id_pairs
-from experiments.results import SEARCHING, Results
+from experiments.results import Results
 from experiments.rivals import text_encoders
 from experiments.rivals.text_encoders import Encode
 
@@ -54,7 +54,7 @@ def _rejections(embedder: spacy_oov.Embedder, catalogue: Pairs, mentions: Pairs)
 
 def linking(data: Path, out: Path) -> None:
     """Needs en_core_web_lg and the rivals."""
-    results, large = Results(out, {}, uses=SEARCHING), cache(lambda: spacy_oov.load("en_core_web_lg", revise=True))
+    results, large = Results(out, {}), cache(lambda: spacy_oov.load("en_core_web_lg", revise=True))
     methods: dict[str, Callable[[Pairs, Pairs], object]] = {
         "Letter TF-IDF": partial(_rival, text_encoders.letter_tfidf),
         "WordLlama": partial(_rival, lambda _: text_encoders.word_llama()),

@@ -15,7 +15,7 @@ from spacy.vocab import Vocab
 
 from experiments.assets import asset
 from experiments.command import run
-from experiments.results import TRAINING, Results
+from experiments.results import Results
 from spacy_oov.training.config import patch, read_table_rows
 from spacy_oov.training.tagged import entity_docs, read_entities, read_tagged, tagged_docs
 
@@ -65,7 +65,7 @@ def _docs(path: Path) -> list[Doc]:
 
 
 def taggers(data: Path, out: Path, seeds: int = 3) -> None:
-    results = Results(out, {"tasks": {name: task[2:] for name, task in TASKS.items()}}, uses=TRAINING)
+    results = Results(out, {"tasks": {name: task[2:] for name, task in TASKS.items()}})
     for seed in range(seeds):
         for task in TASKS:
             for who in ("table", "builtin", "en_core_web_lg"):

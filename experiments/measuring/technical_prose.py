@@ -15,7 +15,7 @@ from experiments.assets import asset
 from experiments.building.corrector_data import is_unseen
 from experiments.building.english_words import listed_typos
 from experiments.command import run
-from experiments.results import CORRECTING, Results
+from experiments.results import Results
 from spacy_oov.files.disk import read_lines
 from spacy_oov.pipeline.loading import add_context, expand, load_pipeline
 from spacy_oov.util.text import cased_like
@@ -64,7 +64,7 @@ def with_unseen_typos(texts: Iterable[str]) -> list[tuple[str, str]]:
 
 
 def technical_prose(data: Path, out: Path) -> None:
-    results, rows = Results(out, {}, uses=CORRECTING), read_lines(asset(data, "noise/peps.jsonl"))
+    results, rows = Results(out, {}), read_lines(asset(data, "noise/peps.jsonl"))
     pairs = [(row["text"], row["right"]) for row in (json.loads(line) for _, line in rows)]
     for name, correct in {"codespell's list": by_codespell, "spacy-oov, builtin": by_us}.items():
         results.get(name, partial(scores, correct, pairs))

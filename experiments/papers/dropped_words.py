@@ -15,7 +15,7 @@ from typer import Option
 
 from experiments.command import run
 from experiments.datasets import classification_data
-from experiments.results import TRAINING, Results, label
+from experiments.results import Results, label
 from experiments.rivals.single_evidence import alone
 from spacy_oov.cli.reports.evaluation import lookup
 from spacy_oov.pipeline.loading import load_pipeline
@@ -106,7 +106,7 @@ def dropped_words(
     rows: Annotated[list[str] | None, Option("--row", help="By default, all four.")] = None,
 ) -> None:
     """Each data set has one random draw of dropped words per share, which all rows and seeds use."""
-    results = Results(out, {"model": label(model), "caps": CAPS}, uses=TRAINING)
+    results = Results(out, {"model": label(model), "caps": CAPS})
     nlp = load_pipeline(model, trained=False)
     full = table_of(nlp)
 

@@ -17,7 +17,7 @@ from experiments.assets import asset
 from experiments.command import run
 from experiments.datasets.convert import save_docs, tagged_docs
 from experiments.datasets.tagging_data import wsj_sample
-from experiments.results import TRAINING, Results, label
+from experiments.results import Results, label
 from experiments.rivals.log_linear import train_log_linear
 from experiments.training import predicted_tags, trained
 from spacy_oov.training.tagged import Sentence, read_tagged
@@ -70,7 +70,7 @@ def _neighbours(nlp: Language, words: list[str]) -> dict[str, list[str]]:
 
 def feature_taggers(data: Path, out: Path, train: str, dev: str, test: str, seeds: int = 3, wsj: bool = True) -> None:
     """Run the three taggers on TRAIN, DEV and TEST, and on nltk's WSJ sample."""
-    results = Results(out, {"files": [*map(label, (train, dev, test))]}, uses=TRAINING)
+    results = Results(out, {"files": [*map(label, (train, dev, test))]})
     corpora = {"main": [read_tagged(asset(data, name)) for name in (train, dev, test)]}
     corpora |= {"wsj": wsj_sample()} if wsj else {}
     for name, parts in corpora.items():

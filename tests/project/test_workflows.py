@@ -13,7 +13,7 @@ from weasel.util import load_project_config
 
 import spacy_oov
 from experiments.assets import nltk_file
-from experiments.results import Results, stale_rows
+from experiments.results import Results, stamp
 from experiments.rivals.corpus_vectors import downsampled
 from spacy_oov.cli.shared import unquoted
 from spacy_oov.sources.knowledge.lexicon import Relation
@@ -200,22 +200,18 @@ def test_downsampling_keeps_exactly_t_occurrences():
     assert (tokens.count("cat"), tokens.count("dog"), len(tokens)) == (10, 50, 150)
 
 
-def test_a_result_of_other_code_is_measured_anew(tmp_path):
+def test_a_result_of_another_commit_is_measured_anew_unless_it_is_kept(tmp_path, monkeypatch):
     path = tmp_path / "metrics.json"
-    Results(path, {}).get("a", lambda: 1)
-    assert stale_rows(srsly.read_json(path)) == []
-    srsly.write_json(path, srsly.read_json(path) | {"code": {"a": "0.3.0 other"}})
-    assert stale_rows(srsly.read_json(path)) == ["a"]
-    assert Results(path, {}).get("a", lambda: 2) == 2
-
-
-def test_the_report_refuses_a_stale_row(tmp_path, write):
-    write("docs/metrics/jobs.json", json.dumps({"setup": {}, "results": {"a": 1}, "code": {"a": "0.3.0 other"}}))
-    assert "jobs: a" in python("-m", "experiments.reporting.report", tmp_path, tmp_path / "docs", cwd=ROOT, fails=True)
+    older = {"setup": {}, "results": {"ours": 1, "rival/a": 1}, "stamps": dict.fromkeys(["ours", "rival/a"], "0.3.0")}
+    srsly.write_json(path, older)
+    monkeypatch.setattr(Results, "kept", ["rival/*"])
+    assert [Results(path, {}).get(key, lambda: 2) for key in ("ours", "rival/a")] == [2, 1]
+    assert srsly.read_json(path)["stamps"] == {"ours": stamp(), "rival/a": "0.3.0"}
+    assert Results(path, {}).get("ours", lambda: 3) == 2
 
 
 def test_the_results_pages_are_what_the_metrics_give(tmp_path):
     docs = shutil.copytree(ROOT / "docs", tmp_path / "docs")
-    python("-m", "experiments.reporting.report", tmp_path / "nothing", docs, "--keep-stale", cwd=ROOT)
+    python("-m", "experiments.reporting.report", tmp_path / "nothing", docs, cwd=ROOT)
     for page in ("results.md", "papers.md"):
         assert (docs / page).read_text("utf8") == (ROOT / "docs" / page).read_text("utf8")
