@@ -134,6 +134,15 @@ commands:
     outputs: ["../output/word_pairs.npz"]
     no_skip: true
 
+  - name: build-contexts
+    help: "Count the neighbours that every English fit learns its map for contexts from"
+    script:
+      - >-
+        python run.py experiments.building.contexts '${vars.data}'
+    deps: ["building/contexts.py"]
+    outputs: ["../spacy_oov/data/contexts.sample"]
+    no_skip: true
+
   - name: build-emoji
     help: "Gather the CLDR's emoji keywords. To ship the file, copy it to spacy_oov/data"
     script:

@@ -8,7 +8,7 @@ from spacy.strings import StringStore
 from experiments.command import run
 from spacy_oov.files.disk import write_whole
 from spacy_oov.files.storage import digest_of
-from spacy_oov.sources.table.spacy_tables import builtin_vectors, identify, read_table
+from spacy_oov.sources.table.spacy_tables import builtin_vectors, identify, read_table, vectors_of
 from spacy_oov.vectors import shipped
 from spacy_oov.vectors.fitting.inputs import FitInputs
 from spacy_oov.vectors.stored import StoredFit
@@ -16,7 +16,8 @@ from spacy_oov.vectors.stored import StoredFit
 
 def builtin_fit(out: Path = shipped.FILE) -> None:
     vectors = builtin_vectors(strings := StringStore())
-    fit, made_from = FitInputs("en", borrows=False).learn_with_sources(read_table(vectors, strings))
+    source = read_table(*vectors_of("en_core_web_lg")[:2])
+    fit, made_from = FitInputs("en", borrows=False, larger=source).learn_with_sources(read_table(vectors, strings))
     fit = replace(fit, revised_rows=None)  # its rows come revised, and are seldom revised again
     write_whole(out, shipped.file_content(StoredFit(digest_of(fit), identify(vectors), fit, made_from=made_from)))
     print(f"Wrote {out} ({out.stat().st_size / 1e6:.1f} MB)")

@@ -35,7 +35,7 @@ from spacy_oov.spelling.scans import misreadings
 from spacy_oov.spelling.speller import Proposals
 from spacy_oov.training.tagged import read_entities
 from spacy_oov.vectors.evidence.base import Batch, TrainingData
-from spacy_oov.vectors.evidence.distributional.donor import Donor
+from spacy_oov.vectors.evidence.donor import Donor
 from spacy_oov.vectors.evidence.form.lemma import Lemma
 from spacy_oov.vectors.evidence.form.ngrams import Form
 from spacy_oov.vectors.fitting.misspelt_rows import judge_rows
@@ -70,7 +70,7 @@ class Setup:
         self.senses, ranks = SenseIndex.fit(graph, "en"), np.exp(self.index.log_ranks.astype(np.float32))
         self.hidden = np.flatnonzero((ranks > 8_000) & (ranks < 300_000))[::5]
         entries, rng = np.setdiff1d(np.arange(len(self.forms)), self.hidden), np.random.default_rng(0)
-        training = TrainingData(self.space, "en", spellings, self.forms, entries, graph, self.senses, None, rng)
+        training = TrainingData(self.space, "en", spellings, self.forms, entries, graph, self.senses, rng)
         self.donor = Donor.aligned(self.recent, training)
         self.by_form = [kind for kind in (Form.fit(training), Lemma.fit(training)) if kind]
         speller, draws = (

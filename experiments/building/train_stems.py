@@ -21,7 +21,7 @@ from spacy_oov.sources.table.space import Space
 from spacy_oov.sources.table.spacy_tables import read_table, vectors_of
 from spacy_oov.util.arrays import Array, Network, Ragged, dots, lengths_of, unit, weighted_sums
 from spacy_oov.vectors.evidence.base import Batch, Evidence, TrainingData
-from spacy_oov.vectors.evidence.distributional.donor import Donor
+from spacy_oov.vectors.evidence.donor import Donor
 from spacy_oov.vectors.evidence.form.stems import NETWORK_FILE, FoundStems, Stems, weighted_vectors
 from spacy_oov.vectors.evidence.lexical.definition import Definition
 from spacy_oov.vectors.fitting.network import exported, new_network
@@ -38,7 +38,7 @@ def training_data(model: str) -> TrainingData:
     senses, rng = SenseIndex.fit(graph, lang) if graph else None, np.random.default_rng(0)
     rare = np.flatnonzero(index.log_ranks > np.quantile(index.log_ranks.astype(float), 0.3))[::3]
     entries = np.setdiff1d(np.arange(len(forms)), rare)
-    training = TrainingData(Space(index, table.data), lang, spellings, forms, entries, graph, senses, None, rng)
+    training = TrainingData(Space(index, table.data), lang, spellings, forms, entries, graph, senses, rng)
     return replace(training, recent=(recent_pack(), Donor.aligned(recent_pack(), training))) if graph else training
 
 

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from spacy_oov.cli.flags import INPUTS, ROWS, settings_of, with_flags
 from spacy_oov.cli.outputs import check_output, write_pipeline
-from spacy_oov.cli.reports.sources import describe_own_terms, describe_sources
+from spacy_oov.cli.reports.sources import describe_corpus, describe_own_terms, describe_sources
 from spacy_oov.cli.shared import (
     Columns,
     Force,
@@ -16,6 +16,7 @@ from spacy_oov.cli.shared import (
     named,
     say,
 )
+from spacy_oov.files.texts import read_corpus
 from spacy_oov.pipeline.assist.component import assist
 from spacy_oov.pipeline.loading import expand, load_pipeline
 
@@ -36,8 +37,12 @@ def fit(
     inputs = [flags["corpus"], *(flags["knowledge"] or ()), *(flags["donors"] or ())]
     check_output(out, [None if in_place else model, *inputs], force=force, folder=True)
     settings, nlp = settings_of(flags), load_pipeline(model, lang)
-    embedder = expand(nlp, add=add, columns=named(columns, flags["corpus"], *(flags["knowledge"] or ())), **settings)
+    corpus, chosen = flags["corpus"], named(columns, flags["corpus"], *(flags["knowledge"] or ()))
+    embedder = expand(nlp, add=add, columns=chosen, **settings)
     write_pipeline(assist(nlp) if assisted else nlp, out)
     for line in (*describe_sources(embedder), *describe_own_terms(embedder)):
         say(line)
+    if corpus and (corpus.is_file() or corpus.is_dir()):  # a pipe cannot be read again
+        for line in describe_corpus(embedder, read_corpus(corpus, nlp.vocab.lang, columns=chosen)):
+            say(line)
     say(f"Wrote {out}. Open it with spacy.load({str(out)!r}).")

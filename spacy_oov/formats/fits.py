@@ -5,6 +5,8 @@ from pathlib import PureWindowsPath
 import numpy as np
 
 from spacy_oov.files.storage import Node, node
+from spacy_oov.formats.evidence import corpus  # noqa: F401  (a stored fit can name only classes that are imported)
+from spacy_oov.formats.evidence.documents import PlainMean
 from spacy_oov.formats.evidence.emoji import EmojiV1
 from spacy_oov.formats.evidence.parts import PartsV1
 from spacy_oov.formats.evidence.spelling import SpellingV1
@@ -12,7 +14,7 @@ from spacy_oov.formats.packs import role_in_format_1
 from spacy_oov.formats.spellers import RowGatedSpeller, SilentSpeller
 from spacy_oov.formats.table_index import TableIndexV1
 from spacy_oov.spelling.chat import Chat
-from spacy_oov.spelling.dictionary import Dictionary
+from spacy_oov.spelling.dictionary import Dictionary, key_set
 from spacy_oov.spelling.language import Language
 from spacy_oov.spelling.word_pairs import WordPairs
 from spacy_oov.vectors.evidence.form.token_class import TokenClass
@@ -172,11 +174,17 @@ def from_format_4(stored: Node) -> None:
     fit = stored["fields"]["fit"]["fields"]
     corrector = fit.pop("corrector")
     fit["correction_confidence"] = None if corrector["type"] == "WordCorrector" else corrector["fields"]["confidence"]
+    tuning = fit["tuning"]["fields"]
+    tuning |= {"name_stems": 1.0, "code_identity": 0.0}
+    constants = {name: tuning.pop(name) for name in ("context_below", "context_weight", "context_words")}
+    fit["in_document"], fit["recurring"] = node(PlainMean.__name__, **constants), key_set([])
     if fit["table_index"]["fields"]["lang"] is None:  # it began in format 1
         fit["table_index"]["type"] = TableIndexV1.__name__
         fit["table_index"]["fields"]["lang"] = "en"
     if isinstance(fit["speller"], dict):  # else an earlier step has just made it
         _speller_from_format_4(fit["speller"])
+        if isinstance(dictionary := fit["speller"]["fields"]["dictionary"], dict):
+            fit["recurring"] = dictionary["fields"]["theirs"]
 
 
 def _speller_from_format_4(speller: Node) -> None:

@@ -30,6 +30,8 @@ _LETTER_RUNS = re.compile(r"([xX])\1+")
 STRETCH = re.compile(r"([^\W\d])\1\1+")  # a letter three times or more: "sooo"
 _PIECE = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
 _INNER_CAPITAL = re.compile(r"(?<=[a-zà-ÿ]{2})(?=[A-ZÀ-Þ])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
+_CODE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])#?[A-Za-z\d][A-Za-z\d_/-]{3,}")
+_NUMBERED = re.compile(r"\d{1,4}-?[a-z]{1,8}|#?[A-Za-z][a-z]{3,}[_-]?\d{1,2}|\d{4}-\d\d-\d\dT.*")
 
 
 def fold(word: str) -> str:
@@ -108,6 +110,15 @@ def can_have_vector(word: str) -> bool:
         return False
     # One character can fold into eighteen.
     return (word.isascii() and word.isalnum()) or 0 < len(fold(word).strip()) <= MAX_LENGTH
+
+
+def is_code(word: str) -> bool:
+    """Letters and digits that name one thing, such as an order or a model. An amount or a numbered word is none.
+
+    >>> [is_code(word) for word in ("B07XJ8C8F5", "AB-1234", "250mg", "iphone15", "2026")]
+    [True, True, False, False, False]
+    """
+    return not word.isalpha() and bool(_CODE.fullmatch(word)) and not _NUMBERED.fullmatch(word)
 
 
 def has_inner_capital(word: str) -> bool:

@@ -32,10 +32,10 @@ class Combiner:
     network: Network
     start: float  # is added to each of its outputs
 
-    def weigh(self, gram: Array, cues: Array, priors: WordPriors, tuning: Tuning) -> tuple[Array, Array, Array]:
-        """(n, k + 1, k + 1), (n, c) -> weights (n, k + 1), weights times lengths (n, k), and confidences (n,)."""
+    def weigh(self, gram: Array, described: Array, priors: WordPriors, tuning: Tuning) -> tuple[Array, Array, Array]:
+        """(n, k + 1, k + 1) and its `describe` -> weights (n, k + 1), those times lengths (n, k), confidences (n,)."""
         bonus, floor, names = priors
-        signal = self.network(describe(gram, cues, self.inputs))
+        signal = self.network(described)
         lengths = slot_lengths(gram)[:, :-1]
         present, confidences = lengths > 0, sigmoid(signal[:, -1])
         weights = slot_weights(signal, present & self.learned, self.start)

@@ -21,6 +21,7 @@ def lookups_of(inducer: Inducer, lang: str, answers: Answering, has_row: Callabl
     """The scorer was trained with the English speller's chances, and in other languages without any."""
     speller = inducer.fit.speller
     vocabulary = _english(speller) if lang == "en" else _other(speller, lang)
+    vocabulary = replace(vocabulary, dictionary=replace(vocabulary.dictionary, theirs=inducer.fit.recurring))
     keeps_rows = not (inducer.reader.corrects_rows and speller.judges_rows)
     return Lookups(
         vocabulary,
@@ -49,7 +50,7 @@ def _english(speller: Speller) -> Vocabulary:
     return replace(
         words,
         language=language_of("en"),
-        dictionary=replace(shipped.dictionary, theirs=speller.dictionary.theirs),
+        dictionary=shipped.dictionary,
         foreign=shipped.foreign,
         word_pairs=english_pairs(),
         chat=Chat([*clipped, *usable], kept_forms()),
@@ -63,6 +64,4 @@ def _other(speller: Speller, lang: str) -> Vocabulary:
         return speller
     from spacy_oov.spelling.building.vocabulary import listed_vocabulary
 
-    if (listed := listed_vocabulary(lang)) is None:
-        return speller
-    return replace(listed, dictionary=replace(listed.dictionary, theirs=speller.dictionary.theirs))
+    return listed_vocabulary(lang) or speller

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from spacy_oov.sources.knowledge.senses import SenseIndex
 from spacy_oov.sources.table.index import TableIndex
 from spacy_oov.spelling.speller import Speller
-from spacy_oov.util.arrays import Curve
+from spacy_oov.util.arrays import Array, Curve, Network
 from spacy_oov.vectors.combiner import Combiner
+from spacy_oov.vectors.contexts.corpus import SOURCE, InCorpus
+from spacy_oov.vectors.contexts.document import InDocument
 from spacy_oov.vectors.evidence.base import Evidence
-from spacy_oov.vectors.evidence.distributional.donor import Donor
+from spacy_oov.vectors.evidence.donor import Donor
 from spacy_oov.vectors.own_terms import OwnTerms
 from spacy_oov.vectors.revised_rows import RevisedRows
 from spacy_oov.vectors.tuning import Tuning
@@ -27,6 +29,10 @@ class Fit:
     # The speller's chance -> how often such a correction of a lone word is right. Without it, a corrected word's
     # confidence is a cosine like any other's.
     correction_confidence: Curve | None
+    recurring: Array  # a `key_set` of what recurs in the user's corpus, and so is not corrected in a text
+    in_document: InDocument | None = None  # None only while it is being fitted
+    in_corpus: InCorpus | None = None
+    guess_confidence: Network | None = None  # for words that no source knows
     own_terms: OwnTerms | None = None
     calibration: Curve | None = None  # the combiner's confidence -> the cosine that held-out words had
     row_noise: Curve | None = None  # log rank -> how unreliable rows are there, against those of middling rank
@@ -47,4 +53,5 @@ class Fit:
     def source_names(self) -> list[str]:
         """Of its lexicons, donors and corpus."""
         lexicons = [source.name for source in self.senses.sources] if self.senses else []
-        return list(dict.fromkeys([*lexicons, *(kind.source for kind in self.evidence if kind.source)]))
+        others = [kind.source for kind in self.evidence if kind.source]
+        return list(dict.fromkeys([*lexicons, *others, *([SOURCE] if self.in_corpus else [])]))

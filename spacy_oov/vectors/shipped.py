@@ -15,7 +15,9 @@ from spacy_oov.spelling.dictionary import Dictionary
 from spacy_oov.spelling.english import english_pairs, english_words
 from spacy_oov.spelling.word_pairs import WordPairs
 from spacy_oov.util.arrays import Array, unit
-from spacy_oov.vectors.evidence.distributional.donor import Donor
+from spacy_oov.vectors.combiner import Combiner
+from spacy_oov.vectors.contexts.document import Mapped
+from spacy_oov.vectors.evidence.donor import Donor
 from spacy_oov.vectors.evidence.lexical.definition import Definition
 from spacy_oov.vectors.evidence.lexical.synonyms import Synonyms
 from spacy_oov.vectors.fit import Fit
@@ -32,6 +34,12 @@ def builtin_fit() -> StoredFit:
         stored.fit.speller, dictionary=english.dictionary, foreign=english.foreign, word_pairs=english_pairs()
     )
     return replace(stored, fit=_with_donor_codes(replace(stored.fit, speller=speller), recent_pack().codes))
+
+
+def builtin_blend() -> Combiner:
+    in_document = builtin_fit().fit.in_document
+    assert isinstance(in_document, Mapped)
+    return in_document.blend.combiner
 
 
 def file_content(stored: StoredFit) -> bytes:

@@ -30,6 +30,9 @@ class Tuning:
     stems_below: float = 0.8  # the confidence at which both set in
     full_stems: float = 0.25  # stems that promise a lower cosine with the word's meaning get less of both
 
+    name_stems: float = 0.25  # the share of both that goes to a word with a capital, whose stems often mislead
+    code_identity: float = 1.0  # the weight of a direction of a code's own, against what all such codes share
+
     # `restore_pruned`.
     restoring_bonus: float = 5.0  # relatives mostly share the word's row, so only a lexicon can tell them apart
     restoring_sharpening: float = 1.6  # takes the place of `sharpening` there
@@ -67,10 +70,6 @@ class Tuning:
     rare_name_weight: float = 0.7  # and of one that only a donor or a rare row knows
     known_code_weight: float = 0.35  # and of a code that one of those knows
     phrase_share: float = 0.6  # of a known phrase's own vector, beside its words'
-    # `oov_context`.
-    context_below: float = 0.5  # a word with less confidence than this leans on its contexts
-    context_weight: float = 0.3  # their worth when there are many, on the scale of confidence
-    context_words: float = 6.0  # with this many rare neighbours they are worth half of that
 
     @property
     def least_for_rows(self) -> float:

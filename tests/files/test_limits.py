@@ -14,11 +14,11 @@ knowledge = partial(read_knowledge, lang="en")
 @pytest.mark.parametrize(
     ("name", "record", "limit", "read"),
     [
-        ("a.obo.gz", "[Term]\nid: A:1\nname: cat\n", "knowledge.readers.obo.MAX_TERMS", knowledge),
-        ("a.jsonl.gz", ENTRY, "knowledge.readers.wiktionary.MAX_SENSES", knowledge),
-        ("a.jsonl.gz", ENTRY.replace(": ", ":"), "knowledge.readers.wiktionary.MAX_SENSES", knowledge),
-        ("a.tab.gz", "02121620-n\teng:lemma\tcat\n", "knowledge.readers.omw.MAX_LINES", knowledge),
-        ("a.txt.gz", "cat 0.1 0.2\n", "table.vector_files.MAX_ROWS", read_vectors),
+        ("a.obo.gz", "[Term]\nid: A:1\nname: cat\n", "sources.knowledge.readers.obo.MAX_TERMS", knowledge),
+        ("a.jsonl.gz", ENTRY, "sources.knowledge.readers.wiktionary.MAX_SENSES", knowledge),
+        ("a.jsonl.gz", ENTRY.replace(": ", ":"), "sources.knowledge.readers.wiktionary.MAX_SENSES", knowledge),
+        ("a.tab.gz", "02121620-n\teng:lemma\tcat\n", "sources.knowledge.readers.omw.MAX_LINES", knowledge),
+        ("a.txt.gz", "cat 0.1 0.2\n", "sources.table.vector_files.MAX_ROWS", read_vectors),
     ],
 )
 def test_a_file_past_its_limit_is_refused_before_it_is_parsed(write, monkeypatch, name, record, limit, read):

@@ -14,13 +14,14 @@ from tests.formats.test_format_2 import measure
 
 FOLDER = ROOT / "tests" / "fixtures" / "format-2-full"
 CASES = [{}, {"revise": True}, {"revise": ["typos"], "restore_pruned": True}]
-TYPOS = {"sofarrigon", "focuvun"}
+TYPOS = {"sofarrigon", "lubeccupen", "focuvun"}
 EDITED = [1, 2]  # the texts that have those
 TUNING = """stretch most_stretch sharpening doubt_stretch doubt_sharpening doubt_below blind_below verbatim_share
     lexicon_bonus dictionary_bonus rare_bonus own_floor fixed_floor fixed_confidence restoring_bonus restoring_sharpening
     shared_row least_confidence least_chance kept_spelling doubtful_correction row_chance handle_mark phrase_confidence
     compound_confidence unmarked_confidence revision revision_bonus revision_sharpening row_sharpening revision_rank
-    common_rank full_confidence phrase_share context_below context_weight context_words"""
+    common_rank full_confidence phrase_share"""
+CONTEXTS = "context_below context_weight context_words"
 SPELLER = "typo_caution row_caution split_caution split_bonus unrelated_bonus foreign_caution"
 # These are limits, which act only on the most extreme words.
 LIMITS = {"most_stretch": 2, "least_confidence": 0.95, "row_chance": 0.8, "context_below": 0.01}
@@ -78,12 +79,13 @@ def test_it_corrects_listed_words(expected):
 def changed(fit, name):
     if name in ("calibration", "row_noise"):
         return replace(fit, **{name: None})
-    part = "tuning" if name in TUNING.split() else "speller"
+    parts = {"tuning": TUNING, "speller": SPELLER, "in_document": CONTEXTS}
+    part = next(part for part, names in parts.items() if name in names.split())
     value = LIMITS.get(name, 0.8 * getattr(getattr(fit, part), name))
     return replace(fit, **{part: replace(getattr(fit, part), **{name: value})})
 
 
-@pytest.mark.parametrize("constant", [*TUNING.split(), *SPELLER.split(), "calibration", "row_noise"])
+@pytest.mark.parametrize("constant", f"{TUNING} {SPELLER} {CONTEXTS} calibration row_noise".split())
 def test_the_fixture_notices_a_change_to_each_stored_constant(constant, pipelines, expected):
     def agrees_after_the_change(case, nlp):
         embedder = nlp.get_pipe("oov_vectors").embedder

@@ -7,8 +7,8 @@ from sklearn.cross_decomposition import CCA as IterativeCCA
 from spacy_oov.sources.knowledge.lexicon import Lexicon, Synset
 from spacy_oov.sources.table.table import Table
 from spacy_oov.util.arrays import Quantised, unit
+from spacy_oov.util.solvers import kernel_ridge
 from spacy_oov.vectors.evidence.base import Batch
-from spacy_oov.vectors.evidence.distributional.peers import kernel_ridge
 from spacy_oov.vectors.evidence.lexical.align import CCA
 from spacy_oov.vectors.fitting.learn import learn
 from spacy_oov.vectors.stages.estimates import Estimates
@@ -153,11 +153,12 @@ def test_sources_can_leave_out_all_that_the_corpus_taught(expanded, write):
         }
 
     assert heard() - heard(sources=["features"]) >= {"context"}
-    assert not heard(sources=["features"]) & {"context", "peers"}
+    assert not heard(sources=["features"]) & {"context"}
 
 
-def test_a_peer_is_estimated_without_its_own_vector():
+def test_kernel_ridge_estimates_each_example_without_its_own_target():
     rng = np.random.default_rng(0)
-    places, targets, trust = unit(rng.normal(size=(30, 4))), rng.normal(size=(30, 3)), rng.uniform(0.1, 1, 30)
-    as_a_stranger = kernel_ridge(places, targets[:-1], trust[:-1])[-1]
-    assert np.allclose(kernel_ridge(places, targets, trust)[-1], as_a_stranger)
+    places, targets = unit(rng.normal(size=(30, 4))), rng.normal(size=(30, 3))
+    kernel = np.exp(places @ places.T)
+    duals, _ = kernel_ridge(kernel[:-1, :-1].copy(), targets[:-1], 0.5)
+    assert np.allclose(kernel_ridge(kernel.copy(), targets, 0.5)[1][-1], kernel[-1, :-1] @ duals)

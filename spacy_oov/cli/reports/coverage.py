@@ -12,6 +12,7 @@ from spacy_oov.vectors.answers import Answer
 
 _CHUNK = 5_000
 _SURE, _WELL_GUESSED = 0.9, 0.6  # confidences
+_ENOUGH_MENTIONS = 5  # for a corpus to place a word
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,7 @@ def measure_coverage(documents: Iterable[Sequence[str]], embedder: Embedder, top
     words = [word for word, _ in counts.most_common()]
     missing, revised, replaced = [], [], []
     unknown: list[str] = []
+    learnable: list[str] = []
     doubtful: list[str] = []
     by_source: dict[str, list[str]] = {}
     for start in range(0, len(words), _CHUNK):
@@ -78,10 +80,13 @@ def measure_coverage(documents: Iterable[Sequence[str]], embedder: Embedder, top
         for word, answer, correction in zip(chunk, embedder.answers(chunk), embedder.corrections(chunk), strict=True):
             if correction and answer.confidence < _SURE:
                 doubtful.append(word)
-            elif not correction and _may_be_term(word, answer):
+            elif not correction and _may_be_term(word, answer, ("features", None)):
                 unknown.append(word)
             if embedder.vectors.find(key=word) < 0:
                 missing.append(word)
+                is_frequent = counts[word] >= _ENOUGH_MENTIONS
+                if is_frequent and not correction and _may_be_term(word, answer, ("features", "recent")):
+                    learnable.append(word)
                 by_source.setdefault(answer.source or "none", []).append(word)
             elif answer.source not in ("table", "restored"):
                 revised.append(word)
@@ -92,7 +97,7 @@ def measure_coverage(documents: Iterable[Sequence[str]], embedder: Embedder, top
         types=len(counts),
         missing=share(missing),
         sources={name: share(words) for name, words in sorted(by_source.items(), key=lambda item: -len(item[1]))},
-        note=pruned_note(embedder),
+        note=" ".join(filter(None, [pruned_note(embedder), _corpus_note(learnable)])) or None,
         commonest=described(missing[:top]),
         revised=share(revised),
         commonest_revised=described(replaced[:top]),
@@ -101,6 +106,16 @@ def measure_coverage(documents: Iterable[Sequence[str]], embedder: Embedder, top
     )
 
 
-def _may_be_term(word: str, answer: Answer) -> bool:
+def _corpus_note(learnable: list[str]) -> str | None:
+    if not learnable:
+        return None
+    return (
+        f"A corpus would help. Little-known words with {_ENOUGH_MENTIONS} mentions or more here: {len(learnable):,}, "
+        f"such as {', '.join(word[:40] for word in learnable[:3])}. To learn what they mean from these texts, run "
+        f"`spacy-oov fit MODEL OUT --corpus TEXTS`."
+    )
+
+
+def _may_be_term(word: str, answer: Answer, sources: tuple[str | None, ...]) -> bool:
     is_word = word[0].isalnum() and sum(map(str.isalpha, word)) > 1 and not token_class(word.lower())
-    return is_word and answer.source in ("features", None) and answer.confidence < _WELL_GUESSED
+    return is_word and answer.source in sources and answer.confidence < _WELL_GUESSED

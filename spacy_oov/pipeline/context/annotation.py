@@ -19,12 +19,12 @@ from spacy_oov.pipeline.context.overlay import Entry
 from spacy_oov.pipeline.table.vectors import ExpandedVectors
 from spacy_oov.spelling.correction.edits import Decisions, Edit, Kind, Tokens
 from spacy_oov.text.abbreviations import definitions
-from spacy_oov.text.contexts import is_doubtful, lean_on_contexts, neighbours
 from spacy_oov.text.mentions import mentions
 from spacy_oov.text.phrases import known_phrases
 from spacy_oov.util.arrays import Array, unit
 from spacy_oov.util.text import fold
 from spacy_oov.vectors.answers import Answer
+from spacy_oov.vectors.contexts.document import Mentions
 from spacy_oov.vectors.means import weighted_means
 from spacy_oov.vectors.weights import word_weights
 
@@ -201,25 +201,22 @@ def _mark_phrases(texts: Sequence[_Text], folded: dict[str, str], embedder: Embe
 
 
 def _lean_on_contexts(texts: Sequence[_Text], answers: dict[int, Answer], embedder: Embedder) -> None:
-    guesser, rows = embedder.inducer.guesser, embedder.vectors.key2row
-    doubtful = {key for key, answer in answers.items() if key not in rows and is_doubtful(answer, guesser.fit.tuning)}
-    found: dict[tuple[int, int], list[int]] = {}
-    for which, text in enumerate(texts):
-        for i, key in () if doubtful.isdisjoint(text.keys) else enumerate(text.keys):
-            if key in doubtful and i not in text.settled and any(map(str.isalpha, text.words[i])):
-                found.setdefault((which, key), []).append(i)
-    numbers: dict[int, int] = {}
-    contexts = [
-        [numbers.setdefault(key, len(numbers)) for key in neighbours(texts[which].keys, places, doubtful)]
-        for (which, _), places in found.items()
-    ]
-    if not numbers:
+    in_document, rows = embedder.inducer.fit.in_document, embedder.vectors.key2row
+    assert in_document is not None
+    moving = {key for key, answer in answers.items() if key not in rows and in_document.moves(answer)}
+    found: dict[tuple[_Text, int], list[int]] = {}
+    for text in (text for text in texts if not moving.isdisjoint(text.keys)):
+        for i, key in enumerate(text.keys):
+            if key in moving and i not in text.settled and any(map(str.isalpha, text.words[i])):
+                found.setdefault((text, key), []).append(i)
+    if not found:
         return
-    own, around = [answers[key] for _, key in found], list(numbers)
-    vectors = lean_on_contexts(own, contexts, embedder.batch(around), embedder.weights(around), guesser)
-    for ((which, _), places), vector in zip(found.items(), vectors, strict=True):
+    words = [Mentions(text.words[at[0]], answers[key], text.keys, at) for (text, key), at in found.items()]
+    space = embedder.inducer.space
+    vectors = in_document.vectors(words, moving, lambda keys: (embedder.batch(keys), embedder.weights(keys)), space)
+    for ((text, _), places), vector in zip(found.items(), vectors, strict=True):
         for i in places:
-            texts[which].put(i, {"vector": vector})
+            text.put(i, {"vector": vector})
 
 
 def _mark_abbreviations(text: _Text, embedder: Embedder, weighted: bool) -> None:

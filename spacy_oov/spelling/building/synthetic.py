@@ -65,6 +65,13 @@ def phrase(words: list[str], rng: random.Random) -> str:
     )
 
 
+def coined_name(words: list[str], rng: random.Random) -> str:
+    """A name as brands are made: of the start of one word and the end of another, or of two words."""
+    first, second = rng.choice(words).lower(), rng.choice(words).lower()
+    head, tail = first[: rng.randint(2, 5)], second[-rng.randint(3, 5) :]
+    return rng.choice([head + tail, head + tail, head + second, head + second, first + second])
+
+
 def recased(word: str, rng: random.Random) -> str:
     return rng.choice([word.capitalize(), word.capitalize(), word.upper()])
 

@@ -10,7 +10,7 @@ from spacy_oov.sources.knowledge.word_classes import CLASSES, word_classes
 from spacy_oov.util.arrays import Array, unit, unpack_triples
 from spacy_oov.util.hashing import Letters
 from spacy_oov.util.text import plain
-from spacy_oov.vectors.evidence.distributional.donor import Donor
+from spacy_oov.vectors.evidence.donor import Donor
 
 _LENGTH = 6.5  # of a usual vector, of either kind
 _CLASS_WEIGHT, _FLAG_WEIGHT = 4.0, 2.0

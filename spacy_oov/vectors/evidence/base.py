@@ -8,7 +8,6 @@ from typing import ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
 
-from spacy_oov.sources.corpus import Contexts
 from spacy_oov.sources.knowledge.donor_table import DonorTable
 from spacy_oov.sources.knowledge.graph import Graph
 from spacy_oov.sources.knowledge.senses import SenseIndex
@@ -57,9 +56,7 @@ class TrainingData:
     entries: Array  # those whose vectors parameters may be fitted to; the rest are held out for the combiner
     graph: Graph | None
     senses: SenseIndex | None
-    contexts: Contexts | None
     rng: np.random.Generator
-    fitted: list["Evidence"] = field(default_factory=list)  # the kinds that this one is listed `after`
     recent: tuple[DonorTable, SecondTable] | None = None  # the shipped donor, and that aligned to the table
     english: Callable[[Array], Array] | None = None  # if the first lexicon is linked to WordNet: synsets -> vectors
 
@@ -111,7 +108,6 @@ class Evidence(ABC):
 
     name: ClassVar[str]
     slots: ClassVar[tuple[Slot, ...]]
-    after: ClassVar[tuple[type["Evidence"], ...]] = ()  # the kinds that its `fit` needs
 
     @property
     def source(self) -> str | None:

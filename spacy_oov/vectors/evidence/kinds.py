@@ -1,8 +1,6 @@
 """The kinds of evidence that a fit can hold."""
 
 from spacy_oov.vectors.evidence.base import Evidence
-from spacy_oov.vectors.evidence.distributional.context import Context
-from spacy_oov.vectors.evidence.distributional.peers import Peers
 from spacy_oov.vectors.evidence.form.emoji import Emoji
 from spacy_oov.vectors.evidence.form.lemma import Lemma
 from spacy_oov.vectors.evidence.form.ngrams import Form
@@ -19,5 +17,5 @@ from spacy_oov.vectors.evidence.lexical.translation import Translation
 # A new fit also has one `Donor` for each donor table.
 KINDS: tuple[type[Evidence], ...] = (
     Form, Lemma, Stems, Parts, TokenClass, Emoji,
-    Align, Translation, Synonyms, Neighbours, Definition, Mentions, Context, Peers,
+    Align, Translation, Synonyms, Neighbours, Definition, Mentions,
 )  # fmt: skip

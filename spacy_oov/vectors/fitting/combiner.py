@@ -69,12 +69,20 @@ def with_sources(mask: Array, cues: Array) -> Array:
 
 
 def train_combiner(
-    slots: Sequence[Slot], examples: Examples, rng: np.random.Generator, *, own_knowledge: bool
+    slots: Sequence[Slot],
+    examples: Examples,
+    rng: np.random.Generator,
+    *,
+    own_knowledge: bool = False,
+    steps: int | None = None,
 ) -> Combiner:
-    """Maximise the cosine with the true vector; the last output learns to predict that cosine."""
+    """Maximise the cosine with the true vector; the last output learns to predict that cosine.
+
+    Given `steps`, it trains for so many, on the examples just as they are.
+    """
     seen = np.count_nonzero(slot_lengths(examples.gram)[:, :-1], axis=0)
     learned = (seen >= np.minimum(_MIN_EXAMPLES, seen.max())) & [slot.learned for slot in slots]
-    if len(examples.gram) < _FEW_EXAMPLES:
+    if len(examples.gram) < _FEW_EXAMPLES and steps is None:
         examples = examples.thinned(slots, rng)
     elif own_knowledge:
         examples = examples.with_glossary_terms(slots, rng)
@@ -90,7 +98,7 @@ def train_combiner(
 
     network, optimizer = new_network([len(columns), *_WIDTHS, len(visible)], rng), Adam(use_averages=False, L2=1e-2)
     present = slot_lengths(gram)[:, :-1] > 0
-    steps = min(_STEPS, 100 + len(inputs) // 20)
+    steps = steps or min(_STEPS, 100 + len(inputs) // 20)
     for step in range(steps):
         optimizer.learn_rate = 4e-3 * (1 - step / steps)
         chosen = rng.integers(len(inputs), size=_BATCH)

@@ -35,7 +35,7 @@ def hold_out(index: TableIndex, graph: Graph | None, contexts: Contexts | None, 
         for source in range(len(graph.lexicons)):
             chosen.append(some(graph.entries[graph.lemmas_of(source)], _PER_SOURCE, bias=0.5))
     if contexts is not None:
-        chosen.append(some(contexts.entries[contexts.counts > 1], _PER_SOURCE, most=0.4))
+        chosen.append(some(contexts.entries, _PER_SOURCE, most=0.4))
     return np.unique(np.concatenate(chosen))
 
 

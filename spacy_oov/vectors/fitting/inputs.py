@@ -46,7 +46,8 @@ class FitInputs:
     corpus: Path | None = None
     columns: tuple[tuple[str, str], ...] = ()
     kept: tuple[tuple[str, Lexicon], ...] = ()  # of the fit that is added to, each with its file's name
-    borrows: bool = True  # may it take the builtin fit's indexes of the shipped packs?
+    borrows: bool = True  # may it take the builtin fit's indexes of the shipped packs, and its blend?
+    larger: Table | None = None  # the table that this one was cut from
 
     def added_to(self, old: MadeFrom) -> Self:
         """A donor that is an installed package is found again. Any other large input must be among the new ones."""
@@ -147,6 +148,8 @@ class FitInputs:
             kinds=kinds,
             seed=self.seed,
             shared_senses=shipped.senses if shipped and is_wordnet_alone else None,
+            trains_blend=not self.borrows,
+            larger=self.larger,
             recent_index=shipped.donors[0].index if shipped else None,
         )
         held = [(name, lexicon) for name, lexicon in read if lexicon.role == Role.OWN]

@@ -20,11 +20,12 @@ from spacy_oov.sources.table.index import TableIndex
 from spacy_oov.sources.table.space import Space
 from spacy_oov.sources.table.table import Table
 from spacy_oov.spelling.building.vocabulary import language_words, shipped_speller
+from spacy_oov.spelling.dictionary import key_set
 from spacy_oov.util.arrays import Curve
 from spacy_oov.util.hashing import HashIndex, hashes
 from spacy_oov.util.progress import progress
 from spacy_oov.vectors.evidence.base import Evidence, TrainingData
-from spacy_oov.vectors.evidence.distributional.donor import Donor
+from spacy_oov.vectors.evidence.donor import Donor
 from spacy_oov.vectors.evidence.form.stems import Stems
 from spacy_oov.vectors.evidence.kinds import KINDS
 from spacy_oov.vectors.fit import Fit
@@ -32,10 +33,12 @@ from spacy_oov.vectors.fitting import held_out
 from spacy_oov.vectors.fitting.calibration import calibrated
 from spacy_oov.vectors.fitting.combiner import train_combiner
 from spacy_oov.vectors.fitting.common_rows import revised_rows
+from spacy_oov.vectors.fitting.contexts import in_corpus, in_document, recurring
+from spacy_oov.vectors.fitting.guess_confidence import guess_confidence
 from spacy_oov.vectors.fitting.misspelt_rows import judge_rows
 from spacy_oov.vectors.fitting.own_terms import own_terms
 from spacy_oov.vectors.fitting.speller import cautious, fit_speller
-from spacy_oov.vectors.shipped import synset_vectors
+from spacy_oov.vectors.shipped import builtin_blend, synset_vectors
 from spacy_oov.vectors.stages.estimates import slots_of
 from spacy_oov.vectors.tuning import OTHER_LANGUAGES, SMALL_ENGLISH, Tuning
 
@@ -54,10 +57,14 @@ def learn(
     seed: int = 0,
     shared_senses: SenseIndex | None = None,
     recent_index: HashIndex | None = None,
+    trains_blend: bool = False,
+    larger: Table | None = None,
 ) -> Fit:
     """One of `donors` that does not align with the table is an error. `recent` is then merely left out.
 
-    The last two depend on the `lexicons` and on `recent` alone, so another table's fit may lend them.
+    `shared_senses` and `recent_index` depend on the `lexicons` and on `recent` alone, so another table's fit may lend
+    them. Unless it `trains_blend`, it takes the builtin fit's blend for single documents. A `larger` table in
+    the same space tells how good the guesses for its other words are.
     """
     rng = np.random.default_rng(seed)
     with (
@@ -78,17 +85,15 @@ def learn(
         # A word that is held out is kept from the training entries in every casing.
         entries = np.flatnonzero(~np.isin(index.forms.find(hashes(forms)), aside))
         english = synset_vectors if lexicons and is_linked(lexicons[0]) else None
-        training = TrainingData(space, lang, spellings, forms, entries, graph, senses, contexts, rng, english=english)
+        training = TrainingData(space, lang, spellings, forms, entries, graph, senses, rng, english=english)
         bar.update()
 
-        def for_task(name: str, fitted: Sequence[Evidence | None] = ()) -> TrainingData:
+        def for_task(name: str) -> TrainingData:
             """Each task draws its own random numbers, so that the order in which they run changes nothing."""
             own_rng = np.random.default_rng([seed, *name.encode()])
-            return replace(training, rng=own_rng, fitted=[kind for kind in fitted if kind])
+            return replace(training, rng=own_rng)
 
-        tasks = {
-            kind: pool.submit(kind.fit, for_task(kind.name)) for kind in kinds if not kind.after and kind is not Stems
-        }
+        tasks = {kind: pool.submit(kind.fit, for_task(kind.name)) for kind in kinds if kind is not Stems}
         shipped: list[Donor] = []
         with suppress(InputError):
             shipped += [Donor.aligned(recent, for_task(recent.name), recent_index)] if recent else []
@@ -98,32 +103,35 @@ def learn(
         speller = fit_speller(
             training, judge_rows(training), [*([recent] if recent and shipped else []), *donors], words.result()
         )
-        fitted: dict[type[Evidence], Evidence | None] = {}
+        fitted = []
         for kind in kinds:
-            needed = [fitted.get(other) for other in kind.after]
-            fitted[kind] = kind.fit(for_task(kind.name, needed)) if kind.after else tasks[kind].result()
+            fitted.append(tasks[kind].result())
             bar.update()
-        evidence = [*shipped, *filter(None, fitted.values()), *aligned]
+        evidence = [*shipped, *filter(None, fitted), *aligned]
         careful = pool.submit(cautious, speller, training, evidence)
         examples = held_out.examples(aside, training, evidence, speller.known)
         bar.update()
         has_own = any(lexicon.role != Role.WORDNET for lexicon in lexicons)
         combiner = train_combiner(slots_of(evidence), examples, rng, own_knowledge=has_own)
-        fit = calibrated(
-            Fit(
-                index,
-                senses,
-                evidence,
-                combiner,
-                _tuning(training),
-                careful.result(),
-                Curve(*np.array(shipped_speller()["confidence"])),
-                recent=shipped[0].label if shipped else None,
-            ),
-            training,
-            aside,
+        fit = Fit(
+            index,
+            senses,
+            evidence,
+            combiner,
+            _tuning(training),
+            careful.result(),
+            correction_confidence=Curve(*np.array(shipped_speller()["confidence"])),
+            recurring=key_set(recurring(contexts) if contexts else ()),
+            recent=shipped[0].label if shipped else None,
         )
-        return replace(fit, own_terms=own_terms(fit, table.data, lexicons), revised_rows=revised_rows(fit, training))
+        fit = calibrated(fit, training, aside)
+        revised = pool.submit(revised_rows, fit, training) if contexts is None else None
+        fit = replace(fit, guess_confidence=guess_confidence(fit, for_task("confidence"), aside, larger))
+        general = in_document(fit, for_task("document"), None if trains_blend else builtin_blend())
+        corpus_words = in_corpus(fit, for_task("corpus"), contexts, general) if contexts else None
+        fit = replace(fit, in_document=general, in_corpus=corpus_words)
+        terms = own_terms(fit, table.data, lexicons)
+        return replace(fit, own_terms=terms, revised_rows=revised.result() if revised else revised_rows(fit, training))
 
 
 def _tuning(training: TrainingData) -> Tuning:

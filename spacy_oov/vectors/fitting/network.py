@@ -5,9 +5,12 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from thinc.api import Linear, Model, Relu, chain, use_ops
+from scipy.special import expit
+from thinc.api import Adam, Linear, Model, Relu, chain, use_ops
 
 from spacy_oov.util.arrays import Array, Network
+
+_STEPS, _BATCH = 1_200, 256
 
 
 def new_network(widths: Sequence[int], rng: np.random.Generator) -> Model[Any, Any]:
@@ -26,3 +29,17 @@ def new_network(widths: Sequence[int], rng: np.random.Generator) -> Model[Any, A
 def exported(network: Model[Any, Any], centres: Array, scales: Array) -> Network:
     matrices = [np.array(layer.get_param("W"), dtype=np.float64).T for layer in network.layers]
     return Network(centres, scales, matrices, [np.array(layer.get_param("b"), np.float64) for layer in network.layers])
+
+
+def fitted_chances(inputs: Array, targets: Array, rng: np.random.Generator) -> Network:
+    """(n, c), (n,) -> a small network whose one output is the log odds of the targets, which are from 0 to 1."""
+    centres, scales = inputs.mean(axis=0), 1 / np.maximum(inputs.std(axis=0), 0.15)
+    inputs = (inputs - centres) * scales
+    network, optimizer = new_network([inputs.shape[1], 24, 1], rng), Adam(use_averages=False, L2=1e-2)
+    for step in range(_STEPS):
+        optimizer.learn_rate = 5e-3 * (1 - step / _STEPS)
+        chosen = rng.integers(len(inputs), size=_BATCH)
+        signal, backprop = network.begin_update(inputs[chosen])
+        backprop((expit(signal) - targets[chosen, None]).astype(np.float32) / _BATCH)
+        network.finish_update(optimizer)
+    return exported(network, centres, scales)

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from spacy_oov.sources.corpus import Contexts
 from spacy_oov.sources.knowledge.donor_table import DonorTable
 from spacy_oov.sources.knowledge.lexicon import Role
 from spacy_oov.sources.knowledge.senses import OBSOLETE
@@ -25,7 +24,7 @@ from spacy_oov.spelling.building.vocabulary import (
 from spacy_oov.spelling.candidates import SIZES
 from spacy_oov.spelling.chat import Chat, kept_forms, listed_forms
 from spacy_oov.spelling.cues import Gate
-from spacy_oov.spelling.dictionary import Dictionary, key_set, keys_of
+from spacy_oov.spelling.dictionary import Dictionary, keys_of
 from spacy_oov.spelling.edit_model import EditModel
 from spacy_oov.spelling.known_words import KnownWords
 from spacy_oov.spelling.language import Language
@@ -48,7 +47,6 @@ _DONOR_GATE = 0.1  # `train-speller` prints what the gates cost
 _LEAST_CANDIDATE = -12.4  # as three edits from a word that is not an everyday one
 _SPLIT_BONUS = 3.5
 _COMPOUND_CAUTION, _INNER_BONUS = 2.0, 2.0  # log odds
-_RECURS, _TYPO_RATIO = 3, 50
 _SAMPLE = 1_500
 # The share of a table's own fairly common words that may be taken for typos, for misspelt rows, or for phrases.
 _MOST_TYPOS, _MOST_ROWS, _MOST_SPLITS = 0.08, 0.02, 0.06
@@ -62,8 +60,6 @@ def fit_speller(
     typos = builtin_typos() if training.is_rich_english and not probe.direction.any() else {}
     entries = _known_words(training, rows, donors, words, typos)
     chat = _chat(training, entries, own) if training.lang == "en" else Chat([], [])
-    if training.contexts is not None:
-        words = words._replace(dictionary=replace(words.dictionary, theirs=key_set(recurring(training.contexts))))
     vocabulary, stored = vocabulary_of(training.lang, words, entries, own, chat), shipped_speller()
     known = vocabulary.known
     # The gates were measured with all of these.
@@ -119,23 +115,6 @@ def _chat(training: TrainingData, entries: dict[str, KnownWord], own: set[str]) 
     clipped = clipped_forms(ordered, {form for form in ordered if entries[form].in_lexicon}, training.space)
     usable = (item for item in (*clipped, *listed_forms()) if item.is_among(entries))
     return Chat([item for item in usable if item.form not in own], kept_forms())
-
-
-def recurring(contexts: Contexts) -> list[str]:
-    """The corpus's own words. A large corpus repeats its typos too, but far less often than the right words."""
-    counts = {form: n for form, n in zip(contexts.forms, contexts.counts.tolist(), strict=True) if n >= _RECURS}
-    commonest: dict[str, int] = {}
-    for form in (form for form, count in counts.items() if count >= _RECURS * _TYPO_RATIO):
-        for key in _less_one(form):
-            commonest[key] = max(counts[form], commonest.get(key, 0))
-    return [
-        form for form, n in counts.items() if all(commonest.get(key, 0) < n * _TYPO_RATIO for key in _less_one(form))
-    ]
-
-
-def _less_one(form: str) -> list[str]:
-    """Two words share one of these if they are one slip apart."""
-    return [form, *(form[:at] + form[at + 1 :] for at in range(len(form)))]
 
 
 def cautious(speller: Speller, training: TrainingData, evidence: Sequence[Evidence]) -> Speller:

@@ -10,7 +10,7 @@ from spacy_oov.errors import InputError
 from spacy_oov.sources.knowledge.lexicon import Role
 from spacy_oov.sources.table.space import Space
 from spacy_oov.util.arrays import Array, unit
-from spacy_oov.vectors.combiner import WordPriors, doubt, mixed_length, slot_lengths
+from spacy_oov.vectors.combiner import WordPriors, describe, doubt, mixed_length, slot_lengths
 from spacy_oov.vectors.evidence.base import Batch, Slot
 from spacy_oov.vectors.fit import Fit
 from spacy_oov.vectors.stages.estimates import Estimates, slots_of
@@ -45,6 +45,7 @@ class Guesses:
     slots: Sequence[Slot]
     estimates: Estimates
     pulls: Array  # (words, slots): each estimate's weight times its length
+    described: Array  # (words, inputs): what the combiner saw
 
     def contributions(self, word: int) -> list[Contribution]:
         pulls, mean = self.pulls[word], self.batch.space.table_index.mean
@@ -90,7 +91,8 @@ class Guesser:
         tuning, combiner, priors = self.fit.tuning, self.fit.combiner, self._priors(batch, purpose)
         estimates = Estimates(self.fit.evidence, batch, combiner.cues, self._silent)
         gram = estimates.gram()
-        weights, pulls, confidences = combiner.weigh(gram, estimates.cues, priors, tuning)
+        described = describe(gram, estimates.cues, combiner.inputs)
+        weights, pulls, confidences = combiner.weigh(gram, described, priors, tuning)
         leaning = self._lean_on_stems(batch, gram, weights, pulls, confidences)
         if purpose != Purpose.PLAIN:  # the combiner aims at the very row that is to be improved on
             self._add("translation", np.full(len(weights), tuning.translation_weight), gram, weights, pulls)
@@ -102,7 +104,7 @@ class Guesser:
         vectors = self.space.sharpened(unit(estimates.mix(weights)), strengths)
         if curve := self.fit.calibration:
             confidences = np.interp(confidences, curve.inputs, curve.outputs).astype(np.float32)
-        return Guesses(batch, vectors, confidences, self._sources(batch), self._slots, estimates, pulls)
+        return Guesses(batch, vectors, confidences, self._sources(batch), self._slots, estimates, pulls, described)
 
     def _with_fixed_evidence(self, confidences: Array, shares: Array, gram: Array) -> Array:
         """Raise the confidences where evidence with a fixed weight, to which the network is blind, has a share."""
@@ -138,6 +140,7 @@ class Guesser:
             leaning[owners] = np.minimum(np.exp(cues["support"]) * cues["agreement"] / tuning.full_stems, 1)
         leaning *= np.clip((tuning.stems_below - confidences) / (tuning.stems_below - tuning.blind_below), 0, 1)
         leaning *= ~batch.in_lexicon
+        leaning[[word[:1].isupper() for word in batch.words]] *= tuning.name_stems
         for owners, _, _ in batch.main_estimates(self.evidence, "donor"):
             leaning[owners] = 0
         self._add("stems", tuning.stems_weight * leaning, gram, weights, pulls)

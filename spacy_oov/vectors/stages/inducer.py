@@ -10,6 +10,7 @@ from spacy_oov.vectors.evidence.base import Batch
 from spacy_oov.vectors.fit import Fit
 from spacy_oov.vectors.settings import Settings
 from spacy_oov.vectors.stages.composer import Composer
+from spacy_oov.vectors.stages.finisher import Finisher
 from spacy_oov.vectors.stages.guesser import Contribution, Guesser, Purpose
 from spacy_oov.vectors.stages.reader import Reader
 from spacy_oov.vectors.stages.readings import AS_WRITTEN, Reading, Reason
@@ -30,7 +31,7 @@ class Inducer:
         self.guesser = Guesser(fit, data, self.settings.sources)
         self.space = self.guesser.space
         self.reader, self.reviser = Reader(self.guesser, self.settings), Reviser(self.guesser, self.settings)
-        self._composer = Composer(self.guesser)
+        self._composer, self._finisher = Composer(self.guesser), Finisher(self.guesser)
         # Missing words must match the revised rows.
         self._purpose = Purpose.REVISING if "weak" in self.settings.revisions else Purpose.PLAIN
 
@@ -60,6 +61,13 @@ class Inducer:
         readings = [Reading(word, Reason.ASKED, is_right=True) for word in words]
         self.reader.find_rows(readings)
         return Answers.of(list(self._run(readings)), self.space.data.shape[1])
+
+    def readings(self, words: Sequence[str]) -> Iterator[list[Reading]]:
+        """The traces of words that are taken to be missing, a batch at a time."""
+        for start in range(0, len(words), _CHUNK):
+            readings = [Reading(word, Reason.ASKED) for word in words[start : start + _CHUNK]]
+            self._forward(readings)
+            yield readings
 
     def contributions(self, word: str, row: int = -1) -> list[Contribution]:
         """What went into a word's vector, heaviest first, from the trace of its pass."""
@@ -93,8 +101,10 @@ class Inducer:
         for purpose, readings in revised.items():
             self.reviser.revise(readings, purpose)
 
-        for reading in reversed(plan.readings):
-            self._composer.compose(reading)
+        for readings in reversed(plan.rounds):
+            for reading in readings:
+                self._composer.compose(reading)
+            self._finisher.finish(readings)
 
     def _induce(self, readings: list[Reading], batch: Batch, purpose: Purpose) -> None:
         guesses = self.guesser.guess(batch, purpose)

@@ -20,9 +20,9 @@ _CHAT_CHANCE = 0.98
 
 @dataclass
 class Plan:
-    """All the strings that some answers need. Each comes before those that it needs."""
+    """All the strings that some answers need. Each is a round before those that it needs."""
 
-    readings: list[Reading]
+    rounds: list[list[Reading]]
     missing: list[tuple[list[Reading], Batch]] = field(default_factory=list)  # those that have no row to go by
     _needed: dict[tuple[str, Reason], Reading] = field(default_factory=dict)
 
@@ -33,8 +33,12 @@ class Plan:
 
     def next_round(self) -> list[Reading]:
         fresh, self._needed = list(self._needed.values()), {}
-        self.readings += fresh
+        self.rounds.append(fresh)
         return fresh
+
+    @property
+    def readings(self) -> list[Reading]:
+        return [reading for readings in self.rounds for reading in readings]
 
 
 class Reader:
@@ -47,7 +51,7 @@ class Reader:
         self._chat = self._fit.speller.chat
 
     def read(self, asked: list[Reading]) -> Plan:
-        plan, readings = Plan(list(asked)), asked
+        plan, readings = Plan([asked]), asked
         while readings:
             self._read_round(readings, plan)
             readings = plan.next_round()

@@ -1,0 +1,1 @@
+"""What the text around a word says of it, in the user's corpus or in one document."""

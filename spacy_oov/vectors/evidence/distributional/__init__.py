@@ -1,1 +1,0 @@
-"""Evidence from how a word is used: in the user's corpus, or according to another table."""
