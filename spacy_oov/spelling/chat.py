@@ -31,6 +31,7 @@ class _ByForm(NamedTuple):
 class Chat:
     forms: list[ChatForm]
     kept: list[str]  # words in their own right: "pic", "bday"
+    in_title_case: bool = True  # is "Thx" one too? Without its document, "Shure" is likelier a name
 
     def __contains__(self, word: str) -> bool:
         """Such a word is never a typo, and its row knows better than any evidence what it means."""
@@ -38,7 +39,7 @@ class Chat:
 
     def sure(self, word: str) -> ChatForm | None:
         """In capitals it may be an abbreviation: "PLS"."""
-        return self._by_form.sure.get(word.lower() if word.istitle() else word)
+        return self._by_form.sure.get(word.lower() if self.in_title_case and word.istitle() else word)
 
     def ambiguous(self, word: str) -> ChatForm | None:
         return self._by_form.ambiguous.get(word)

@@ -12,7 +12,7 @@ from rapidfuzz.distance import OSA, Indel, Levenshtein, Postfix, Prefix
 from spacy_oov.spelling.batch import Hints, WordBatch
 from spacy_oov.spelling.known_words import KnownWords, Split
 from spacy_oov.spelling.language import Language
-from spacy_oov.spelling.letter_model import LetterModel
+from spacy_oov.spelling.vocabulary import Vocabulary
 from spacy_oov.util.arrays import Array, lengths_of, unit
 
 Cues = dict[str, Array]  # each is (n,)
@@ -138,12 +138,11 @@ class WordCues:
     def __getitem__(self, name: str) -> Array:
         return self.cues[name] if name in self.cues else np.zeros(len(self._batch.words))
 
-    def add_letters(self, chosen: Array, letter_model: LetterModel) -> None:
+    def add_letters(self, chosen: Array, vocabulary: Vocabulary) -> None:
         """These cost more, and are worked out only for the `chosen` words."""
         batch, places = self._batch, chosen.tolist()
-        total, worst = letter_model.score([batch.forms[i] for i in places])
-        self._put("letters' likelihood", chosen, total / (batch.letters.lengths.take(chosen) + 1))
-        self._put("least likely letter", chosen, worst)
+        for name, values in vocabulary.letter_cues([batch.forms[i] for i in places]).items():
+            self._put(name, chosen, values)
         for name, test in (("lower case", str.islower), ("title case", str.istitle), ("upper case", str.isupper)):
             self._put(name, chosen, [test(batch.words[i]) for i in places])
 

@@ -8,7 +8,8 @@ from spacy_oov.spelling.language import Language
 _SHORTEST_STEM = 4
 _SURE_STEM = 6  # letters; a shorter one is often there by chance, as in "inter-sting"
 _SURE_SIZE = 9  # of a prefix and its stem
-_NEGATED = 6  # letters; before a shorter word, "a" is a slip more often than a negation
+_NEGATED_BY_A_LETTER = 6  # letters; before a shorter word, "a" is a slip more often than a negation
+_OPENING = 3  # letters
 
 
 class Derivation(NamedTuple):
@@ -47,8 +48,25 @@ def may_correct(typed: str, meant: str, parts: Derivation, language: Language) -
 
 
 def _reverses(one: str, other: str, language: Language) -> bool:
-    if len(one) >= _NEGATED and other.endswith(one) and other[: -len(one)].rstrip("-") in language.negations:
+    """Is `other` the word `one` with a negation before it, or with the opposite of its prefix?"""
+    prefix = other.removesuffix(one).rstrip("-") if other.endswith(one) else ""
+    shortest = language.shortest_negated if len(prefix) > 1 else _NEGATED_BY_A_LETTER
+    if prefix in language.negations and len(one) >= shortest:
+        return True
+    if language.any_opening_negates and _gains_an_opening(one, other):
         return True
     if not one.startswith(language.opposed_prefixes):
         return False
     return any(one.startswith(left) and other.startswith(right) for left, right in map(str.split, language.opposites))
+
+
+def _gains_an_opening(one: str, other: str) -> bool:
+    """A doubled first letter is none.
+
+    >>> _gains_an_opening("legal", "ilegais"), _gains_an_opening("legal", "llegal")
+    (True, False)
+    """
+    start = one[:_OPENING]
+    if other.startswith((start, one[0] + start)):
+        return False
+    return any(other.startswith(start, size) for size in range(1, _OPENING + 1))

@@ -6,10 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
+from spacy_oov.spelling.orthography import Orthography
 from spacy_oov.util.arrays import Array
 from spacy_oov.util.keyboard import QWERTY, neighbours
 
 _SOUND_CODES = 0x250  # the Latin letters
+_AS_TYPED = Orthography(normalizes=False)
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,10 @@ class Language:
     merged_letters: list[str] = field(default_factory=list)  # pairs: letters, and what a scan makes of them
     look_alikes: list[str] = field(default_factory=list)  # pairs: a digit, and the letters that a scan takes for it
     ligatures: list[str] = field(default_factory=list)  # a PDF may drop one, or put a mark in its place
-
     contractions: list[str] = field(default_factory=list)  # pairs: the two tokens that each is cut into
+    orthography: Orthography = _AS_TYPED
+    shortest_negated: int = 6  # letters of a word that `negations` hold for
+    any_opening_negates: bool = False  # where we know too few of its negations, any short prefix may be one
 
     @cached_property
     def next_to(self) -> dict[str, str]:
@@ -108,6 +112,9 @@ _OTHER = Language(
     merged_letters=["m rn", "rn m", "d cl", "w vv"],
     look_alikes=["0 o", "1 li", "5 s", "8 b", "| li"],
     ligatures=["ffi", "ffl", "ff", "fi", "fl", "ft"],
+    orthography=Orthography(),
+    shortest_negated=3,
+    any_opening_negates=True,
 )
 _ENGLISH = replace(
     _OTHER,
@@ -122,6 +129,7 @@ _ENGLISH = replace(
     endings="""able al ally an ase ate ation dom ed emia er ers esque ful hood ial ian ic ical ify ine ing ish ism ist
         ists itis ity ive ization ize ized less like ly ness oid oma ory osis ous ship wise""".split(),
     negations="a an anti de dis il im in ir non un".split(),
+    any_opening_negates=False,
     opposites=[*_OTHER.opposites, "pre post", "sub supra", "over under"],
     contractions=[
         *(
@@ -146,5 +154,8 @@ _LANGUAGES = {
         feminine="innen",
     ),
     "fr": replace(_OTHER, keyboard=["azertyuiop", "qsdfghjklm", "wxcvbn"], plural="s", negations=["anti", "in", "non"]),
+    "el": replace(_OTHER, orthography=Orthography(has_tonos=True)),
+    "ro": replace(_OTHER, orthography=Orthography(variants="şţ șț")),
+    "tr": replace(_OTHER, orthography=Orthography(dotless_i=True, variants="șț şţ")),
     **{lang: replace(_OTHER, plural="s") for lang in ("ca", "es", "nl", "pt")},
 }

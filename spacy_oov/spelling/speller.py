@@ -16,7 +16,7 @@ from spacy_oov.spelling.batch import Hints, WordBatch
 from spacy_oov.spelling.candidates import SIZES
 from spacy_oov.spelling.cues import Cues, Gate, Probe, WordCues, columns, matrix, split_cues
 from spacy_oov.spelling.derivation import derivation
-from spacy_oov.spelling.dictionary import among, keys_of
+from spacy_oov.spelling.dictionary import among
 from spacy_oov.spelling.respellings import Pair, respellings, unstretched
 from spacy_oov.spelling.scans import restored
 from spacy_oov.spelling.vocabulary import Vocabulary
@@ -150,7 +150,7 @@ class Speller(Vocabulary):
         if not pairs and not several:
             return options
         about = about or WordCues(batch, hints, self.probe, by_form=entries is None)
-        about.add_letters(np.array(sorted({*owners.tolist(), *several})), self.letter_model)
+        about.add_letters(np.array(sorted({*owners.tolist(), *several})), self)
         if pairs:
             options.typo_cues.update(columns(list(pairs.values())))
             options.typo_cues.update(self._typo_cues(batch, about, owners, places, entries))
@@ -163,7 +163,7 @@ class Speller(Vocabulary):
         """The words that no dictionary, lexicon, donor or row plainly knows."""
         if entries is not None and not self.judges_rows:
             return []
-        known = batch.listed | self.dictionary.has(keys_of(batch.words))
+        known = batch.listed | self.dictionary.has(self.keys_of(batch.words))
         if entries is None and self.donor_gate is not None:
             for owners, vectors, _ in hints.estimates("donor"):
                 known[owners] |= self.probe(vectors) < self.donor_gate
@@ -242,7 +242,7 @@ class Speller(Vocabulary):
     def _favour_common_typos(self, odds: Odds, batch: WordBatch) -> None:
         """The rival corrections keep their order, so that a document can still choose one of them."""
         for word, place in _matches(self.common_typos, batch):
-            if batch.forms[word] in self.known.own_forms or self.dictionary.has(keys_of([batch.words[word]])):
+            if batch.forms[word] in self.known.own_forms or self.dictionary.has(self.keys_of([batch.words[word]])):
                 continue
             rivals = odds.get(word, {})
             scale = _BEST_RIVAL_ODDS / max([*rivals.values(), 1e-9])

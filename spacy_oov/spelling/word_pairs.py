@@ -8,10 +8,10 @@ import numpy as np
 from spacy_oov.spelling.known_words import KnownWords
 from spacy_oov.util.arrays import Array
 from spacy_oov.util.hashing import hashes, short_hashes
-from spacy_oov.util.text import fold
+from spacy_oov.util.text import fold, is_letters
 
 BOUNDARY = "."  # stands for the start or end of a sentence or clause
-_CLAUSE_MARKS = frozenset(".,!?;:…")
+_CLAUSE_MARKS = frozenset(".,!?;:…।،؟")
 STEP = 0.1  # of the stored numbers
 
 _LEAST_SHARE = -14.5  # a log probability: a commoner pair would have been listed
@@ -44,7 +44,7 @@ class WordPairs:
 
 def as_neighbour(word: str) -> str:
     """Folded; or `BOUNDARY` for the end of a clause; or "" for a number or a sign, which says nothing."""
-    return BOUNDARY if _CLAUSE_MARKS.issuperset(word) else fold(word) if word[-1].isalpha() else ""
+    return BOUNDARY if _CLAUSE_MARKS.issuperset(word) else fold(word) if word[-1].isalpha() or is_letters(word) else ""
 
 
 def pair_keys(pairs: Sequence[tuple[str, str]]) -> Array:

@@ -45,6 +45,22 @@ def fold(word: str) -> str:
     return unicodedata.normalize("NFKC", word).casefold().translate(_FOLDED)
 
 
+def regular(word: str) -> str:
+    """As `fold`, but in its own case."""
+    return unicodedata.normalize("NFKC", word).translate(_FOLDED)
+
+
+def is_letters(word: str) -> bool:
+    """As `str.isalpha`, but with the marks that Hindi and other scripts write their vowels with.
+
+    >>> "हिंदी".isalpha(), is_letters("हिंदी")
+    (False, True)
+    """
+    if word.isalpha():
+        return True
+    return not word.isascii() and word[0].isalpha() and all(unicodedata.category(char)[0] in "LM" for char in word)
+
+
 def unaccented(form: str) -> str:
     """
     >>> unaccented("naïve")

@@ -6,7 +6,7 @@ from functools import partial
 
 from spacy_oov.spelling.chat import Chat, kept_forms, listed_forms
 from spacy_oov.spelling.correction.lookups import Lookups, Verdict
-from spacy_oov.spelling.english import english_pairs, english_words
+from spacy_oov.spelling.english import with_english_words
 from spacy_oov.spelling.language import language_of
 from spacy_oov.spelling.speller import Speller
 from spacy_oov.spelling.vocabulary import Vocabulary
@@ -44,24 +44,22 @@ def _verdicts(inducer: Inducer, answers: Answering, words: Sequence[str]) -> lis
 
 def _english(speller: Speller) -> Vocabulary:
     """The fit's known words, with the release's dictionary, rules, chat forms and word pairs."""
-    shipped, words = english_words(), speller if speller.has_words else builtin_fit().fit.speller
+    words = speller if speller.has_words else builtin_fit().fit.speller
     usable = [item for item in listed_forms() if item.is_among(words.known.places)]
     clipped = [item for item in words.chat.forms if item.meant == item.form + "g"]
     return replace(
-        words,
+        with_english_words(words),
         language=language_of("en"),
-        dictionary=shipped.dictionary,
-        foreign=shipped.foreign,
-        word_pairs=english_pairs(),
         chat=Chat([*clipped, *usable], kept_forms()),
         edit_model=words.edit_model or builtin_fit().fit.speller.edit_model,
     )
 
 
 def _other(speller: Speller, lang: str) -> Vocabulary:
-    """A fit that lacks its language's dictionary is given the release's, which takes some seconds to gather."""
-    if len(speller.dictionary.words):
+    """A fit that lacks a part of its language's lists is given the release's, which take some seconds to gather."""
+    if speller.morphology is not None:
         return speller
     from spacy_oov.spelling.building.vocabulary import listed_vocabulary
 
-    return listed_vocabulary(lang) or speller
+    own = tuple(speller.known.spelt(place) for place in speller.known.own.tolist())
+    return listed_vocabulary(lang, own) or replace(speller, language=language_of(lang))

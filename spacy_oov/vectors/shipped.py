@@ -12,7 +12,7 @@ from spacy_oov.sources.knowledge.pack import DATA, recent_pack
 from spacy_oov.sources.table.builtin import builtin_table
 from spacy_oov.sources.table.space import Space
 from spacy_oov.spelling.dictionary import Dictionary
-from spacy_oov.spelling.english import english_pairs, english_words
+from spacy_oov.spelling.english import with_english_words
 from spacy_oov.spelling.word_pairs import WordPairs
 from spacy_oov.util.arrays import Array, unit
 from spacy_oov.vectors.combiner import Combiner
@@ -29,10 +29,8 @@ _DEFINITION_WEIGHT = 0.5
 
 @cache
 def builtin_fit() -> StoredFit:
-    stored, english = FORMAT.map(FILE, verify=False), english_words()
-    speller = replace(
-        stored.fit.speller, dictionary=english.dictionary, foreign=english.foreign, word_pairs=english_pairs()
-    )
+    stored = FORMAT.map(FILE, verify=False)
+    speller = with_english_words(stored.fit.speller)
     return replace(stored, fit=_with_donor_codes(replace(stored.fit, speller=speller), recent_pack().codes))
 
 
@@ -45,6 +43,7 @@ def builtin_blend() -> Combiner:
 def file_content(stored: StoredFit) -> bytes:
     none = np.zeros(0, dtype=np.uint8)
     speller = replace(stored.fit.speller, dictionary=Dictionary.empty(), foreign=none, word_pairs=WordPairs.empty())
+    speller = replace(speller, morphology=None, name_letters=None)
     return FORMAT.dumps(replace(stored, fit=_with_donor_codes(replace(stored.fit, speller=speller), none)))
 
 

@@ -17,6 +17,7 @@ KNOWN = {"activity", "medicated", "decrement", "accident", "sting"}
         ("hypertonus", "hypotonus", False),
         ("granulocytosis", "agranulocytosis", False),
         ("unsalted", "salted", False),
+        ("unfun", "fun", False),
         ("premedicated", "premeditated", False),
         ("decremental", "decrement", False),
         ("decremental", "detrimental", False),

@@ -28,7 +28,6 @@ from spacy_oov.spelling.correction.lookups import Lookups
 from spacy_oov.spelling.correction.standalone import FORMAT, VOCABULARY_FILE, Standalone
 from spacy_oov.spelling.protected import Protected, protect_items
 from spacy_oov.spelling.vocabulary import Vocabulary
-from spacy_oov.util.text import cased_like
 
 _PREPARING = threading.RLock()
 
@@ -107,12 +106,12 @@ class OOVAssist(BatchPipe):
 
     def process(self, docs: Sequence[Doc]) -> None:
         _, embedder, lookups = self._prepare(docs[0])
-        texts = list(map(edits.tokens_of, docs))
+        texts, orthography = list(map(edits.tokens_of, docs)), lookups.vocabulary.language.orthography
         for doc, text, decisions in zip(docs, texts, edits.decide(texts, lookups), strict=True):
             decisions.edits[:] = [edit for edit in decisions.edits if edit.chance >= self.settings["min_confidence"]]
             edits.store(doc, text, decisions.edits)
             read_as = ((i, word) for edit in decisions.edits for i, word in enumerate(edit.words, edit.first))
-            meant = {i: cased_like(word, text.words[i]) for i, word in read_as if word}
+            meant = {i: orthography.cased_like(word, text.words[i]) for i, word in read_as if word}
             for i, word in meant.items():
                 rules.set_norm(doc, i, word)
             has_lemmas = frozenset(doc[i].idx for i in meant if doc[i].lemma)

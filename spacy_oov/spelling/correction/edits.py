@@ -1,5 +1,6 @@
 """A text's tokens, and the edits that are decided for them."""
 
+import unicodedata
 from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
@@ -34,6 +35,12 @@ class Tokens(NamedTuple):
     @property
     def text(self) -> str:
         return "".join([word + " " if space else word for word, space in zip(self.words, self.spaced, strict=True)])
+
+    def composed(self) -> "Tokens":
+        """With each accent and its letter as one character. macOS and PDFs often give them as two."""
+        if all(map(str.isascii, self.words)):
+            return self
+        return Tokens([unicodedata.normalize("NFC", word) for word in self.words], self.spaced)
 
 
 class Decisions(NamedTuple):

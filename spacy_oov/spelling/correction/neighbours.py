@@ -10,6 +10,7 @@ from spacy_oov.spelling.correction.lookups import Lookups
 from spacy_oov.spelling.correction.words import LISTED, Cues, Option, Word
 from spacy_oov.spelling.dictionary import keys_of
 from spacy_oov.spelling.vocabulary import Vocabulary
+from spacy_oov.util.text import is_letters
 
 APOSTROPHES = "'’"
 _TOO_COMMON_TO_JOIN = -9.0  # a log probability. Two such words side by side are never one
@@ -29,7 +30,7 @@ def spanning_options(text: Tokens, words: Sequence[Word], lookups: Lookups) -> I
             yield from _contracted(text, i, contractions, lookups)
         if following[0] in "-\r\n":
             yield from _across_lines(text, i, vocabulary)
-        elif text.spaced[i] and following.islower() and following.isalpha() and text.words[i].isalpha():
+        elif text.spaced[i] and following == following.lower() and is_letters(following) and is_letters(text.words[i]):
             if _may_join(left, right, places):
                 yield from _for_either(i, left, right, Kind.JOIN, (left.form + right.form,), vocabulary, {})
             if not (left.is_word and right.is_word):
@@ -85,8 +86,9 @@ def _listed(forms: tuple[str, ...], vocabulary: Vocabulary) -> tuple[str, ...]:
     """The known words as they are spelt, if the dictionary or the user has them all."""
     known, dictionary = vocabulary.known, vocabulary.dictionary
     spelt = tuple(known.spelt(known.places[form]) for form in forms)
-    is_listed = not len(dictionary.words) or known.own_forms.issuperset(forms) or dictionary.has(keys_of(spelt)).all()
-    return spelt if is_listed else ()
+    if not len(dictionary.words) or known.own_forms.issuperset(forms):
+        return spelt
+    return spelt if dictionary.has(vocabulary.keys_of(spelt)).all() else ()
 
 
 def _across_lines(text: Tokens, i: int, vocabulary: Vocabulary) -> Iterator[tuple[int, Option]]:

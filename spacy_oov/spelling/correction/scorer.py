@@ -16,11 +16,13 @@ from spacy_oov.spelling.correction.edits import Decisions, Edit, Kind, Tokens
 from spacy_oov.spelling.correction.lookups import Lookups
 from spacy_oov.spelling.correction.sites import Site, find_sites
 from spacy_oov.spelling.correction.words import LISTED, Option
+from spacy_oov.spelling.orthography import Orthography
 from spacy_oov.util.arrays import Array, Network
-from spacy_oov.util.text import cased_like
 
 CORRECTOR_FILE = DATA / "corrector.json"
 _SURELY_RIGHT = 0.9  # a token that is this likely to be right loses what its vector took from other words
+# A wrong change counts twice as much as a missed typo in what may be a name, and where no neighbour can bear it out.
+_CAUTIOUS_CHANCE = 2 / 3
 _MOST_LOG_ODDS = 30.0
 _TEXTS = 200  # at once
 
@@ -68,16 +70,23 @@ def lone_corrections(words: Sequence[str], lookups: Lookups) -> list[str | None]
     return [meant.get(word) for word in words]
 
 
-def _decide(texts: Sequence[Tokens], lookups: Lookups) -> list[Decisions]:
+def _decide(written: Sequence[Tokens], lookups: Lookups) -> list[Decisions]:
+    texts, orthography = [text.composed() for text in written], lookups.vocabulary.language.orthography
     scorer, sites = shipped_scorer(), find_sites(texts, lookups)
     likely: list[list[Edit]] = [[] for _ in texts]
     kept: list[list[int]] = [[] for _ in texts]
     for site, chances in zip(sites, scorer.chances(sites), strict=True):
         best = max(chances)
-        if best >= scorer.least_chance:
-            likely[site.text].append(edit_of(texts[site.text], site.token, site.options[chances.index(best)], best))
+        is_costly = texts[site.text].words[site.token].istitle() or not lookups.vocabulary.word_pairs
+        if best >= (_CAUTIOUS_CHANCE if is_costly else scorer.least_chance):
+            option = site.options[chances.index(best)]
+            likely[site.text].append(edit_of(texts[site.text], site.token, option, best, orthography))
         elif 1 - sum(chances) > _SURELY_RIGHT:
             kept[site.text].append(site.token)
+    for text, edits in zip(written, likely, strict=True):
+        if not all(edit.text.isascii() for edit in edits):
+            habits = orthography.habits_of(text.text)
+            edits[:] = [edit._replace(text=habits(edit.text)) for edit in edits]
     return [_apart(edits, right) for edits, right in zip(likely, kept, strict=True)]
 
 
@@ -87,18 +96,18 @@ def cue_matrix(sites: Sequence[Site], names: Sequence[str]) -> Array:
     return np.array([pick(silent | cues) for site in sites for cues in site.cues], dtype=np.float32)
 
 
-def edit_of(text: Tokens, token: int, option: Option, chance: float) -> Edit:
+def edit_of(text: Tokens, token: int, option: Option, chance: float, orthography: Orthography) -> Edit:
     first, end, meant = token - option.before, token + option.after + 1, option.meant
     typed, whole = text.words[first:end], " ".join(meant)
     words: Sequence[str | None] = meant if len(meant) == len(typed) else [whole] * len(typed)
     if option.kind == Kind.CONTRACTION:
         whole = "".join(meant).replace("'", "’" if "’" in "".join(typed) else "'")
         words = meant if len(typed) == len(meant) else [whole]
-    written = (word.lower().replace("’", "'") for word in typed)
+    written = map(orthography.lower, typed)
     read_as = tuple(
         None if own == new or not own.strip("- \r\n") else new for own, new in zip(written, words, strict=True)
     )
-    return Edit(first, end, cased_like(whole, typed[0]), option.kind.value, chance, read_as)
+    return Edit(first, end, orthography.cased_like(whole, typed[0]), option.kind.value, chance, read_as)
 
 
 def _apart(edits: list[Edit], kept: list[int]) -> Decisions:

@@ -12,11 +12,12 @@ from spacy_oov.spelling.correction.neighbours import APOSTROPHES, spanning_optio
 from spacy_oov.spelling.correction.prose import not_prose
 from spacy_oov.spelling.correction.words import UNKNOWN, Cues, Option, Word, log_prob_of, words_of
 from spacy_oov.spelling.word_pairs import BOUNDARY
-from spacy_oov.util.text import fold
+from spacy_oov.util.text import fold, is_letters
 
 _WINDOW = 7  # tokens on each side, which stand for the sentence
 _FEW_WORDS = 10  # a share among fewer words than this says little
-_SENTENCE_ENDS = frozenset('.!?…:"“([•*\n')
+_LONG_LIST = 80_000  # strings; wordfreq's short lists stop at one in a million
+_SENTENCE_ENDS = frozenset('.!?…:"“([•*।؟\n')
 _QUOTES = frozenset("\"'“”‘’„«»")
 
 
@@ -75,7 +76,7 @@ class _Document:
         self._is_code = not_prose(written := text.text, lookups.protected.spans(written))
         self._counts = Counter(word.form for word in words)
         in_prose = (~self._is_code[self._starts[:-1]]).tolist()
-        self._is_prose = [is_prose and word.isalpha() for word, is_prose in zip(text.words, in_prose, strict=True)]
+        self._is_prose = [is_prose and is_letters(word) for word, is_prose in zip(text.words, in_prose, strict=True)]
         prose = [word for word, is_prose in zip(words, self._is_prose, strict=True) if is_prose]
         self._size, self._suspicion = len(prose), sum(word.suspicion for word in prose)
         self._chat = sum(word.is_chat for word in prose)
@@ -87,6 +88,8 @@ class _Document:
             "has word pairs": bool(lookups.vocabulary.word_pairs),
             "dictionary: gaps": lookups.vocabulary.dictionary.gaps,
             "has a dictionary": bool(len(lookups.vocabulary.dictionary.words)),
+            "dictionary: knows rare usage": len(lookups.vocabulary.dictionary.usage.keys) > _LONG_LIST,
+            "language: compounds": morphology.compounding if (morphology := lookups.vocabulary.morphology) else 0.0,
         }
 
     def may_edit(self, i: int, option: Option) -> bool:
@@ -120,15 +123,17 @@ class _Document:
             "typed: title case": tokens[i].istitle(),
             "typed: upper case": tokens[i].isupper(),
             "typed: lower case": tokens[i].islower(),
-            "typed: all letters": tokens[i].isalpha(),
+            "typed: all letters": is_letters(tokens[i]),
             "recurs": math.log(count),
             "opens a sentence": before[-1] in _SENTENCE_ENDS,
             "beside a capital": (before.istitle() and i > 1) + after.istitle(),
+            "between capitals": before.istitle() and after.istitle(),
+            "before a capital": after.istitle(),
             "beside a number": before[-1].isdigit() + after[0].isdigit(),
             "beside a hyphen": (before == "-" and not spaced[i - 1]) + (after == "-" and not spaced[i]),
             "in quotes": before in _QUOTES and after in _QUOTES,
             "in brackets": before in "([" and after in ")]",
-            "among words": before.isalpha() + after.isalpha(),
+            "among words": is_letters(before) + is_letters(after),
             "document: other typos": (max(self._suspicion - count * word.suspicion, 0) / size) ** 0.5,
             "document: chat": (max(self._chat - count * word.is_chat, 0) / size) ** 0.5,
             "sentence: words": len(near) / _WINDOW,
@@ -149,6 +154,7 @@ class _Document:
             "meant: rarest": min(logs),
             "meant: commonest": max(logs),
             "meant: shortest": math.log(min(map(len, forms))),
+            "meant: has a capital": option.meant[0] != option.meant[0].lower(),
             "meant: in the document": all(form in self._counts for form in forms),
         }
 

@@ -16,13 +16,15 @@ from spacy_oov.spelling.respellings import edit_cues, respellings, unstretched
 from spacy_oov.spelling.vocabulary import Vocabulary
 from spacy_oov.spelling.word_pairs import BOUNDARY, as_neighbour
 from spacy_oov.util.hashing import hashes
-from spacy_oov.util.text import fold, has_inner_capital
+from spacy_oov.util.text import fold, has_inner_capital, is_letters
 
 UNKNOWN = -20.0  # the log probability of a string that is no known word
 LISTED = "listed as a typo"  # such an option is sure, and the network is not asked
-_MOST_PARTS = 3  # of a split
+_MOST_PARTS, _MOST_PARTS_WITHOUT_PAIRS = 3, 2  # of a split. Many a long word is three short ones by chance
 _SURE_CHAT = 4.0  # the log odds of a chat form that has no other meaning
 _LAUGHTER = re.compile(r"(?:h+[ae]+){3}")  # it has no right spelling
+_LISTED_CHAT = 2  # letters. A dictionary has most strings as short as "u" and "ur", as symbols or abbreviations
+_FIRST_SYLLABLE = "\u2e80"  # where the scripts of East Asia begin
 _MOST_CACHED = 60_000
 
 Cues = dict[str, float]
@@ -66,22 +68,24 @@ def log_prob_of(form: str, vocabulary: Vocabulary) -> float:
 
 
 def _read(words: list[str], lookups: Lookups) -> list[Word]:
-    vocabulary, keys = lookups.vocabulary, keys_of(words)
+    vocabulary, orthography = lookups.vocabulary, lookups.vocabulary.language.orthography
+    lowered = list(map(orthography.lower, words))
+    keys = keys_of(lowered)
     listed, foreign = vocabulary.dictionary.has(keys).tolist(), among(keys, vocabulary.foreign).tolist()
     found, doubted = [], []
     for i, word in enumerate(words):
-        form = as_neighbour(word)
-        is_theirs = form in lookups.own_forms or word in lookups.protected
+        form = as_neighbour(lowered[i] or word)
+        is_theirs = fold(word) in lookups.own_forms or word in lookups.protected
         is_plain = word not in vocabulary.language.clitics and (listed[i] or form == BOUNDARY or word.isdigit())
         found.append(Word(form, log_prob_of(form, vocabulary), listed[i] or is_theirs, foreign[i], is_plain))
-        if is_theirs or len(word) > SIZES[-1] or _LAUGHTER.search(form):
+        if is_theirs or len(word) > SIZES[-1] or _LAUGHTER.search(form) or (listed[i] and len(word) > _LISTED_CHAT):
             continue
         if chat := vocabulary.chat.sure(word) or vocabulary.chat.ambiguous(word):
             cues = {"chat: log odds": _SURE_CHAT if chat.log_odds is None else chat.log_odds}
             option = Option(Kind.CHAT, (chat.meant,), cues)
             options = [] if lookups.keeps_row(word) else [option]
-            found[i] = found[i]._replace(is_chat=chat.log_odds is None, options=options)
-        elif not listed[i] and word not in vocabulary.chat and word.lower() != word.upper():  # an alphabet with cases
+            found[i] = found[i]._replace(is_chat=chat.log_odds is None and word.islower(), options=options)
+        elif not listed[i] and word not in vocabulary.chat and _has_letters(word) and orthography.can_check(word):
             doubted.append(i)
     if doubted:
         described = _described([words[i] for i in doubted], [found[i] for i in doubted], lookups)
@@ -90,31 +94,34 @@ def _read(words: list[str], lookups: Lookups) -> list[Word]:
     return found
 
 
+def _has_letters(word: str) -> bool:
+    """Of an alphabet. A word of Chinese or Japanese has too few characters for a slip to be told."""
+    return word.lower() != word.upper() or (word[0] < _FIRST_SYLLABLE and is_letters(word))
+
+
 def _described(words: list[str], plain: list[Word], lookups: Lookups) -> list[Word]:
     """Of strings that the dictionary lacks."""
-    vocabulary, keys, forms = lookups.vocabulary, keys_of(words), list(map(fold, words))
+    vocabulary = lookups.vocabulary
+    lowered = list(map(vocabulary.language.orthography.lower, words))
+    forms = list(map(fold, lowered))
     verdicts = lookups.verdicts(words) if lookups.verdicts else [Verdict()] * len(words)
-    likelihood, least_likely = (part.tolist() for part in vocabulary.letter_model.score(forms))
-    usage, jargon = vocabulary.dictionary.usage(keys).tolist(), vocabulary.dictionary.jargon(keys).tolist()
     is_open = [
         not (verdict.is_listed or lookups.keeps_row(word)) for word, verdict in zip(words, verdicts, strict=True)
     ]
-    near, cuts = _near_words(words, forms, verdicts, is_open, vocabulary), vocabulary.known.cuts(forms)
-    described = []
-    for i, (word, form, verdict) in enumerate(zip(words, forms, verdicts, strict=True)):
+    near, cuts = _near_words(lowered, verdicts, is_open, vocabulary), vocabulary.known.cuts(forms)
+    described, most_parts = [], _MOST_PARTS if vocabulary.word_pairs else _MOST_PARTS_WITHOUT_PAIRS
+    for i, form_cues in enumerate(_form_cues(lowered, vocabulary)):
+        word, form, verdict = words[i], forms[i], verdicts[i]
         parts = derivation(form, vocabulary.known.places, vocabulary.language)
-        split = tuple(cuts[i]) if "".join(cuts[i]) == form and len(cuts[i]) <= _MOST_PARTS else ()
+        split = cuts[i] if "".join(cuts[i]) == form and len(cuts[i]) <= most_parts else []
         options = [option for option in near[i] if _suits_capitals(word, option, vocabulary)]
-        if split and is_open[i] and word.isalpha() and not has_inner_capital(word):
-            options.append(Option(Kind.SPLIT, split, {}))
+        if split and is_open[i] and is_letters(word) and not has_inner_capital(word):
+            options.append(Option(Kind.SPLIT, _spelt(split, lowered[i], vocabulary), {}))
         typo_chance = sum(chance for _, chance in verdict.options)
-        is_slip = not usage[i] and word.islower() and any(option.cues.get("one edit") for option in options)
-        cues = {
-            "typed: usage": usage[i],
-            "typed: jargon": jargon[i],
+        is_unused = not form_cues["typed: usage"] and word == word.lower()
+        is_slip = is_unused and any(option.cues.get("one edit") for option in options)
+        cues = form_cues | {
             "typed: in a lexicon": verdict.in_lexicon,
-            "typed: letters' likelihood": likelihood[i] / (len(form) + 1),
-            "typed: least likely letter": least_likely[i],
             "typed: after a prefix": math.log1p(len(parts.after_prefix)),
             "typed: before an ending": math.log1p(len(parts.before_ending)),
             "typed: shorter part": math.log1p(min(map(len, split), default=0)),
@@ -130,11 +137,29 @@ def _described(words: list[str], plain: list[Word], lookups: Lookups) -> list[Wo
     return described
 
 
+def _form_cues(lowered: list[str], vocabulary: Vocabulary) -> list[Cues]:
+    """Per word: how much use it has, and how far its letters and parts are those of a word or a name."""
+    dictionary, keys = vocabulary.dictionary, keys_of(forms := list(map(fold, lowered)))
+    cues = {"usage": dictionary.usage(keys), "jargon": dictionary.jargon(keys)}
+    cues |= vocabulary.letter_cues(forms)
+    if vocabulary.morphology is not None:
+        cues |= vocabulary.morphology.word_cues(lowered, dictionary.words)
+    names = [f"typed: {name}" for name in cues]
+    return [dict(zip(names, row, strict=True)) for row in np.column_stack(list(cues.values())).tolist()]
+
+
+def _spelt(parts: list[str], lowered: str, vocabulary: Vocabulary) -> tuple[str, ...]:
+    """The folded `parts` of a word as spellings: "straße" is folded to "strasse", and German writes it "Straße"."""
+    if vocabulary.accented is None and lowered.isascii():
+        return tuple(parts)
+    return tuple(vocabulary.known.spelt(vocabulary.known.places[part]) for part in parts)
+
+
 def _near_words(
-    words: list[str], forms: list[str], verdicts: list[Verdict], is_open: list[bool], vocabulary: Vocabulary
+    lowered: list[str], verdicts: list[Verdict], is_open: list[bool], vocabulary: Vocabulary
 ) -> list[list[Option]]:
     """Each word with its special letters put back; and, if it `is_open`, the words that it may misspell."""
-    known = vocabulary.known
+    known, forms = vocabulary.known, list(map(fold, lowered))
     chances = [{known.places.get(fold(word), -1): chance for word, chance in verdict.options} for verdict in verdicts]
     chosen = [i for i, form in enumerate(forms) if is_open[i] and (chances[i] or _is_searched(form))]
     suggested = [(at, place) for at, i in enumerate(chosen) for place in chances[i] if place >= 0]
@@ -142,24 +167,28 @@ def _near_words(
     searched = respellings([forms[i] for i in chosen], vocabulary, floors, suggested=suggested)
     found = {(chosen[at], place): (Kind.RESPELLING, cues) for (at, place), cues in searched.items()}
     if vocabulary.accented is not None:
-        owners, places = vocabulary.accented.find_all(hashes([word.lower() for word in words]))
+        owners, places = vocabulary.accented.find_all(hashes(lowered))
         for i, place in zip(owners.tolist(), places.tolist(), strict=True):
-            if known.spelt(place).lower() != words[i].lower():
+            if vocabulary.language.orthography.lower(known.spelt(place)) != lowered[i]:
                 found[i, place] = Kind.ACCENTS, edit_cues(forms[i], known.forms[place], vocabulary)
     spellings = [known.spelt(place) for _, place in found]
-    in_dictionary = vocabulary.dictionary.has(keys_of(spellings)).tolist()
-    options: list[list[Option]] = [[] for _ in words]
-    for ((i, place), (kind, cues)), spelt, is_listed in zip(found.items(), spellings, in_dictionary, strict=True):
+    in_dictionary = vocabulary.dictionary.has(vocabulary.keys_of(spellings)).tolist()
+    alternations = [0.0] * len(found)
+    if vocabulary.morphology is not None:
+        alternations = vocabulary.morphology.alternation([(forms[i], known.forms[at]) for i, at in found]).tolist()
+    options: list[list[Option]] = [[] for _ in lowered]
+    for number, ((i, place), (kind, cues)) in enumerate(found.items()):
         chance = chances[i].get(place, 0.0)
-        cues["meant: in the dictionary"] = is_listed or place in known.own_places
+        cues["meant: in the dictionary"] = in_dictionary[number] or place in known.own_places
+        cues["meant: another form"] = alternations[number]
         cues["speller: chance"] = chance
         cues["speller: log chance"] = math.log1p(1e3 * chance)
-        options[i].append(Option(kind, (spelt,), cues))
+        options[i].append(Option(kind, (spellings[number],), cues))
     return options
 
 
 def _is_searched(form: str) -> bool:
-    return form.isalpha() and len(unstretched(form)) in SIZES
+    return is_letters(form) and len(unstretched(form)) in SIZES
 
 
 def _suits_capitals(word: str, option: Option, vocabulary: Vocabulary) -> bool:

@@ -114,7 +114,7 @@ def _chat(training: TrainingData, entries: dict[str, KnownWord], own: set[str]) 
     ordered = sorted(entries, key=lambda form: -entries[form].log_prob)
     clipped = clipped_forms(ordered, {form for form in ordered if entries[form].in_lexicon}, training.space)
     usable = (item for item in (*clipped, *listed_forms()) if item.is_among(entries))
-    return Chat([item for item in usable if item.form not in own], kept_forms())
+    return Chat([item for item in usable if item.form not in own], kept_forms(), in_title_case=False)
 
 
 def cautious(speller: Speller, training: TrainingData, evidence: Sequence[Evidence]) -> Speller:
