@@ -17,22 +17,26 @@ from experiments.building.english_words import listed_typos, word_counts
 from experiments.building.speller_data import like_real, real_typos
 from experiments.datasets import planted_typos as planted
 from experiments.datasets.job_data import read_intents
-from experiments.datasets.manuals import manual, technical_texts
+from experiments.datasets.manuals import technical_texts
 from experiments.datasets.planted_typos import WORD, Marked, Mistake, plant
 from experiments.datasets.running_text import read_checked
 from spacy_oov.spelling.chat import listed_forms
 from spacy_oov.training.tagged import read_entities
 
-# By spaCy's code: the handbook's folder, and nltk's part of Europarl.
-LANGUAGES = {
-    "de": ("de-DE", "german"),
-    "fr": ("fr-FR", "french"),
-    "es": ("es-ES", "spanish"),
-    "it": ("it-IT", "italian"),
-    "pt": ("pt-BR", "portuguese"),
-    "fi": ("", "finnish"),
+# By spaCy's code: nltk's parts of Europarl.
+EUROPARL = {
+    "da": "danish",
+    "de": "german",
+    "el": "greek",
+    "es": "spanish",
+    "fi": "finnish",
+    "fr": "french",
+    "it": "italian",
+    "nl": "dutch",
+    "pt": "portuguese",
+    "sv": "swedish",
 }
-_DETERMINER = re.compile(r"\b(?:the|my|our|your) ")
+DETERMINER = re.compile(r"\b(?:the|my|our|your) ")
 _VARIABLE = re.compile(r"(?<=[\s(])[ijxnkmpt](?=[\s,.)])")
 
 
@@ -77,12 +81,12 @@ def english_groups(data: Path, debian: Path) -> Iterator[Group]:
     chatting = {chat: 5, rare_chat: 1, planted.apostrophe: 3, planted.slip: 0.1}
 
     def as_found(texts: Sequence[str], known: dict[str, str] = typos) -> list[Marked]:
-        return [Marked(text, _listed_mistakes(text, known)) for text in texts]
+        return [Marked(text, listed_mistakes(text, known)) for text in texts]
 
     def with_planted(
         texts: Sequence[str], count: int, rates: list[float], mistakes: dict[Mistake, float]
     ) -> list[Marked]:
-        chosen = [text for text in rng.choices(texts, k=count) if not _listed_mistakes(text, typos)]
+        chosen = [text for text in rng.choices(texts, k=count) if not listed_mistakes(text, typos)]
         return [
             plant(_recased(text, rng), rate := rng.choice(rates), mistakes, rng, int(rate < 0.1)) for text in chosen
         ]
@@ -116,8 +120,7 @@ def english_groups(data: Path, debian: Path) -> Iterator[Group]:
     running = WORD.findall(" ".join([*everyday, *abstracts]))
     alone = learning | dict.fromkeys(spaces, 0.2) | {planted.scanned: 2}
     yield Group("lone words, planted", with_planted([w for w in running if len(w) > 4], 7_000, [0], alone), 0.3)
-    foreign = [text for lang in LANGUAGES for text in rng.sample(_europarl(lang), 250)]
-    foreign += [text for name in ("dutch", "swedish", "danish") for text in rng.sample(_europarl(name), 250)]
+    foreign = [text for lang in EUROPARL if lang != "el" for text in rng.sample(europarl(lang), 250)]
     shortened = [" ".join(text.split()[: rng.randint(4, 20)]) for text in foreign]
     bare = [plant(text, rng.randrange(2), {planted.without_accents(""): 1}, rng).text for text in shortened]
     yield Group("foreign", [Marked(text, {}) for text in bare], 1.0)
@@ -135,34 +138,16 @@ def with_variables(texts: Sequence[str]) -> list[str]:
 def with_acronyms(texts: Sequence[str], technical: Sequence[str]) -> list[str]:
     """Everyday text as a workplace writes it, with acronyms that no list has."""
     rng, acronyms = random.Random(0), sorted(set(re.findall(r"\b[A-Z]{3,5}\b", " ".join(technical))))
-    chosen = rng.sample([text for text in texts if _DETERMINER.search(text)], 2_500)
-    return [_DETERMINER.sub(f"\\g<0>{rng.choice(acronyms)} ", text, 1) for text in chosen]
+    chosen = rng.sample([text for text in texts if DETERMINER.search(text)], 2_500)
+    return [DETERMINER.sub(f"\\g<0>{rng.choice(acronyms)} ", text, 1) for text in chosen]
 
 
 # Manuals that share their jargon.
 _KIN = {"docstrings": ["python3.11"], "python3.11": ["docstrings"], "clang-14": ["llvm-14-doc"]}
 
 
-def language_groups(lang: str, data: Path, debian: Path) -> Iterator[Group]:
-    rng, folder = random.Random(lang), LANGUAGES[lang][0]
-    texts = rng.sample(_europarl(lang), 2_500)
-    if folder:
-        texts += rng.sample(manual(debian, f"debian-handbook/html/{folder}"), 900)
-    if lang in ("de", "fr"):  # news and Wikipedia, which have the names that the others lack
-        texts += re.findall(r"# text = (.*)", asset(data, f"languages/{lang}_gsd-ud-dev.conllu").read_text("utf8"))
-    yield Group("other languages", [Marked(text, {}) for text in texts], 1.5)
-    typing = {planted.slip: 6, planted.wrong_accent(lang): 3, planted.run_together: 0.4, planted.cut: 0.3}
-    mistaken = [plant(text, rng.choice([0, 0, 0.05]), typing, rng, 1) for text in rng.sample(texts, 1_500)]
-    yield Group("other languages, planted", mistaken, 0.5)
-    bare = [plant(text, 1, {planted.without_accents(lang): 1}, rng) for text in rng.sample(texts, 500)]
-    yield Group("accents, planted", bare, 0.3)
-    running = [word for word in WORD.findall(" ".join(texts)) if len(word) > 4]
-    yield Group("other lone words", [Marked(word, {}) for word in rng.sample(running, 4_000)], 0.5)
-    yield Group("other lone words, planted", [plant(w, 0, typing, rng, 1) for w in rng.sample(running, 500)], 0.45)
-
-
-def _europarl(lang: str) -> list[str]:
-    corpus = nltk_corpus("europarl_raw", LANGUAGES[lang][1] if lang in LANGUAGES else lang)
+def europarl(lang: str) -> list[str]:
+    corpus = nltk_corpus("europarl_raw", EUROPARL[lang])
     lines = (" ".join(line.split()) for line in corpus.raw().splitlines())
     return [re.sub(r"(?<=\w') | (?=[,.;:?!)])", "", line) for line in lines if line.count(" ") > 4]
 
@@ -177,7 +162,7 @@ def _marked_web(data: Path, typos: dict[str, str]) -> list[Marked]:
     marked = []
     for sentence in read_checked(asset(data, "tagging/ud-ewt/en_ewt-ud-train.conllu")):
         text, start = " ".join(word for word, _ in sentence), 0
-        right = _listed_mistakes(text, typos)
+        right = listed_mistakes(text, typos)
         for word, meant in sentence:
             right |= {(start, start + len(word)): meant} if meant != word else {}
             start += len(word) + 1
@@ -185,7 +170,7 @@ def _marked_web(data: Path, typos: dict[str, str]) -> list[Marked]:
     return marked
 
 
-def _listed_mistakes(text: str, known: dict[str, str]) -> dict[tuple[int, int], str]:
+def listed_mistakes(text: str, known: dict[str, str]) -> dict[tuple[int, int], str]:
     return {match.span(): known[match[0].lower()] for match in WORD.finditer(text) if match[0].lower() in known}
 
 

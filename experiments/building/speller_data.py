@@ -19,6 +19,7 @@ from rapidfuzz.distance import Levenshtein
 
 from experiments.assets import asset
 from experiments.datasets.job_data import read_misspellings
+from experiments.datasets.names import names_for_networks
 from experiments.datasets.running_text import everyday_sentences, read_checked
 from spacy_oov.sources.knowledge.graph import Graph
 from spacy_oov.sources.knowledge.pack import RECENT_PACK, WORDNET_PACK, read_pack, wordnet_lemmas
@@ -100,7 +101,7 @@ class Setup:
         return [item for item, has in zip(items, found.tolist(), strict=True) if has == wanted]
 
 
-def groups(setup: Setup, data: Path, real: list[tuple[str, str]]) -> list[Group]:
+def groups(setup: Setup, data: Path, brands: Path, real: list[tuple[str, str]]) -> list[Group]:
     rng, known, language = random.Random(0), setup.speller.known.forms.tolist(), setup.speller.language
 
     def cased(items: Items, share: float) -> Items:
@@ -129,7 +130,11 @@ def groups(setup: Setup, data: Path, real: list[tuple[str, str]]) -> list[Group]
     scores = setup.speller.probe(setup.space.vectors(setup.hidden))
     rare = [setup.forms[entry] for entry in setup.hidden[scores < 0.25].tolist()]
     terms = [word for word in wordnet_lemmas() if word.isalpha() and word.islower()]
-    coined = [_coined(word, rng) for word in common[300:30_000:2] if word.isalpha()]
+    coined = [coined_from(word, rng) for word in common[300:30_000:2] if word.isalpha()]
+    listed_names = names_for_networks(data, brands).values()
+    proper = [
+        word for kind in listed_names for name in rng.sample(kind, min(len(kind), 12_000)) for word in name.split()
+    ]
     return [
         Group("real typos", missing(cased(real, 0.05)), 3.5),
         Group("typos like those", missing(cased(like_real(meant * 2, real, rng), 0.06)), 8.0),
@@ -145,6 +150,8 @@ def groups(setup: Setup, data: Path, real: list[tuple[str, str]]) -> list[Group]
         Group("unheard-of terms", missing(right([*terms, *abstracts])), 3.0, unheard_of=True),
         Group("unheard-of names", missing(cased(right(names[1:90_000:3]), 0.75)), 2.0, unheard_of=True),
         Group("coined names", missing(cased(right(coined), 0.4)), 2.0, unheard_of=True),
+        Group("places, drugs and brands", missing(right(proper)), 3.0),
+        Group("the same in lower case", missing(right([word.lower() for word in proper])), 1.5),
         Group("mash", right([synthetic.mash(rng) for _ in range(3_000)]), 0.7),
         Group("real listed typos", listed(cased(real, 0.05)), 6.0, listed=True),
         Group("synthetic listed typos", _long_slips(listed(slips)), 1.5, listed=True),
@@ -152,6 +159,7 @@ def groups(setup: Setup, data: Path, real: list[tuple[str, str]]) -> list[Group]
         Group("edited table words", listed(right(abstracts)), 8.0, listed=True),
         Group("listed names", listed(right([*named, *map(str.lower, named)])), 6.0, listed=True),
         Group("listed new names", listed(cased(right(names[:120_000:2]), 0.5)), 5.0, listed=True),
+        Group("listed places, drugs and brands", listed(right([*proper, *map(str.lower, proper)])), 4.0, listed=True),
         Group("listed rare words", cased(right(rare), 0.2), 5.0, listed=True),
     ]
 
@@ -175,7 +183,7 @@ def _phrases(data: Path, everyday: list[str], rng: random.Random) -> list[str]:
     return [phrase + rng.choice([""] * 15 + [str(rng.randrange(2030))]) for phrase in phrases]
 
 
-def _coined(word: str, rng: random.Random) -> str:
+def coined_from(word: str, rng: random.Random) -> str:
     """A name for a product or a program, made of an ordinary word as such names are."""
     at, letter = rng.randrange(min(len(word), 4)), rng.choice(string.ascii_lowercase)
     return rng.choice(

@@ -15,13 +15,15 @@ from spacy.language import Language
 from thinc.api import Adam
 
 import spacy_oov
-from experiments.building.corrector_data import LANGUAGES, Group, english_groups, language_groups
+from experiments.building.corrector_data import Group, english_groups
+from experiments.building.corrector_languages import LANGUAGES, language_groups
+from experiments.building.corrector_names import name_groups
 from experiments.building.english_words import jargon
 from experiments.command import run
+from experiments.datasets.names import names_for_networks
 from experiments.datasets.planted_typos import Marked
 from spacy_oov.files.disk import write_whole
 from spacy_oov.pipeline.context.edits import tokens_of
-from spacy_oov.spelling.building.vocabulary import listed_vocabulary
 from spacy_oov.spelling.correction.edits import Edit, Kind, Tokens
 from spacy_oov.spelling.correction.lookups import Lookups
 from spacy_oov.spelling.correction.scorer import CORRECTOR_FILE, cue_matrix, edit_of
@@ -57,13 +59,16 @@ def examples(group: Group, nlp: Language, lookups: Lookups) -> Iterator[Examples
         dictionary = lookups.vocabulary.dictionary
         dictionary = replace(dictionary, jargon=jargon(group.unheard, dictionary.words))
         lookups = replace(lookups, vocabulary=replace(lookups.vocabulary, dictionary=dictionary), cache={})
+    orthography = lookups.vocabulary.language.orthography
     for start in range(0, len(group.texts), 1_000):
         marked = [item for item in group.texts[start : start + 1_000] if item.text]
         texts = [_spaced(item.text) if group.is_tokenized else tokens_of(nlp.make_doc(item.text)) for item in marked]
         if not (sites := find_sites(texts, lookups)):
             continue
         is_right = [
-            _is_right(edit_of(texts[site.text], site.token, option, 1), texts[site.text], marked[site.text])
+            _is_right(
+                edit_of(texts[site.text], site.token, option, 1, orthography), texts[site.text], marked[site.text]
+            )
             or (group.name.startswith(_INFORMAL) and option.cues.get("chat: log odds", 0) >= _SURE_CHAT)
             for site in sites
             for option in site.options
@@ -90,22 +95,23 @@ def _is_right(edit: Edit, text: Tokens, marked: Marked) -> bool:
     return meant is not None and meant.lower().replace("’", "'") == edit.text.lower().replace("’", "'")
 
 
-def gather(data: Path, debian: Path) -> Examples:
-    """Each English group is read with the builtin table, with a large one, or in part without the speller."""
-    parts, english = list[Examples](), spacy.blank("en")
+def english_examples(data: Path, debian: Path, names: dict[str, list[str]]) -> Iterator[Examples]:
+    """Each group is read with the builtin table, with a large one, or in part without the speller."""
+    english = spacy.blank("en")
     small, large = (spacy_oov.load(model, revise=["typos"]).lookups for model in ("builtin", "en_core_web_lg"))
     unaided = Lookups(small.vocabulary, Protected())
-    for group in english_groups(data, debian):
-        for lookups, texts in ((small, group.texts[::2]), (large, group.texts[1::2])):
-            parts += examples(group._replace(texts=texts), english, lookups)
-        parts += examples(group._replace(texts=group.texts[::10]), english, unaided)
+    for group in (*english_groups(data, debian), *name_groups(data, names)):
+        for lookups, texts in ((small, group.texts[::2]), (large, group.texts[1::2]), (unaided, group.texts[::10])):
+            yield from examples(group._replace(texts=texts), english, lookups)
         print(f"{group.name}: {len(group.texts):,} texts", flush=True)
+
+
+def other_examples(data: Path, debian: Path, names: dict[str, list[str]]) -> Iterator[Examples]:
     for lang in LANGUAGES:
-        vocabulary = listed_vocabulary(lang)
-        assert vocabulary is not None
-        for group in language_groups(lang, data, debian):
-            parts += examples(group, spacy.blank(lang), Lookups(vocabulary, Protected()))
-    return _joined(parts)
+        nlp = spacy.blank(lang)
+        for group, vocabulary in language_groups(lang, data, debian, [*names["places"], *names["brands"]]):
+            yield from examples(group, nlp, Lookups(vocabulary, Protected()))
+        print(f"{lang} is read", flush=True)
 
 
 def _joined(parts: Sequence[Examples]) -> Examples:
@@ -173,9 +179,10 @@ def save(network: Network, names: list[str], out: Path) -> None:
     )
 
 
-def train_corrector(data: Path, debian: Path, out: Path = CORRECTOR_FILE) -> None:
-    """DEBIAN is the folder that `experiments/datasets/manuals.py` describes."""
-    gathered = gather(data, debian)
+def train_corrector(data: Path, debian: Path, brands: Path, out: Path = CORRECTOR_FILE) -> None:
+    """DEBIAN is the folder that `experiments/datasets/manuals.py` describes, and BRANDS the file of `names.py`."""
+    names = names_for_networks(data, brands)
+    gathered = _joined([*english_examples(data, debian, names), *other_examples(data, debian, names)])
     report(network := averaged([train(gathered, seed) for seed in range(_NETWORKS)]), gathered)
     save(network, gathered.names, out)
 

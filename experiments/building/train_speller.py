@@ -156,11 +156,11 @@ def confidence_curve(setup: Setup, networks: dict[str, Any], data: Path) -> list
     return [[0.0, *knots], [0.0, *shares.round(3).tolist()]]
 
 
-def train_speller(data: Path, out: Path = SPELLER_FILE, model: str = "en_core_web_lg") -> None:
-    """Train, calibrate and write OUT."""
+def train_speller(data: Path, brands: Path, out: Path = SPELLER_FILE, model: str = "en_core_web_lg") -> None:
+    """Train, calibrate and write OUT. BRANDS is the file that `experiments/datasets/names.py` describes."""
     seen, real = real_typos(data)
     setup = Setup(model, seen)
-    names = cue_names(setup, chosen := groups(setup, data, seen))
+    names = cue_names(setup, chosen := groups(setup, data, brands, seen))
     networks = train([(examples(setup, group, names), group.weight) for group in chosen], names)
     networks["edits"] = asdict(setup.speller.edit_model)  # type: ignore[arg-type]
     networks["gate"] = asdict(gate := train_gate(setup, chosen))

@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -59,6 +59,23 @@ def slip(word: str, rest: str, rng: random.Random) -> tuple[int, str] | None:
     return (len(word), cased_like(synthetic.typo(word.lower(), rng), word)) if len(word) > 2 else None
 
 
+def slip_among(letters: str) -> Mistake:
+    """In any script: a letter is dropped, doubled or swapped with the next, or one of `letters` strays in."""
+
+    def mistake(word: str, rest: str, rng: random.Random) -> tuple[int, str] | None:
+        if len(word) < 4:
+            return None
+        if word.isascii() and rng.random() < 0.5:
+            return slip(word, rest, rng)
+        at, stray = rng.randrange(1, len(word)), rng.choice(letters)
+        before, own, after = word[:at], word[at], word[at + 1 :]
+        typed = [before + after, before + own + own + after, before + after[:1] + own + after[1:]]
+        typed += [before + stray + after, before + stray + own + after]
+        return len(word), rng.choices(typed, [4, 2, 3, 1.5, 1])[0]
+
+    return mistake
+
+
 def scanned(word: str, rest: str, rng: random.Random) -> tuple[int, str] | None:
     language = language_of("en")
     digits = [word.replace(x, pair[0], 1) for pair in language.look_alikes[:4] for x in pair[2:] if x in word]
@@ -105,11 +122,11 @@ def without_accents(lang: str) -> Mistake:
     return mistake
 
 
-def wrong_accent(lang: str) -> Mistake:
-    """One letter loses its accent, or gets one that the language has."""
-    marked = {"de": "äöü", "fr": "éèêàç", "es": "áéíóñ", "it": "àèéòù", "pt": "ãáçéêó", "pl": "ąćęłńóśż"}.get(
-        lang, "äö"
-    )
+def wrong_accent(words: Sequence[str]) -> Mistake:
+    """One letter loses its accent, or gets one that is usual in the language's `words`."""
+    counts = Counter("".join(words).lower())
+    marked = [char for char, count in counts.items() if not char.isascii() and count > counts.total() / 1_000]
+    marked = [char for char in marked if transliterations(char, "")[0] != char]
 
     def mistake(word: str, rest: str, rng: random.Random) -> tuple[int, str] | None:
         bare = [transliterations(char, "")[0] for char in word]
