@@ -58,3 +58,29 @@ def test_a_listed_form_without_its_accents_is_no_word(lang, lemmas, slips, monke
     monkeypatch.setattr(word_lists, "lemmas", cache(lambda _: lemmas))
     is_word = language_words(lang).dictionary.has(keys_of(list(shares)))
     assert {word for word, is_listed in zip(shares, is_word, strict=True) if not is_listed} == slips
+
+
+@pytest.mark.parametrize(
+    ("lang", "texts"),
+    [
+        ("nl", {"Na veel commissiewerk heb ik een afsprak.": "Na veel commissiewerk heb ik een afspraak."}),
+        ("el", {"ΥΠΟΥΡΓΕΙΟ ΠΑΙΔΕΙΑΣ": None, "την ικανοποίησή μας": None, "οι προδιαγραφες": "οι προδιαγραφές"}),
+        (
+            "ro",
+            {
+                "Am prins un peşte mare.": None,
+                "Este în afara casei şi a oraşuuli.": "Este în afara casei şi a oraşului.",
+            },
+        ),
+        ("hi", {"भारत सरकाार ने कहा": "भारत सरकार ने कहा"}),
+    ],
+)
+def test_a_language_keeps_its_words_and_letters(lang, texts):
+    nlp = spacy_oov.assist(spacy.blank(lang))
+    assert {text: nlp(text)._.oov_corrected for text in texts} == {text: right or text for text, right in texts.items()}
+
+
+def test_correct_needs_no_table_and_refuses_another_language(cli, write):
+    texts = write("t.txt", "Ich moechte ueber diestraße\n")
+    assert cli("correct", "blank:de", texts) == "Ich möchte über die Straße\n"
+    assert "blank:nl" in cli("correct", "builtin", texts, "--lang", "nl", fails=True)

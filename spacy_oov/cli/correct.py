@@ -16,8 +16,9 @@ from spacy_oov.cli.shared import Columns, Force, Lang, Model, Texts, named, prin
 from spacy_oov.errors import InputError
 from spacy_oov.files.rewriting import rewrite
 from spacy_oov.files.texts import read_texts
+from spacy_oov.pipeline.assist.component import assist
 from spacy_oov.pipeline.context.corrected import Change, changes, with_changes
-from spacy_oov.pipeline.loading import add_context, expand, load_pipeline
+from spacy_oov.pipeline.loading import load_pipeline
 from spacy_oov.pipeline.tokenizing import make_doc
 
 
@@ -28,7 +29,7 @@ def correct(
     protect: Annotated[Path | None, Option(help="Words that are never corrected, one a line.")] = None,
     min_confidence: Annotated[float, Option(min=0, max=1, help="Make only corrections that are this sure.")] = 0.0,
     columns: Columns = None,
-    lang: Lang = "en",
+    lang: Lang = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON Lines, with each change's offsets.")] = False,
     force: Force = False,
 ) -> None:
@@ -38,14 +39,11 @@ def correct(
     if out:
         check_output(out, [model, texts, protect], force=force)
     chosen, nlp = named(columns, texts), load_pipeline(model, lang, trained=False)
-    settings = expand(nlp).settings
-    protected = [*(settings.protect or ()), *read_word_list(protect)] if protect else None
-    expand(nlp, revise=sorted(settings.revisions | {"typos"}), protect=protected)
-    add_context(nlp)
+    assist(nlp, protect=read_word_list(protect) if protect else None, min_confidence=min_confidence)
 
     def corrected(written: Iterable[str]) -> Iterator[tuple[Doc, list[Change]]]:
         for doc in nlp.pipe((make_doc(nlp, text) for text in written), batch_size=200):
-            yield doc, [change for change in changes(doc) if change.confidence >= min_confidence]
+            yield doc, list(changes(doc))
 
     if out:
         rewrite(texts, out, lambda written: (with_changes(*item) for item in corrected(written)), chosen)

@@ -34,7 +34,7 @@ def coverage(
     top: Annotated[int, Option(min=0, max=10_000, help="How many of the commonest missing words to list.")] = 20,
     html: Annotated[Path | None, Option(dir_okay=False, help="Also write a self-contained web page.")] = None,
     columns: Columns = None,
-    lang: Lang = "en",
+    lang: Lang = None,
     as_json: AsJson = False,
     **flags: Any,
 ) -> None:

@@ -41,7 +41,7 @@ def evaluate(
     ] = None,
     top: Annotated[int, Option(min=0, max=10_000, help="With --assist: how many changes to list.")] = 30,
     columns: Columns = None,
-    lang: Lang = "en",
+    lang: Lang = None,
     seed: Annotated[int, Option(min=0, help="Picks the hidden words.")] = 0,
     as_json: AsJson = False,
     **flags: Any,

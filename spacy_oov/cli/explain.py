@@ -16,18 +16,19 @@ from spacy_oov.cli.shared import (
     say,
 )
 from spacy_oov.embedder import load
+from spacy_oov.sources.table.spacy_tables import language_of_model
 
 
 @with_flags(*ROWS)
 def explain(
     model: Model,
     words: Annotated[list[str], Argument(help="Words, or phrases in quotes.")],
-    lang: Lang = "en",
+    lang: Lang = None,
     as_json: AsJson = False,
     **flags: Any,
 ) -> None:
     """Show each word's source, confidence, senses, evidence and nearest table words."""
-    embedder = load(model, lang=lang, **settings_of(flags))
+    embedder = load(model, lang=language_of_model(model, lang), **settings_of(flags))
     explanations = [embedder.explain(word) for word in words]
     if as_json:
         print_json([asdict(explanation) for explanation in explanations])

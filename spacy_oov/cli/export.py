@@ -38,7 +38,7 @@ def export(
     corpus: Annotated[Path | None, Option(help="Add rows for this text's words.")] = None,
     output_format: Annotated[Format | None, Option("--format", help="By default, OUT's name decides.")] = None,
     columns: Columns = None,
-    lang: Lang = "en",
+    lang: Lang = None,
     force: Force = False,
     **flags: Any,
 ) -> None:

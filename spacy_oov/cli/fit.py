@@ -28,7 +28,7 @@ def fit(
     add: Annotated[bool, Option("--add", help="Keep what MODEL was fitted with, and add these inputs.")] = False,
     columns: Columns = None,
     assisted: Annotated[bool, Option("--assist", help="Let the trained components read corrected words.")] = False,
-    lang: Lang = "en",
+    lang: Lang = None,
     force: Force = False,
     **flags: Any,
 ) -> None:

@@ -10,7 +10,6 @@ from spacy_oov.cli.outputs import check_output
 from spacy_oov.cli.shared import (
     Columns,
     Force,
-    Lang,
     named,
     say,
 )
@@ -32,7 +31,7 @@ def pack(
     most_words: Annotated[int, Option(min=0, help="For a donor: keep this many of its words. 0 keeps all.")] = 0,
     dimensions: Annotated[int, Option(min=3, help="For a donor: keep at most this many dimensions.")] = 300,
     columns: Columns = None,
-    lang: Lang = "en",
+    lang: Annotated[str, Option(help="The language of SOURCE.")] = "en",
     force: Force = False,
 ) -> None:
     """Read a knowledge file or a donor once, into a pack that --knowledge or --donor takes with any table."""

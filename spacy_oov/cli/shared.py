@@ -26,12 +26,12 @@ def _without_notes(as_json: bool) -> bool:
     return as_json
 
 
-Model = Annotated[str, Argument(help="builtin, a spaCy package or folder, or a word2vec, GloVe or fastText file.")]
+Model = Annotated[str, Argument(help="builtin, a spaCy package or folder, blank:LANG, or a file of word vectors.")]
 Texts = Annotated[Path, Argument(help="A document a line, JSON Lines, CSV, .xlsx, .spacy, or a folder of those.")]
 Columns = Annotated[
     list[str] | None, Option("--column", help="Name a spreadsheet's column, as in term=Title or text=Body. Repeatable.")
 ]
-Lang = Annotated[str, Option(help="The language of a vector file.")]
+Lang = Annotated[str | None, Option(help="The language of a vector file; by default, en.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON, and no notes.", callback=_without_notes)]
 Force = Annotated[bool, Option("--force", help="Replace OUT if it exists.")]
 

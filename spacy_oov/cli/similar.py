@@ -23,6 +23,7 @@ from spacy_oov.embedder import load
 from spacy_oov.errors import InputError
 from spacy_oov.files.sheets import write_rows
 from spacy_oov.files.texts import read_texts
+from spacy_oov.sources.table.spacy_tables import language_of_model
 
 
 @with_flags(*ROWS)
@@ -43,7 +44,7 @@ def similar(
     spelling: Annotated[
         float | None, Option(min=0, max=1, help="The share of spelling in the score. Without --among it is 0.")
     ] = None,
-    lang: Lang = "en",
+    lang: Lang = None,
     as_json: AsJson = False,
     **flags: Any,
 ) -> None:
@@ -54,7 +55,7 @@ def similar(
     asked = [*(queries or ()), *(read_texts(query_file, chosen) if query_file else ())]
     if not asked:
         raise InputError("There is nothing to search for. Name some words after MODEL, or pass --queries FILE.")
-    embedder = load(model, lang=lang, **settings_of(flags))
+    embedder = load(model, lang=language_of_model(model, lang), **settings_of(flags))
     search: Callable[..., Sequence[Sequence[Any]]] = (
         embedder.index(among, columns=chosen).search if among else embedder.most_similar
     )

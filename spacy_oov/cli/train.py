@@ -28,7 +28,7 @@ def train(
     steps: Annotated[int, Option(min=0, help="Of a tagger or recogniser. By default, until it stops improving.")] = 0,
     plain: Annotated[bool, Option("--plain", help="To compare: spaCy's own model, on the table alone.")] = False,
     columns: Columns = None,
-    lang: Lang = "en",
+    lang: Lang = None,
     force: Force = False,
     **flags: Any,
 ) -> None:

@@ -10,28 +10,30 @@ from spacy_oov.embedder import OPTIONS, Embedder
 from spacy_oov.pipeline.table.component import OOVVectors
 from spacy_oov.sources.table import builtin
 from spacy_oov.sources.table.spacy_tables import (
+    BLANK,
     blank_pipeline,
     builtin_vectors,
-    check_lang,
+    language_of_model,
     pipeline_folder,
     plain_copy,
     set_table,
 )
 from spacy_oov.sources.table.vector_files import read_vectors
 
+_UNTRAINED = ("oov_vectors", "oov_context")
 
-def load_pipeline(model: str, lang: str = "en", *, trained: bool = True) -> Language:
-    """A spaCy package or folder, with or without its `trained` components; or a vector file in `lang`."""
+
+def load_pipeline(model: str, lang: str | None = None, *, trained: bool = True) -> Language:
+    """A spaCy package or folder, with or without its `trained` components; blank:LANG; or a vector file."""
+    lang = language_of_model(model, lang)
     if Path(model).is_file():
-        check_lang(lang)
         return blank_pipeline(read_vectors(Path(model)), lang)
-    if builtin.is_builtin(model):
-        nlp = spacy.blank("en")
-        set_table(nlp.vocab, builtin_vectors(nlp.vocab.strings))
-        return nlp
-    components = spacy.util.load_config(pipeline_folder(model) / "config.cfg")["components"]
-    others = [name for name, block in components.items() if block.get("factory") not in ("oov_vectors", "oov_context")]
-    nlp = spacy.load(model, exclude=[] if trained else others)
+    if builtin.is_builtin(model) or model.startswith(BLANK):
+        nlp = spacy.blank(lang)
+    else:
+        components = spacy.util.load_config(pipeline_folder(model) / "config.cfg")["components"]
+        others = [name for name, block in components.items() if block.get("factory") not in _UNTRAINED]
+        nlp = spacy.load(model, exclude=[] if trained else others)
     if nlp.lang == "en" and not nlp.vocab.vectors.size:
         set_table(nlp.vocab, builtin_vectors(nlp.vocab.strings))
     return nlp

@@ -25,10 +25,10 @@ _MOST_HELD_OUT = 1_000  # documents
 def add_components(nlp: Language, components: Sequence[str], *, plain: bool) -> list[str]:
     """Untrained ones, after what `nlp` has. Returns their names."""
     config = init_config(lang=nlp.vocab.lang, pipeline=list(components), silent=True)
-    if plain:
-        read_table_rows(config)
-    else:
+    if not plain:
         patch(config)
+    elif nlp.vocab.vectors.size:
+        read_table_rows(config)
     blocks = config.interpolate()["components"]
     names = [name for name in config["nlp"]["pipeline"] if name != "oov_vectors"]
     for name in names:

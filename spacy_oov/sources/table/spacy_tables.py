@@ -21,6 +21,7 @@ from spacy_oov.sources.table import builtin
 from spacy_oov.sources.table.table import Table
 from spacy_oov.util.arrays import Array
 
+BLANK = "blank:"  # and a language: a pipeline with nothing but its tokenizer
 _WITH_TABLES = "ca da de el en es fr it ja lt mk nb nl pl pt ro ru sl zh".split()  # spaCy's others have floret or none
 
 
@@ -37,11 +38,16 @@ def check_kind(vectors: BaseVectors) -> None:
         )
 
 
+def pipeline_with_table(lang: str) -> str | None:
+    """The smallest of spaCy's."""
+    return f"{lang}_core_{'web' if lang in ('en', 'zh') else 'news'}_md" if lang in _WITH_TABLES else None
+
+
 def check_filled(vectors: Vectors, lang: str = "") -> None:
     check_kind(vectors)
     if not vectors.size or not vectors.key2row:
-        name = f"{lang}_core_{'web' if lang in ('en', 'zh') else 'news'}_md"
-        install = f"Use {name} (`python -m spacy download {name}`), or make" if lang in _WITH_TABLES else "Make"
+        name = pipeline_with_table(lang)
+        install = f"Use {name} (`python -m spacy download {name}`), or make" if name else "Make"
         raise TableError(
             f"This pipeline has no vector table, and the one that ships with spacy-oov is English. {install} one from "
             f"fastText's vectors for its language with `spacy init vectors`. In a training config, set [initialize] "
@@ -69,6 +75,8 @@ def vectors_of(model: str) -> tuple[Vectors, StringStore, str]:
     if builtin.is_builtin(model):
         strings = StringStore()
         return builtin_vectors(strings), strings, "en"
+    if model.startswith(BLANK):
+        return Vectors(), StringStore(), language_of_model(model)
     folder = pipeline_folder(model)
     strings = StringStore().from_disk(folder / "vocab" / "strings.json")
     vectors = saved_packed(folder / "vocab", strings)
@@ -111,11 +119,29 @@ def pipeline_folder(model: str) -> Path:
     )
 
 
+def language_of_model(model: str, lang: str | None = None) -> str:
+    """`lang` is what the user says it is. A vector file has no other, and is English unless they say."""
+    if lang:
+        check_lang(lang)
+    if Path(model).is_file():
+        return lang or "en"
+    if model.startswith(BLANK):
+        check_lang(own := model.removeprefix(BLANK))
+    else:
+        own = "en" if builtin.is_builtin(model) else srsly.read_json(pipeline_folder(model) / "meta.json")["lang"]
+    if lang and spacy.util.get_lang_class(lang).lang != spacy.util.get_lang_class(own).lang:
+        raise InputError(
+            f"{model} is in the language {own}, and --lang says {lang}. Leave --lang out, or name a pipeline in "
+            f"{lang}. Where no vectors are needed, blank:{lang} will do."
+        )
+    return own
+
+
 def check_lang(lang: str) -> None:
     try:
         spacy.util.get_lang_class(lang)
     except ImportError as error:
-        raise InputError(f"spaCy has no language {lang!r}. Give --lang a code such as en, de or xx.") from error
+        raise InputError(f"spaCy has no language {lang!r}. Give a code such as en, de or xx.") from error
 
 
 def read_table(vectors: Vectors, strings: StringStore) -> Table:
