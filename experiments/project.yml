@@ -42,6 +42,8 @@ vars:
   cldr: "assets/cldr"
   # The folder of unpacked Debian packages that manuals.py describes.
   debian: "assets/debian"
+  # The list of brands that datasets/names.py describes.
+  brands: "assets/brands_keep.json"
 
 workflows:
   wordnet: [build-wordnet]
@@ -59,6 +61,8 @@ workflows:
     - chatbots
     - technical-prose
     - languages
+    - every-language
+    - renamed-words
     - linking
     - word-similarity
     - unknown-words
@@ -156,7 +160,7 @@ commands:
     help: "Build the English dictionary"
     script:
       - >-
-        python run.py experiments.building.english_words '${vars.debian}'
+        python run.py experiments.building.english_words '${vars.data}' '${vars.debian}' '${vars.brands}'
     deps: ["building/english_words.py"]
     outputs: ["../spacy_oov/data/english.words"]
     no_skip: true
@@ -183,7 +187,7 @@ commands:
     help: "Train the network that decides a document's edits"
     script:
       - >-
-        python run.py experiments.building.train_corrector '${vars.data}' '${vars.debian}'
+        python run.py experiments.building.train_corrector '${vars.data}' '${vars.debian}' '${vars.brands}'
     deps: ["building/train_corrector.py"]
     outputs: ["../spacy_oov/data/corrector.json"]
     no_skip: true
@@ -288,6 +292,24 @@ commands:
     outputs: ["../output/languages.json"]
     no_skip: true
 
+  - name: every-language
+    help: "Score corrections in each language, and on names"
+    script:
+      - >-
+        python run.py experiments.measuring.every_language '${vars.data}' output/every_language.json
+    deps: ["measuring/every_language.py"]
+    outputs: ["../output/every_language.json"]
+    no_skip: true
+
+  - name: renamed-words
+    help: "Score names that only their contexts explain, beside à la carte and fastText"
+    script:
+      - >-
+        python run.py experiments.measuring.renamed_words '${vars.data}' output/renamed_words.json
+    deps: ["measuring/renamed_words.py"]
+    outputs: ["../output/renamed_words.json"]
+    no_skip: true
+
   - name: linking
     help: "Score the term index beside TF-IDF and two encoders"
     script:
@@ -338,7 +360,7 @@ commands:
     help: "Train the speller's networks. To ship them, copy the file to spacy_oov/data"
     script:
       - >-
-        python run.py experiments.building.train_speller '${vars.data}' --out output/speller.json
+        python run.py experiments.building.train_speller '${vars.data}' '${vars.brands}' --out output/speller.json
     deps: ["building/train_speller.py"]
     outputs: ["../output/speller.json"]
     no_skip: true
@@ -702,6 +724,42 @@ assets:
   - dest: ../assets/noise/peps.jsonl
     description: "Python Enhancement Proposals, public domain, with the typos that their editors mended; for scoring only"
     checksum: "54d919d999a3b4b70cbc713f60c9faef"
+    extra: true
+  - dest: ../assets/names/people.txt
+    description: "Common forenames and surnames (popular-names-by-country-dataset, CC0); for scoring only"
+    checksum: "93965a93d1f66b7cd492c4c0ee95765a"
+    extra: true
+  - dest: ../assets/names/cities.txt
+    description: "Cities (GeoNames, CC BY 4.0); for scoring only"
+    checksum: "172603b7e5a41171487965042d18c7b2"
+    extra: true
+  - dest: ../assets/names/drugs.txt
+    description: "Drugs (dariusk/corpora, CC0); for scoring only"
+    checksum: "a16e4256bfb8756325a611d001a46164"
+    extra: true
+  - dest: ../assets/sentences/nl.txt
+    description: "The sentences of a UD treebank's test file, CC BY-SA; for scoring only"
+    checksum: "e0c0cae2cea11ea7e7cc12463e89e72f"
+    extra: true
+  - dest: ../assets/sentences/sv.txt
+    description: "The sentences of a UD treebank's test file, CC BY-SA; for scoring only"
+    checksum: "14c1a1c27fe721e809cb5ee30cdee8a4"
+    extra: true
+  - dest: ../assets/sentences/ro.txt
+    description: "The sentences of a UD treebank's test file, CC BY-SA; for scoring only"
+    checksum: "df3cb66bf447450490158ae065040cd5"
+    extra: true
+  - dest: ../assets/sentences/tr.txt
+    description: "The sentences of a UD treebank's test file, CC BY-SA; for scoring only"
+    checksum: "6b21b9fac16b0cf3e065e31acd950a54"
+    extra: true
+  - dest: ../assets/sentences/hi.txt
+    description: "The sentences of a UD treebank's test file, CC BY-SA; for scoring only"
+    checksum: "d1e30576af3e83951136bb31977d0d31"
+    extra: true
+  - dest: ../assets/sentences/ar.txt
+    description: "The sentences of a UD treebank's test file, CC BY-SA; for scoring only"
+    checksum: "d262d7bac077a26274b84c9479eb4b3f"
     extra: true
   - dest: ../assets/languages/fr-multisimlex.tsv
     description: "Multi-SimLex (Vulić et al. 2020); for scoring only"

@@ -3,6 +3,7 @@
 import io
 import random
 import tempfile
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -25,6 +26,7 @@ TASKS = {
     "BC5CDR (medical), F1": ("entities/BC5CDR-train.tsv", "entities/BC5CDR-devel.tsv", 100, 150),
     "WNUT-17 (social media), F1": ("entities/wnut17train.conll", "entities/emerging.dev.conll", 0, 600),
 }
+WITH_CORPUS = "builtin, with a corpus"  # of all the training sentences, without their labels
 _BATCH, _MOST_SCORED = 700, 1_300  # words; sentences
 
 
@@ -33,11 +35,21 @@ def score(data: Path, task: str, who: str, seed: int) -> float:
     *files, size, steps = TASKS[task]
     pool, dev = (_docs(asset(data, str(name))) for name in files)
     docs = random.Random(seed).sample(pool, size or len(pool))
+    if who == WITH_CORPUS:
+        return trained_score(docs, dev, "builtin", steps, seed, is_ours=True, corpus=[doc.text for doc in pool])
     return trained_score(docs, dev, "en_core_web_lg" if who == "table" else who, steps, seed, is_ours=who != "table")
 
 
 def trained_score(
-    docs: list[Doc], dev: list[Doc], model: str, steps: int, seed: int, *, is_ours: bool, lang: str = "en"
+    docs: list[Doc],
+    dev: list[Doc],
+    model: str,
+    steps: int,
+    seed: int,
+    *,
+    is_ours: bool,
+    lang: str = "en",
+    corpus: Sequence[str] = (),
 ) -> float:
     pipe = "tagger" if docs[0][0].tag else "ner"
     config = init_config(lang=lang, pipeline=[pipe], silent=True)
@@ -53,6 +65,9 @@ def trained_score(
         for part, chosen in (("train", docs), ("dev", docs[:20])):
             config["paths"][part] = f"{folder}/{part}.spacy"
             DocBin(docs=chosen).to_disk(config["paths"][part])
+        if corpus:
+            Path(folder, "corpus.txt").write_text("\n".join(corpus), "utf8")
+            config["initialize"]["components"]["oov_vectors"] = {"corpus": f"{folder}/corpus.txt"}
         train(nlp := init_nlp(config), Path(folder), stdout=io.StringIO())
     examples = [Example(Doc(nlp.vocab, [token.text for token in gold]), gold) for gold in dev[:_MOST_SCORED]]
     return float(nlp.evaluate(examples)["tag_acc" if pipe == "tagger" else "ents_f"])
@@ -70,6 +85,8 @@ def taggers(data: Path, out: Path, seeds: int = 3) -> None:
         for task in TASKS:
             for who in ("table", "builtin", "en_core_web_lg"):
                 results.get(f"{task}/{who}/{seed}", partial(score, data, task, who, seed))
+        task = "BC5CDR (medical), F1"
+        results.get(f"{task}/{WITH_CORPUS}/{seed}", partial(score, data, task, WITH_CORPUS, seed))
 
 
 if __name__ == "__main__":

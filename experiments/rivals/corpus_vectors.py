@@ -55,7 +55,7 @@ def downsampled(documents: Sequence[str], words: Collection[str], most: int) -> 
         yield " ".join(tokens)
 
 
-def train(method: str, documents: Sequence[str], rare: Collection[str], most: int) -> Embed:
+def train(method: str, documents: Sequence[str], rare: Collection[str], most: int, **settings: int) -> Embed:
     """`method` is "Word2Vec" or "FastText"; the `rare` words occur at most `most` times."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "corpus.txt")
@@ -63,7 +63,7 @@ def train(method: str, documents: Sequence[str], rare: Collection[str], most: in
             out.writelines(f"{document}\n" for document in downsampled(documents, rare, most))
         options = {"bucket": 1_000_000} if method == "FastText" else {}
         model = getattr(require("gensim.models", extra="experiments"), method)
-        vectors = model(corpus_file=str(path), workers=1, seed=0, **SETTINGS, **options).wv
+        vectors = model(corpus_file=str(path), workers=1, seed=0, **SETTINGS | options | settings).wv
 
     def embed(words: Sequence[str]) -> Array:
         none = np.zeros(vectors.vector_size, dtype=np.float32)
