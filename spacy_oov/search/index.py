@@ -2,8 +2,9 @@
 
 import threading
 import warnings
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Container, Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from itertools import compress
 from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, Self
@@ -18,12 +19,13 @@ from spacy_oov.search import letters
 from spacy_oov.search.building import build_segment
 from spacy_oov.search.catalogue import MOST_NAMES, Terms, read_catalogue
 from spacy_oov.search.encoder import Encoder
-from spacy_oov.search.names import Name, read_name
+from spacy_oov.search.names import Name, has_one_slip, read_name
 from spacy_oov.search.opposites import antonyms
 from spacy_oov.search.scoring import LEARNED, Scoring
 from spacy_oov.search.segment import Segment, Words, name_means
 from spacy_oov.search.short_forms import agreement, as_initials, cut_words, initials_of
 from spacy_oov.search.top import top
+from spacy_oov.spelling.dictionary import keys_of
 from spacy_oov.util.arrays import Array, Strings
 from spacy_oov.util.hashing import hashes
 from spacy_oov.util.inputs import items_of, text_of
@@ -168,8 +170,10 @@ class TermIndex:
         vectors = model.encoder(name_means(texts, names, vocabularies, inducer), found)
         senses = inducer.fit.senses
         opposed = antonyms() if senses is not None and senses.english else {}
+        forms = list({form for name in names for form in name.forms})
+        unknown = set(compress(forms, ~inducer.fit.speller.dictionary.has(keys_of(forms))))
         for i, (text, name) in enumerate(zip(texts, names, strict=True)):
-            query = _Query(text, name, vectors[i], found if len(texts) == 1 else found[[i]], opposed)
+            query = _Query(text, name, vectors[i], found if len(texts) == 1 else found[[i]], opposed, unknown)
             best: dict[int, tuple[str, float]] = {}
             count, total = max(_SHORTLIST, 2 * n), max(len(segment.names) for segment in segments)
             while True:  # a concept with many names may fill the shortlist
@@ -210,6 +214,7 @@ class _Query:
     vector: Array
     letters: sparse.csr_array
     antonyms: Mapping[str, frozenset[str]]
+    unknown: Container[str]  # those of its forms that no dictionary has
 
     def scored(self, segment: Segment, count: int, scoring: Scoring) -> Iterable[tuple[int, str, float]]:
         """The concept, the text and the score of about `count` names."""
@@ -233,7 +238,11 @@ class _Query:
             1 - np.where(np.isin(places[kept], short), 1, factors) if len(short) else 1 - factors
         )
         for i, (term, name) in enumerate(zip(terms, names, strict=True)):
-            if (cut := own | cut_words(term)) and (agreed := agreement(self.name, name, cut)):
+            if own and name.forms == self.name.forms:
+                scores[i] = 1  # its full stop ends the query, and cuts no word
+            elif has_one_slip(self.name, name, self.unknown):
+                scores[i] = max(scores[i], scoring.slip + (1 - scoring.slip) * scores[i] / 2)
+            elif (cut := cut_words(term) | own) and (agreed := agreement(self.name, name, cut)):
                 scores[i] = max(scores[i], scoring.cut_word * agreed**2 + (1 - scoring.cut_word) * scores[i])
         yield from zip(
             segment.concepts[places[kept]].tolist(), terms, (scores * _INEXACT).clip(max=_INEXACT).tolist(), strict=True

@@ -2,7 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Container
 from typing import NamedTuple
+
+from rapidfuzz.distance import OSA
 
 from spacy_oov.search.numbers import NUMBER, in_digits, values_of
 from spacy_oov.util.text import SYMBOL, fold, unaccented
@@ -21,7 +24,7 @@ _TOKEN = re.compile(rf"([^\W\d_]+)(?:['’]s\b)?|({NUMBER})|({_SIGN}|{SYMBOL})")
 _SIGNS = {"−": "-", "–": "-", "≤": "<=", "≥": ">="}
 _CODE = re.compile(r"[^\W_]+(?:[-/.][^\W_]+)*")
 _AMOUNT = re.compile(r"\d+\.\d{1,3}[a-z]{0,3}|\d+(?:st|nd|rd|th)|\d*00(?:[a-z]{1,3})?")  # no model number
-_SHORTEST_CODE = 4
+_SHORTEST_CODE, _SHORTEST_MISSPELT = 4, 6
 _GREEK_SET = frozenset(_GREEK_NAMES)
 
 
@@ -66,6 +69,22 @@ def read_name(text: str) -> Name:
     ]
     codes = [code for code in codes if len(code) >= _SHORTEST_CODE and not code.isalpha()]
     return Name(words, forms, frozenset(details), codes)
+
+
+def has_one_slip(query: Name, name: Name, unknown: Container[str]) -> bool:
+    """Is it the name, with one slip in a long word that is `unknown`? Such a word's vector may be far off.
+
+    >>> has_one_slip(read_name("lopermide 2 mg"), read_name("Loperamide 2 mg"), {"lopermide"})
+    True
+    """
+    if len(query.forms) != len(name.forms):
+        return False
+    differing = [(typed, own) for typed, own in zip(query.forms, name.forms, strict=True) if typed != own]
+    if len(differing) != 1:
+        return False
+    ((typed, own),) = differing
+    is_slip = len(own) >= _SHORTEST_MISSPELT and typed[0] == own[0] and OSA.distance(typed, own) == 1
+    return is_slip and typed.isalpha() and typed in unknown
 
 
 def _spelt_out(letters: re.Match[str]) -> str:

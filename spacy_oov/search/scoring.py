@@ -24,6 +24,7 @@ class Scoring:
     opposite: float = 0.15
     initials: float = 0.6  # how far a score moves towards 1 if one is the other's initials
     cut_word: float = 0.95  # the least score, if they are the same but for words that are cut short
+    slip: float = 0.8  # the least, if they are the same but for a typo
 
     def letters_share(self, query: Name) -> float:
         return self.code_spelling if query.codes else self.spelling

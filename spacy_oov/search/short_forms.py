@@ -1,13 +1,16 @@
 """Names that are written short: as initials, or with a word cut off."""
 
 import re
+from collections.abc import Container, Mapping
 
 from spacy_oov.search.names import Name
 from spacy_oov.util.text import fold
 
 _WORD = re.compile(r"[^\W\d_]+(?:['’]s\b)?")
 _SMALL = frozenset("of the and for in on at to de la du des der und et".split())
-_CUT = re.compile(r"\b[^\W\d_]+(?=\.(?!\w\w\w\b))|\b[b-df-hj-np-tv-xzB-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,3}\b")
+_DOTTED = re.compile(r"\b[^\W\d_]+(?=\.(?!\w\w\w\b))")
+_VOWELLESS = re.compile(r"\b[b-df-hj-np-tv-xzB-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,3}\b")
+_BY_CONSONANTS = 0.85  # of a word. Many words have the consonants of "stp", and it may be a name in its own right
 
 
 def initials_of(text: str) -> list[str]:
@@ -31,24 +34,25 @@ def as_initials(text: str) -> str:
     return fold(letters) if letters.isalpha() and len(letters) < 8 and is_marked else ""
 
 
-def cut_words(text: str) -> frozenset[str]:
-    """Those before a full stop, and short ones without a vowel."""
-    return frozenset(map(fold, _CUT.findall(text[:200])))
+def cut_words(text: str) -> dict[str, float]:
+    """Short ones without a vowel, and those before a full stop. Each with how far it counts as a word that it fits."""
+    vowelless, dotted = (map(fold, pattern.findall(text[:200])) for pattern in (_VOWELLESS, _DOTTED))
+    return dict.fromkeys(vowelless, _BY_CONSONANTS) | dict.fromkeys(dotted, 1.0)
 
 
-def agreement(one: Name, other: Name, cut: frozenset[str]) -> float:
+def agreement(one: Name, other: Name, cut: Mapping[str, float]) -> float:
     """The share of their words that both have once the `cut` ones are written out, or 0 if none can be."""
     left, right = ([form for form in a.forms if form not in b.forms] for a, b in ((one, other), (other, one)))
-    shared, matched = len(one.forms) - len(left), 0
+    shared, matched = len(one.forms) - len(left), list[float]()
     for form in left:
         if found := next((f for f in right if _shortens(form, f, cut) or _shortens(f, form, cut)), None):
             right.remove(found)
-            matched += 1
-    is_telling = matched and (shared or min(map(len, (*one.forms, *other.forms))) > 2 or matched > 1)
-    return (shared + matched) / (len(one.forms) + len(right)) if is_telling else 0.0
+            matched.append(cut[min(form, found, key=len)])
+    is_telling = matched and (shared or min(map(len, (*one.forms, *other.forms))) > 2 or len(matched) > 1)
+    return (shared + sum(matched)) / (len(one.forms) + len(right)) if is_telling else 0.0
 
 
-def _shortens(short: str, full: str, cut: frozenset[str]) -> bool:
+def _shortens(short: str, full: str, cut: Container[str]) -> bool:
     """By its end, as in "prof", or by its middle, as in "mgr" and "blvd"."""
     if short not in cut or short[0] != full[0] or len(short) >= len(full):
         return False

@@ -30,3 +30,15 @@ def embedder():
 def test_the_same_thing_scores_well_above_another(embedder, query, right, other):
     ((first, second),) = embedder.index([other, right]).search([query])
     assert first.term == right and first.score > second.score + 0.08
+
+
+@pytest.mark.models
+def test_a_typo_beats_a_word_with_the_same_consonants():
+    index = spacy_oov.load().index(["stp", "mdr", "suboxone", "nitrofurantoin"])
+    *loose, close, closer = (hits[0].score for hits in index.search(["stopping", "murder", "suboxon", "nitrofuratoin"]))
+    assert max(loose) < 0.75 < min(close, closer)
+
+
+@pytest.mark.models
+def test_a_closing_full_stop_cuts_no_word():
+    assert spacy_oov.load().index(["vitamin analogue", "vitamin A"]).search(["vitamin A."])[0][0].term == "vitamin A"
