@@ -70,11 +70,8 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         self.fitted_on_: str | None = pipeline.origin
         self.__dict__.pop("boilerplate_", None)
         self.idle_words_: Array | None = None
-        if y is not None and not isinstance(X, Iterator) and type_of_target(y) in ("binary", "multiclass"):
-            classes = np.unique(np.ravel(y), return_inverse=True)[1]
-            self.idle_words_ = (
-                pipeline.idle_words(list(_texts(X)), classes) if 0 < classes.max() < len(classes) / 2 else None
-            )
+        if not isinstance(X, Iterator) and (classes := _classes(y)) is not None:
+            self.idle_words_ = pipeline.idle_words(list(_texts(X)), classes)
         return self
 
     def transform(self, X: Iterable[str]) -> Array:
@@ -167,6 +164,17 @@ class _Pipeline:
 @lru_cache(maxsize=2)
 def _loaded(parameters: str, *what_its_paths_mean: object) -> _Pipeline:
     return _Pipeline(**json.loads(parameters))
+
+
+def _classes(labels: Any) -> Array | None:
+    """A number from 0 for each text, if the labels are a few classes. Any others say nothing of the words."""
+    try:
+        if labels is None or type_of_target(labels) not in ("binary", "multiclass"):
+            return None
+        classes: Array = np.unique(np.ravel(labels), return_inverse=True)[1]
+    except (TypeError, ValueError):  # they are of several types, or some are missing
+        return None
+    return classes if 0 < classes.max(initial=0) < len(classes) / 2 else None
 
 
 def _plain(value: object) -> object:

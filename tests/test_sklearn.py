@@ -83,3 +83,9 @@ def test_long_runs_and_long_texts(saved):
 )
 def test_scikit_learns_checks_that_need_no_numeric_input(saved, check):
     getattr(estimator_checks, check)("TextVectorizer", TextVectorizer(saved))
+
+
+@pytest.mark.parametrize("labels", [["a", -1, "b", "b"], ["a", None, "b", np.nan], [["a"], ["a", "b"], [], ["b"]]])
+def test_any_labels_are_taken(saved, labels):
+    texts = ["kitten", "puppy", "violin", "piano"] * 8
+    assert TextVectorizer(saved).fit(texts, np.array(labels * 8, object)).transform(texts).any()
