@@ -18,6 +18,10 @@ from spacy_oov.sources.knowledge.wordnets import LINKS_FILE
 LANGUAGES = """ca cat mcr, da dan dan, de deu -, el ell ell, es spa mcr, fi fin fin, fr fra -, hr hrv hrv, it ita ita,
     ja jpn jpn, ko kor -, lt lit slk, mk mkd -, nb nob nor, nl nld nld, pl pol pol, pt por por, ro ron ron, ru rus -,
     sl slv slv, sv swe swe, uk ukr -, zh cmn cow"""
+_WIKTIONARY = """Wiktionary (https://wiktionary.org/), by its contributors.
+Linked to WordNet by Bond and Foster (2013). CC BY-SA 3.0: https://creativecommons.org/licenses/by-sa/3.0/
+It adds to every language but Croatian, and is the only source for German, French, Korean, Macedonian, Russian and
+Ukrainian."""
 _MOST_LINKS = 45_000  # of a language; beyond that, the rarest words go
 
 
@@ -39,7 +43,7 @@ def language_links(lang: str, code: str, folder: str, size: int) -> list[list[st
 
 def notices() -> str:
     """Each wordnet's name, home and licence, with the text of those that are no Creative Commons licence."""
-    found = ["The sources of wordnet_links.zip. Only their words and synset numbers are used."]
+    found = ["The sources of wordnet_links.zip. Only their words and synset numbers are used.", _WIKTIONARY]
     with tempfile.TemporaryDirectory() as scratch:
         for _, code, folder in (row for row in map(str.split, LANGUAGES.split(",")) if row[2] != "-"):
             header = (

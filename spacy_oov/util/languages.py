@@ -8,6 +8,7 @@ _POINTS = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0640\u
 _STRESS = re.compile("(?<=[аеёиоуыэюяіїєъАЕЁИОУЫЭЮЯІЇЄ])[\u0300\u0301]")  # likewise
 _SERBO_CROATIAN = ("bs", "hr", "sr")  # Wiktionary files them as one
 _GAPS = {"GAP!", "PSEUDOGAP!"}  # a concept for which the language has no word
+_PARTICLE = re.compile(r"\+[的地]$")  # it makes a Chinese word an adjective or adverb, and is a token of its own
 _SPACY = {"no": "nb", "fil": "tl", "als": "sq", "qcn": "zh"}  # the last two are Open Multilingual Wordnet's
 
 
@@ -50,7 +51,9 @@ def clean_lemma(lemma: str) -> str:
 
     >>> clean_lemma("ice_cream"), clean_lemma("koira+eläin"), clean_lemma("C++"), clean_lemma("GAP!")
     ('ice cream', 'koiraeläin', 'C++', '')
+    >>> clean_lemma("国际+的")
+    '国际'
     """
     if (lemma := lemma.strip()) in _GAPS:
         return ""
-    return re.sub(r"(?<=[^\W\d])\+(?=[^\W\d])", "", unmarked(lemma)).replace("_", " ")
+    return re.sub(r"(?<=[^\W\d])\+(?=[^\W\d])", "", _PARTICLE.sub("", unmarked(lemma))).replace("_", " ")
