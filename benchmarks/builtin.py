@@ -24,7 +24,7 @@ from experiments.datasets import classification_data
 SMALL, LARGE = "en_core_web_sm", "en_core_web_lg"
 
 # It imports nothing else, which would add to the peak.
-_BLANK = """
+BLANK_START = """
 import json, time
 began = time.perf_counter()
 import spacy
@@ -62,7 +62,7 @@ def builtin(data: Path, page: Path = Path("docs/performance.md")) -> None:
     texts = [text for text, _ in classification_data.load(data, "ohsumed").test[:400]]
     with tempfile.TemporaryDirectory() as cache:
         os.environ["XDG_CACHE_HOME"] = cache
-        blank, importing, peak = json.loads(subprocess.check_output([sys.executable, "-c", _BLANK]))
+        blank, importing, peak = json.loads(subprocess.check_output([sys.executable, "-c", BLANK_START]))
         (small, memory), (loading, large_memory) = (
             in_new_process(start, SMALL, True),
             in_new_process(start, LARGE, False),

@@ -1,50 +1,65 @@
 """Find the runs of tokens that a lexicon or the table knows as one phrase."""
 
 from collections.abc import Sequence
+from itertools import chain, pairwise
 
 import numpy as np
 
 from spacy_oov.sources.knowledge.glosses import FUNCTION_WORDS
-from spacy_oov.util.arrays import Array
 from spacy_oov.util.hashing import Letters
 from spacy_oov.vectors.stages.guesser import Guesser
 
-_SIZES = np.arange(2, 6)  # in words
+_MOST_WORDS = 5
 
 
-def known_phrases(forms: Sequence[str], spaced: Array, guesser: Guesser) -> list[tuple[int, int, bool]]:
+def known_phrases(forms: Sequence[str], spaced: Sequence[bool], guesser: Guesser) -> list[tuple[int, int, bool]]:
     """Each phrase's first token, the one past its last, and whether it is the table's with underscores.
 
     `forms` are the folded tokens, and `spaced` says which have a space after them. Of phrases that overlap, the
     first and longest is kept. One that opens or closes with a function word ("have on") is mostly there by chance.
     """
-    tokens = np.array(
-        [i for i, form in enumerate(forms) if form != "-" or spaced[i] or (i and spaced[i - 1])], np.int64
-    )
-    words = [forms[i] for i in tokens.tolist()]
-    if len(words) < 2:
+    tokens = [i for i, form in enumerate(forms) if form != "-" or spaced[i] or (i and spaced[i - 1])]
+    words = [forms[i] for i in tokens]
+    if not (runs := _runs(words, tokens)):
         return []
-    letters = Letters.of([f"{word}-" for word in words])
-    content = np.array([word not in FUNCTION_WORDS and word[:1].isalnum() for word in words])
-    gaps = np.concatenate([[0], np.cumsum(np.diff(tokens) == 1)])  # joints that are no hyphen
-    first, sizes = np.divmod(np.arange(len(words) * len(_SIZES)), len(_SIZES))
-    last = np.minimum(first + _SIZES.take(sizes) - 1, len(words) - 1)
-    hyphenated = gaps.take(last) == gaps.take(first)
-    usable = (last - first == _SIZES.take(sizes) - 1) & (hyphenated | (content.take(first) & content.take(last)))
-    first, last, hyphenated = first[usable], last[usable], hyphenated[usable]
-    starts, ends = letters.starts.take(first), letters.ends.take(last) - 1
-    keys, index, senses = letters.span(starts, ends), guesser.fit.table_index.forms, guesser.fit.senses
-    known = hyphenated & (index.find(keys) >= 0)
-    if senses is not None:
-        singular = letters.span(starts, ends - (letters.codes.take(ends - 1) == ord("s")))
-        asked, found = senses.index.find_all(np.concatenate([keys, singular]))
-        known[asked[guesser.lexicons[senses.source_of(senses.synsets[found])]] % len(keys)] = True
-    codes = letters.codes.copy()
-    codes[letters.ends - 1] = ord("_")  # word2vec's tables join their phrases so
-    underscored = index.find(Letters(codes, letters.lengths).span(starts, ends)) >= 0
+    first, last, is_hyphenated = np.fromiter(chain.from_iterable(runs), np.int64).reshape(-1, 3).T
+    # The words are laid out twice, with hyphens and then with underscores, as word2vec's tables join their phrases.
+    letters = Letters.of([word + "-" for word in words] + [word + "_" for word in words])
+    starts = letters.starts.take(np.concatenate([first, first + len(words)]))
+    ends = letters.ends.take(np.concatenate([last, last + len(words)])) - 1
+    keys, size = letters.span(starts, ends), len(runs)
+    in_table = guesser.fit.table_index.forms.find_all(keys)[0].tolist()
+    underscored = {i - size for i in in_table if i >= size}
+    known = underscored | {i for i in in_table if i < size and is_hyphenated[i]}
+    if (senses := guesser.fit.senses) is not None:
+        (plurals,) = (letters.codes.take(ends[:size] - 1) == ord("s")).nonzero()
+        singulars = letters.span(starts.take(plurals), ends.take(plurals) - 1) if len(plurals) else keys[:0]
+        asked, found = senses.index.find_all(np.concatenate([keys[:size], singulars]))
+        usable = asked[guesser.lexicons[senses.source_of(senses.synsets[found])]].tolist() if len(asked) else ()
+        known.update(i if i < size else plurals.item(i - size) for i in usable)
     phrases, reached = [], -1
-    for i in sorted((known | underscored).nonzero()[0].tolist(), key=lambda i: (first[i], -last[i])):
-        if first[i] > reached:
-            phrases.append((int(tokens[first[i]]), int(tokens[last[i]]) + 1, bool(underscored[i])))
-            reached = last[i]
+    for i in sorted(known, key=lambda i: (runs[i][0], -runs[i][1])):
+        if runs[i][0] > reached:
+            reached = runs[i][1]
+            phrases.append((tokens[runs[i][0]], tokens[reached] + 1, i in underscored))
     return phrases
+
+
+def _runs(words: list[str], tokens: list[int]) -> list[tuple[int, int, bool]]:
+    """The first and the last word of each run that may be a phrase, and whether hyphens join all its words."""
+    content = [i for i, word in enumerate(words) if word not in FUNCTION_WORDS and word[:1].isalnum()]
+    runs = [
+        (first, last, False)
+        for step in range(1, _MOST_WORDS)
+        for first, last in zip(content, content[step:], strict=False)
+        if last - first < _MOST_WORDS
+    ]
+    if not tokens or tokens[-1] < len(tokens):  # no hyphen was left out
+        return runs
+    before_hyphen = {i for i, (token, following) in enumerate(pairwise(tokens)) if following > token + 1}
+    for first in before_hyphen:
+        last = first
+        while last in before_hyphen and last - first + 1 < _MOST_WORDS:
+            last += 1
+            runs.append((first, last, True))
+    return runs

@@ -60,7 +60,7 @@ def test_a_span_uses_a_known_phrase(nlp, phrase):
 def test_an_unknown_word_leans_on_its_contexts(expanded):
     nlp = expanded()
     nlp.add_pipe("oov_context")
-    music, sport = (nlp(f"{words} xqzjv {words}")[3] for words in ("violin piano cello", "tennis racket umpire"))
+    music, sport = (nlp(f"{words} xqzjv {words}. " * 3)[3] for words in ("violin piano cello", "tennis racket umpire"))
     guitar = nlp.vocab["guitar"]
     assert music.similarity(guitar) > max(sport.similarity(guitar), nlp.vocab["xqzjv"].similarity(guitar)) + 0.1
 
@@ -139,3 +139,14 @@ def test_codes_and_unknown_names_count_for_little_unless_they_are_own_terms(expa
     own = expanded(knowledge=[write("terms.csv", "term,synonyms\nQX48213,tractor\n")])
     own.add_pipe("oov_context")
     assert shift(own, "QX48213") > 0.15
+
+
+def test_a_batchs_vectors_follow_later_changes(nlp):
+    first, merged, edited = nlp.pipe(["kitten violin", "kitten puppy violin", "piano"])
+    assert np.allclose(first.vector, nlp(first.text).vector, atol=1e-6)
+    with merged.retokenize() as retokenizer:
+        retokenizer.merge(merged[:2])
+    assert np.array_equal(merged.vector, merged[:].vector)
+    before = edited.vector
+    nlp.vocab.set_vector("piano", -before)
+    assert edited.vector @ before < 0

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from spacy_oov.embedder import Embedder
 from spacy_oov.errors import OOVError
 from spacy_oov.pipeline.context import edits as document_edits
 from spacy_oov.pipeline.context import overlay
-from spacy_oov.pipeline.context.means import ReadText, text_means
+from spacy_oov.pipeline.context.means import BATCHES, BatchMeans, ReadText, text_means
 from spacy_oov.pipeline.context.overlay import Entry
 from spacy_oov.pipeline.table.vectors import ExpandedVectors
 from spacy_oov.spelling.correction.edits import Decisions, Edit, Kind, Tokens
@@ -39,8 +40,9 @@ class _Text:
 
     def __init__(self, doc: Doc, attr: int, strings: dict[int, str]) -> None:
         self.doc, store = doc, doc.vocab.strings
-        columns: Any = doc.to_array([attr, ORTH, IDX, SPACY])
-        self.keys, orths, self.starts, self.spaced = columns.reshape(-1, 4).T.tolist()
+        columns: Any = doc.to_array([ORTH, IDX, SPACY])
+        orths, self.starts, self.spaced = columns.reshape(-1, 3).T.tolist()
+        self.keys: list[int] = orths if attr == ORTH else doc.to_array(attr).tolist()
         self.words = [strings.get(key) or strings.setdefault(key, store[key]) for key in orths]
         self.tokens = Tokens(self.words, self.spaced)
         self.settled: set[int] = set()  # the tokens whose reading has been chosen
@@ -69,9 +71,12 @@ def annotate(docs: Sequence[Doc], *, weighted: bool) -> None:
     if not (docs := [doc for doc in docs if len(doc)]):
         return
     texts = _read(docs, table := expanded(docs[0].vocab.vectors), weighted)
-    if weighted:  # far quicker for the batch than for each document when its vector is read
+    read = [ReadText(text.keys, text.entries, text.phrases) for text in texts]
+    means = BatchMeans(read, table.embedder, weighted=weighted)
+    if weighted and len(texts) > 1:  # far quicker for the batch than for each span when its vector is read
         table.embedder.weights(list({key for text in texts for key in text.keys}))
-    for text in texts:
+    for place, text in enumerate(texts):
+        BATCHES[text.doc] = means, place
         overlay.start(text.doc, weighted=weighted)
         for first, end, vector in text.phrases:
             text.put(first, {"phrase": (text.end_of(end - 1) - text.starts[first], text.words[end - 1], vector)})
@@ -186,8 +191,8 @@ def _mark_gender_forms(texts: Sequence[_Text], embedder: Embedder) -> None:
 
 def _mark_phrases(texts: Sequence[_Text], folded: dict[str, str], embedder: Embedder) -> None:
     forms = [folded[word] for text in texts for word in (*text.words, _BREAK)]
-    spaced = np.array([space for text in texts for space in (*text.spaced, True)], dtype=bool)
-    firsts = np.cumsum([0, *(len(text.words) + 1 for text in texts)]).tolist()
+    spaced = [space for text in texts for space in (*text.spaced, True)]
+    firsts = [0, *accumulate(len(text.words) + 1 for text in texts)]
     places, phrases = [], []
     for first, end, underscored in known_phrases(forms, spaced, embedder.inducer.guesser):
         which = bisect_right(firsts, first) - 1
@@ -195,6 +200,8 @@ def _mark_phrases(texts: Sequence[_Text], folded: dict[str, str], embedder: Embe
         written = text.text[text.starts[first] : text.end_of(last)]
         places.append((text, first, last + 1))
         phrases.append(re.sub("[ -]", "_", written) if underscored else written)
+    if not phrases:
+        return
     for (text, first, end), vector in zip(places, embedder.batch(phrases), strict=True):
         if vector.any():
             text.phrases.append((first, end, vector))

@@ -9,7 +9,7 @@ from spacy.tokens import Doc, Span, Token
 from thinc.api import get_array_module
 
 from spacy_oov.pipeline.context import overlay
-from spacy_oov.pipeline.context.means import ReadText, text_means
+from spacy_oov.pipeline.context.means import BATCHES, ReadText, text_means
 from spacy_oov.pipeline.table.vectors import ExpandedVectors
 from spacy_oov.util.arrays import Array
 
@@ -58,12 +58,15 @@ def mean_vector(text: Span | Doc) -> Any:
     if not len(text) or not isinstance(doc.vocab.vectors, ExpandedVectors):
         own = [token_vector(token) for token in text]
         return sum(own) / len(own) if own else _on_device(doc, np.zeros(doc.vocab.vectors_length, "f"))
-    table, entries, header = doc.vocab.vectors, overlay.entries(text), overlay.header(doc)
-    table.fill()
+    (table := doc.vocab.vectors).fill()
+    keys = text.to_array([table.attr]).ravel().tolist()  # type: ignore[union-attr]
+    means, place = BATCHES.get(doc, (None, 0))
+    if text is doc and means and (mean := means.mean(place, keys, table.embedder)) is not None:
+        return _on_device(doc, mean)
+    entries, header = overlay.entries(text), overlay.header(doc)
     found = ((i, entry["phrase"]) for i, entry in entries.items() if "phrase" in entry)
     phrases = [(i, _phrase_end(text, i, size, last), vector) for i, (size, last, vector) in found]
-    keys: Any = text.to_array([table.attr])  # type: ignore[union-attr]
-    read = ReadText(keys.ravel().tolist(), entries, phrases)
+    read = ReadText(keys, entries, phrases)
     return _on_device(doc, text_means([read], table.embedder, weighted=bool(header and header.weighted))[0])
 
 

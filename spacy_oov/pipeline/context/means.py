@@ -1,9 +1,11 @@
 """The vector of a text, from its tokens' own and what its document says of them."""
 
+import weakref
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from spacy.tokens import Doc
 
 from spacy_oov.embedder import Embedder
 from spacy_oov.pipeline.context.overlay import Entry
@@ -60,3 +62,24 @@ def text_means(texts: Sequence[ReadText], embedder: Embedder, *, weighted: bool,
         return weighted_means(sizes, picks, weights, rows) * np.float32(embedder.inducer.fit.table_index.length)
     owners = np.arange(len(sizes)).repeat(sizes)
     return weighted_sums(owners, picks, weights / np.bincount(owners, weights)[owners], rows, len(sizes))
+
+
+class BatchMeans:
+    """The vectors of a batch's documents. All are worked out when the first is asked for, which is far quicker."""
+
+    def __init__(self, texts: Sequence[ReadText], embedder: Embedder, *, weighted: bool) -> None:
+        self._texts, self._embedder, self._weighted = texts, embedder, weighted
+        self._made: tuple[object, object, Array] | None = None  # the table and the inducer, and what they gave
+
+    def mean(self, place: int, keys: Sequence[int], embedder: Embedder) -> Array | None:
+        """None if the document's tokens or its pipeline's table are no longer those that were read."""
+        if embedder is not self._embedder or keys != self._texts[place].keys:
+            return None
+        made = self._made
+        if made is None:
+            means = text_means(self._texts, embedder, weighted=self._weighted)
+            made = self._made = embedder.vectors, embedder.inducer, means
+        return made[2][place].copy() if made[0] is embedder.vectors and made[1] is embedder.inducer else None
+
+
+BATCHES = weakref.WeakKeyDictionary[Doc, tuple[BatchMeans, int]]()  # each document's, and its place in that

@@ -26,11 +26,13 @@ def spanning_options(text: Tokens, words: Sequence[Word], lookups: Lookups) -> I
         if left.is_plain and right.is_plain and not _may_join(left, right, places):
             continue
         following = text.words[i + 1] if i + 1 < len(words) else " "
-        if not left.is_word or following in clitics:
+        if following in clitics or (not left.is_word and text.words[i][0].isalpha()):
             yield from _contracted(text, i, contractions, lookups)
         if following[0] in "-\r\n":
             yield from _across_lines(text, i, vocabulary)
-        elif text.spaced[i] and following == following.lower() and is_letters(following) and is_letters(text.words[i]):
+        elif not text.spaced[i] or (left.is_word and right.is_word and not _may_join(left, right, places)):
+            continue
+        elif following == following.lower() and is_letters(following) and is_letters(text.words[i]):
             if _may_join(left, right, places):
                 yield from _for_either(i, left, right, Kind.JOIN, (left.form + right.form,), vocabulary, {})
             if not (left.is_word and right.is_word):
