@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import spacy
 from spacy.training import Example
+from thinc.api import Config
 
 import spacy_oov
 from tests.toy import WIDTH, toy_pipeline, toy_table
@@ -65,3 +66,14 @@ def test_commands_need_no_model(cli, tmp_path):
     assert "anteater" in cli("explain", "builtin", "numbat")
     spacy.cli.init_config(lang="en", pipeline=["ner"], optimize="efficiency").to_disk(tmp_path / "in.cfg")
     assert "builtin English table" in cli("patch-config", tmp_path / "in.cfg", tmp_path / "out.cfg")
+
+
+def test_a_model_on_the_builtin_table_can_be_sourced(cli, write, tmp_path):
+    cli("train", "builtin", write("t.csv", "text,label\na cat,pet\na loan,money\n"), model := tmp_path / "model")
+    names = ["oov_vectors", "textcat"]
+    config = {"nlp": {"lang": "en", "pipeline": names}, "components": {name: {"source": str(model)} for name in names}}
+    nlp = spacy.util.load_model_from_config(Config(config), auto_fill=True)
+    with nlp.select_pipes(disable=names):
+        nlp.initialize()
+    nlp.to_disk(tmp_path / "assembled")
+    assert spacy.load(tmp_path / "assembled")("a numbat").cats == spacy.load(model)("a numbat").cats

@@ -182,7 +182,11 @@ class ExpandedVectors(Vectors):
         return self._arrived()
 
     def from_bytes(self, data: bytes, **options: Any) -> Self:
+        """When a config sources a pipeline, spaCy loads that and then puts the empty table back in this way."""
+        had_builtin = self.name == builtin.NAME and self.embedder.source.lang == "en"
         super().from_bytes(data, **options)
+        if had_builtin and not self.size:
+            self.key2row, self.awaits_table = {}, True  # spaCy has kept the old keys
         return self._arrived()
 
     def to_disk(self, path: Any, **options: Any) -> None:
