@@ -1,9 +1,8 @@
 """`spacy-oov correct`."""
 
-import io
 import json
-import sys
 from collections.abc import Iterable, Iterator
+from itertools import tee
 from pathlib import Path
 from typing import Annotated
 
@@ -12,10 +11,12 @@ from typer import Option
 
 from spacy_oov.cli.outputs import check_output
 from spacy_oov.cli.reports.export import read_word_list
-from spacy_oov.cli.shared import Columns, Force, Lang, Model, Texts, named, printable, say
+from spacy_oov.cli.shared import Columns, Force, Lang, Model, Texts, named, print_line, say
 from spacy_oov.errors import InputError
+from spacy_oov.files.disk import suffix_of
+from spacy_oov.files.markup import code_lines
 from spacy_oov.files.rewriting import rewrite
-from spacy_oov.files.texts import read_texts
+from spacy_oov.files.texts import corpus_files, is_plain_text, read_texts
 from spacy_oov.pipeline.assist.component import assist
 from spacy_oov.pipeline.context.corrected import Change, changes, with_changes
 from spacy_oov.pipeline.loading import load_pipeline
@@ -41,19 +42,20 @@ def correct(
     chosen, nlp = named(columns, texts), load_pipeline(model, lang, trained=False)
     assist(nlp, protect=read_word_list(protect) if protect else None, min_confidence=min_confidence)
 
-    def corrected(written: Iterable[str]) -> Iterator[tuple[Doc, list[Change]]]:
-        for doc in nlp.pipe((make_doc(nlp, text) for text in written), batch_size=200):
-            yield doc, list(changes(doc))
+    def corrected(file: Path, written: Iterable[str]) -> Iterator[tuple[Doc, list[Change]]]:
+        written, lines = tee(written)
+        is_code = code_lines(lines, suffix_of(file)) if is_plain_text(file, chosen) else (False for _ in lines)
+        docs = nlp.pipe((make_doc(nlp, text) for text in written), batch_size=200)
+        return ((doc, [] if stays else list(changes(doc))) for doc, stays in zip(docs, is_code, strict=True))
 
     if out:
-        rewrite(texts, out, lambda written: (with_changes(*item) for item in corrected(written)), chosen)
+        rewrite(texts, out, lambda written: (with_changes(*item) for item in corrected(texts, written)), chosen)
         say(f"Wrote {out}.")
         return
-    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
-        sys.stdout.reconfigure(encoding="utf8")
-    for doc, made in corrected(read_texts(texts, chosen, whole=True)):
-        text = with_changes(doc, made)
-        if as_json:
-            print(json.dumps({"text": doc.text, "corrected": text, "changes": [change._asdict() for change in made]}))
-        else:
-            print(printable(text) if sys.stdout.isatty() else text)
+    for file in corpus_files(texts):
+        for doc, made in corrected(file, read_texts(file, chosen, whole=True)):
+            text = with_changes(doc, made)
+            if as_json:
+                print(json.dumps({"text": doc.text, "corrected": text, "changes": [item._asdict() for item in made]}))
+            else:
+                print_line(text)

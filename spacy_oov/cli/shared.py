@@ -37,11 +37,11 @@ Force = Annotated[bool, Option("--force", help="Replace OUT if it exists.")]
 
 
 def named(columns: list[str] | None, *inputs: Path | None) -> dict[str, str]:
-    """The `columns` option from its flag. Each heading must be in one of the `inputs`."""
+    """The `columns` option from its flag. Each heading must be in one of the `inputs`, if any are given."""
     if lone := [column for column in columns or () if "=" not in column]:
         raise InputError(f"Cannot name the column {lone[0]!r}. Write NAME=HEADING, as in text=Body.")
     chosen = checked_columns(dict(column.split("=", 1) for column in columns or ()))
-    if chosen:
+    if chosen and inputs:
         check_named(chosen, [file for path in filter(None, inputs) for file in corpus_files(path)])
     return chosen
 
@@ -60,6 +60,13 @@ def printable(text: str) -> str:
 
 def say(text: str, style: str = "") -> None:
     Console(soft_wrap=True).print(Text(printable(text), style))
+
+
+def print_line(*cells: str) -> None:
+    """Users' text as a result, with tabs between: safe for a terminal, and as it is, in UTF-8, for a pipe."""
+    if not sys.stdout.isatty() and isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding != "utf8":
+        sys.stdout.reconfigure(encoding="utf8")
+    print(*(map(printable, cells) if sys.stdout.isatty() else cells), sep="\t")
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

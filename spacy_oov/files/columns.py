@@ -4,16 +4,19 @@ import logging
 import re
 import shlex
 import warnings
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from spacy_oov.errors import InputError
 from spacy_oov.files.disk import suffix_of
+from spacy_oov.files.json_records import JSON_FILES
 from spacy_oov.files.sheets import WORKBOOKS, Record, Sheet, is_table, sheets_of
 
 _HEADER_WITHIN = 30  # rows; a title and notes may come first
 _MOST_EMPTY_ROWS = 2_000_000  # a spreadsheet has half as many
+_MAY_BE_TABLES = (".txt", ".dat", ".tab", "")
 _LOG = logging.getLogger("spacy_oov")
 
 
@@ -92,51 +95,104 @@ def checked_records(path: Path, layout: Layout) -> Iterator[Record]:
 
 
 def find_layout(path: Path, columns: Columns, named: Named) -> Layout:
-    sheets, named = sheets_of(path), {name: heading for name, heading in named.items() if name in columns}
-    headers = [(_header(sheet, columns, named), sheet) for sheet in sheets]
-    (header, count, _), sheet = max(headers, key=lambda item: item[0].rank(), default=(_NO_HEADER, None))
-    if sheet is None or not header.cells:
-        raise InputError(f"{path} holds no rows. Write a header row that names the columns: {', '.join(columns)}.")
-    if suffix_of(path) in WORKBOOKS and len(alike := [s.name for found, s in headers if found.known == count > 0]) > 1:
-        raise InputError(f"{path}: the sheets {', '.join(alike)} each have such columns. Save the one to read alone.")
-    if not count and any(map(str.isdecimal, named.values())):
-        header = Record(0, [""] * len(header.cells))
+    named = {name: heading for name, heading in named.items() if name in columns}
+    sheet, header = find_header(path, columns, named)
+    return layout_of(path, sheet, header, columns, named)
+
+
+def layout_of(path: Path, sheet: Sheet, header: Record, columns: Columns, named: Named) -> Layout:
     places = _places(f"{path}, line {max(header.line, 1)}", header.cells, columns, named)
     read = (f"{name} = {header.cells[i] or i + 1}" for name, found in places.items() for i in found)
     _LOG.info("Columns of %s: %s.", path, ", ".join(read))
     return Layout(sheet, header, places)
 
 
+def find_header(path: Path, columns: Columns, named: Named) -> tuple[Sheet, Record]:
+    """The header is on line 0, and blank, if the user has numbered the columns and the table has none."""
+    sheets = sheets_of(path)
+    headers = [(_header(sheet, columns, named), sheet) for sheet in sheets]
+    (header, count, _), sheet = max(headers, key=lambda item: item[0].rank(), default=(_NO_HEADER, None))
+    if sheet is None or not header.cells:
+        raise InputError(f"{path} holds no rows. Write a header row that names the columns: {', '.join(columns)}.")
+    if suffix_of(path) in WORKBOOKS and len(alike := [s.name for found, s in headers if found.known == count > 0]) > 1:
+        raise InputError(f"{path}: the sheets {', '.join(alike)} each have such columns. Save the one to read alone.")
+    numbered = {name: int(heading) for name, heading in named.items() if heading.isdecimal()}
+    if not numbered or (count and _heads_the_numbers(header, numbered, columns, count)):
+        return sheet, header
+    sheet = max(sheets, key=_regularity)
+    return sheet, Record(0, [""] * max((len(record.cells) for record in sheet.head), default=0))
+
+
+def _heads_the_numbers(header: Record, numbered: Mapping[str, int], columns: Columns, known: int) -> bool:
+    """A row of data may hold a word such as "question" too, but not in the place of the text."""
+    headings = list(map(_plain, header.cells))
+    if known > 1 or any(column.is_required and name not in numbered for name, column in columns.items()):
+        return True
+    return any(
+        number > len(headings) or _is_plainly(headings[number - 1], name, columns[name])
+        for name, number in numbered.items()
+    )
+
+
+def _regularity(sheet: Sheet) -> tuple[float, bool]:
+    """The share of its rows that have one number of cells, of several. Commas may do that by chance."""
+    widths = Counter(len(record.cells) for record in sheet.head if any(record.cells))
+    return max((n for width, n in widths.items() if width > 1), default=0) / max(widths.total(), 1), sheet.name != ","
+
+
+def has_heading(path: Path, heading: str) -> bool:
+    """Among several. A line of prose with no separator in it is no header."""
+    least = 1 if is_table(path) else 2
+    rows = (row for sheet in sheets_of(path) for row in sheet.head[:_HEADER_WITHIN] if len(row.cells) >= least)
+    return any(_plain(heading) in map(_plain, row.cells) for row in rows)
+
+
+def headed_by(header: Record, name: str, column: Column) -> list[int]:
+    """The places of the headings that plainly stand for a column."""
+    return [i for i, cell in enumerate(header.cells) if _is_plainly(_plain(cell), name, column)]
+
+
+def place_of(header: Record, heading: str) -> int | None:
+    """Of a heading or a number that the user gave."""
+    if _plain(heading) in (headings := list(map(_plain, header.cells))):
+        return headings.index(_plain(heading))
+    return int(heading) - 1 if heading.strip().isdecimal() and 0 < int(heading) <= len(headings) else None
+
+
 def check_named(named: Named, paths: Iterable[Path]) -> None:
     """One file may lack a heading that the user named, but not all."""
     wanted = {name: heading for name, heading in named.items() if heading and not heading.isdecimal()}
     for path in paths if wanted else ():
-        if not path.is_file() or suffix_of(path) in (".jsonl", ".ndjson", ".json"):  # its reader will say
+        if not path.is_file() or suffix_of(path) in JSON_FILES:  # its reader will say
             return
-        sheets = sheets_of(path) if is_table(path) or suffix_of(path) == ".txt" else []
-        cells = {_plain(cell) for sheet in sheets for row in sheet.head[:_HEADER_WITHIN] for cell in row.cells}
-        wanted = {name: heading for name, heading in wanted.items() if _plain(heading) not in cells}
+        if is_table(path) or suffix_of(path) in _MAY_BE_TABLES:
+            wanted = {name: heading for name, heading in wanted.items() if not has_heading(path, heading)}
     for name, heading in wanted.items():
         raise InputError(f"No input has the column {heading!r}, which was named for '{name}'. Check its spelling.")
 
 
 def _plain(heading: str) -> str:
     """
-    >>> _plain("Synonym(s)"), _plain("prefLabel"), _plain("Long_Form")
-    ('synonym', 'pref label', 'long form')
+    >>> _plain("Synonym(s)"), _plain("prefLabel"), _plain("Long_Form"), _plain("Term / Phrase")
+    ('synonym', 'pref label', 'long form', 'term/phrase')
     """
     spaced = re.sub(r"(?<=[a-z]{3})(?=[A-Z])", " ", heading).lower()
-    return re.sub(r"\(s\)|[\W_]+", " ", spaced).strip() or heading.strip()
+    parts = (re.sub(r"\(s\)|[\W_]+", " ", part).strip() for part in spaced.split("/"))
+    return "/".join(filter(None, parts)) or heading.strip()
 
 
 def _is_plainly(heading: str, name: str, column: Column) -> bool:
+    """Also if it is two of the column's names, as in "Term/Phrase"."""
     first, _, rest = heading.partition(" ")
-    return any(text == name or text in column.aliases for text in (heading, rest if first in column.qualifiers else ""))
+    names = {name, *column.aliases}
+    if heading in names or (first in column.qualifiers and rest in names):
+        return True
+    return "/" in heading and all(_is_plainly(part, name, column) for part in heading.split("/"))
 
 
 def _header(sheet: Sheet, columns: Columns, named: Named) -> _Candidate:
     """The row that is likeliest to be the header."""
-    chosen, best = set(map(_plain, filter(None, named.values()))), _NO_HEADER
+    chosen, best = {_plain(heading) for heading in named.values() if heading and not heading.isdecimal()}, _NO_HEADER
     for record in sheet.head[:_HEADER_WITHIN]:
         if not (headings := set(map(_plain, filter(None, record.cells)))):
             continue
@@ -174,7 +230,7 @@ def _places(where: str, header: list[str], columns: Columns, named: Named) -> di
         if name not in places:
             found = [i for i, heading in free() if _is_plainly(heading, name, column)]
             found = found if column.is_joined else [i for i in found if headings[i] == name] or found
-            places[name] = found or [i for i, heading in free() if heading in column.stand_ins][:1]
+            places[name] = found or [i for i, heading in free() if set(heading.split("/")) <= {*column.stand_ins}][:1]
         if len(places[name]) > 1 and not column.is_joined:
             raise ask(f"two columns both mean '{name}'.", name, places[name])
     for name, column in sorted(columns.items(), key=lambda item: not item[1].is_required):

@@ -171,7 +171,7 @@ def too_large(path: Path, most: float) -> InputError:
 def written_aside(target: Path, kept: Sequence[Path] = ()) -> Iterator[Path]:
     """Yield a path to write a file or folder at; it takes `target`'s place and its permissions if nothing goes wrong.
 
-    `kept` are files inside the old folder, relative to it, that the new one gets too.
+    `kept` are files and empty folders inside the old folder, relative to it, that the new one gets too.
     """
     target = target.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -179,6 +179,9 @@ def written_aside(target: Path, kept: Sequence[Path] = ()) -> Iterator[Path]:
         draft, old = Path(scratch, target.name), Path(scratch, f"old-{target.name}")
         yield draft
         for name in kept:
+            if (target / name).is_dir() and not (target / name).is_symlink():
+                (draft / name).mkdir(parents=True, exist_ok=True)
+                continue
             if (draft / name).exists():
                 raise InputError(
                     f"{target / name} is not ours, and would be replaced. Move it, or choose another name."

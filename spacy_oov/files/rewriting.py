@@ -1,85 +1,186 @@
-"""Copy a file of texts in its own format, with each text changed and all else as it was."""
+"""Copy a file of texts in its own format, with each text changed or with columns added, and all else as it was."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import tee
+from itertools import count, tee
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from spacy_oov.errors import InputError
-from spacy_oov.files.columns import Named, checked_records, find_layout
+from spacy_oov.files.columns import Layout, Named, checked_records, find_layout
 from spacy_oov.files.disk import opened, read_lines, suffix_of, written_aside
-from spacy_oov.files.sheets import WORKBOOKS, is_table, open_workbook, with_cell
-from spacy_oov.files.texts import JSON_LINES, LONGEST_LINE, TEXT_COLUMN, json_record, text_field
+from spacy_oov.files.json_records import JSON_FILES, json_parts, key_of, text_of, with_fields, with_text
+from spacy_oov.files.sheets import WORKBOOKS, Record, with_cell, with_more_cells, write_rows
+from spacy_oov.files.texts import LONGEST_LINE, TEXT_COLUMN, has_columns, is_plain_text, read_texts, text_key
 
+if TYPE_CHECKING:
+    from spacy_oov.files.workbooks import SheetCopy
+
+T = TypeVar("T")
+R = TypeVar("R")
 Change = Callable[[Iterable[str]], Iterable[str]]
-_Part = tuple[str, str, Callable[[str], str]]  # as it is written, its text, and how it is written with another text
+Describe = Callable[[Iterable[str]], Iterable[Sequence[object]]]  # texts -> the new columns' values, as JSON has them
+
+
+class _Part(NamedTuple):
+    written: str
+    text: str
+    with_text: Callable[[str], str]
 
 
 def rewrite(path: Path, out: Path, change: Change, columns: Named) -> None:
-    suffix = suffix_of(path)
-    if path.is_dir() or suffix == ".spacy":
-        raise InputError(f"--out copies one file of text, JSON Lines or a table. For {path}, use --json instead.")
-    if out.suffix.lower() != suffix and suffix:
+    if path.is_dir() or suffix_of(path) == ".spacy":
+        raise InputError(f"--out copies one file of text, JSON or a table. For {path}, use --json instead.")
+    _check_suffix(path, out)
+    if suffix_of(path) in WORKBOOKS:
+        layout, sheet = _open_sheet(path, columns)
+        for record, new in _beside(_rows(path, layout), partial(_text_in, layout), change):
+            if new != (old := _text_in(layout, record)):
+                sheet.change_text(record.line, layout.places["text"][0] + 1, old, new)
+        _save_sheet(sheet, out)
+        return
+    read = _table if has_columns(path, columns) else _json if suffix_of(path) in JSON_FILES else _lines
+    changed = _beside(read(path, columns), lambda part: part.text, change)
+    _write(out, (part.written if new == part.text else part.with_text(new) for part, new in changed), like=path)
+
+
+def add_columns(path: Path, out: Path, names: Sequence[str], describe: Describe, columns: Named) -> list[str]:
+    """Returns the new columns' names: one that the file has already gets a number.
+
+    Plain text, a folder and a .spacy file have no columns, so their copy is a table or JSON Lines, as `out` is named.
+    """
+    names = list(names)
+    if path.is_dir() or suffix_of(path) == ".spacy" or is_plain_text(path, columns):
+        _write_anew(_beside(read_texts(path, columns, whole=True), str, describe), out, names)
+        return names
+    _check_suffix(path, out)
+    if suffix_of(path) in JSON_FILES:
+        _write(out, _json_with_fields(path, names, describe, text_key(columns)), like=path)
+    elif suffix_of(path) in WORKBOOKS:
+        layout, sheet = _open_sheet(path, columns)
+        names = _unused(names, layout.header.cells)
+        if layout.header.line:
+            sheet.add_cells(layout.header.line, sheet.width + 1, names)
+        for record, values in _beside(_rows(path, layout), partial(_text_in, layout), describe):
+            sheet.add_cells(record.line, sheet.width + 1, list(map(as_cell, values)))
+        _save_sheet(sheet, out)
+    else:
+        layout = find_layout(path, {"text": TEXT_COLUMN}, columns)
+        names = _unused(names, layout.header.cells)
+        _write(out, _table_with_cells(path, layout, names, describe), like=path)
+    return names
+
+
+def as_cell(value: object) -> object:
+    """Several labels are joined by semicolons, unless one has one. Any other list, or an empty one, is JSON."""
+    if not isinstance(value, list):
+        return "" if value is None else value
+    if value and all(isinstance(item, str) and ";" not in item for item in value):
+        return ";".join(value)
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _beside(
+    items: Iterable[T], text_of: Callable[[T], str], process: Callable[[Iterable[str]], Iterable[R]]
+) -> Iterator[tuple[T, R]]:
+    """Each item with what `process` makes of its text. Only the items that it reads ahead are held."""
+    own, asked = tee(items)
+    return zip(own, process(map(text_of, asked)), strict=True)
+
+
+def _check_suffix(path: Path, out: Path) -> None:
+    if (suffix := suffix_of(path)) and out.suffix.lower() != suffix:
         raise InputError(f"{out} will have the format of {path.name}. Give it a name that ends in {suffix}.")
-    with written_aside(out) as draft:
-        if suffix in WORKBOOKS:
-            _rewrite_workbook(path, draft, change, columns)
-            return
-        read = _table if is_table(path) else _json_lines if suffix in JSON_LINES else _lines
-        parts, asked = tee(read(path, columns))
-        with draft.open("w", encoding="utf-8-sig" if _has_bom(path) else "utf8", newline="") as stream:
-            for (written, text, write), changed in zip(parts, change(part[1] for part in asked), strict=True):
-                stream.write(written if changed == text else write(changed))
 
 
-def _has_bom(path: Path) -> bool:
-    """Excel needs it to read UTF-8."""
-    if not path.is_file():
-        return False
-    with opened(path) as stream:
-        return stream.read(3) == b"\xef\xbb\xbf"
+def _unused(names: Sequence[str], taken: Iterable[str]) -> list[str]:
+    lowered = {name.lower() for name in taken}
+    options = ([name if number == 1 else f"{name}_{number}" for name in names] for number in count(1))
+    return next(option for option in options if lowered.isdisjoint(option))
+
+
+def _write(out: Path, pieces: Iterable[str], like: Path | None = None) -> None:
+    """Excel needs a byte-order mark to read UTF-8, so one is kept."""
+    encoding = "utf8"
+    if like and like.is_file():
+        with opened(like) as stream:
+            encoding = "utf-8-sig" if stream.read(3) == b"\xef\xbb\xbf" else encoding
+    with written_aside(out) as draft, draft.open("w", encoding=encoding, newline="") as copy:
+        copy.writelines(pieces)
+
+
+def _write_anew(rows: Iterable[tuple[str, Sequence[object]]], out: Path, names: Sequence[str]) -> None:
+    header = ["text", *names]
+    if out.suffix.lower() in (".jsonl", ".ndjson"):
+        records = (dict(zip(header, [text, *values], strict=True)) for text, values in rows)
+        _write(out, (json.dumps(record, ensure_ascii=False) + "\n" for record in records))
+    elif out.suffix.lower() in (".csv", ".tsv", ".txt"):
+        write_rows(out, header, ([text, *map(as_cell, values)] for text, values in rows))
+    else:
+        raise InputError(f"{out} will be a table or JSON Lines. Give it a name that ends in .csv, .tsv or .jsonl.")
 
 
 def _lines(path: Path, columns: Named) -> Iterator[_Part]:
     for _, line in read_lines(path, LONGEST_LINE, pieces=True, keep_ends=True):
         text = line.rstrip("\r\n")
-        yield line, text, f"{{}}{line[len(text) :]}".format
+        yield _Part(line, text, f"{{}}{line[len(text) :]}".format)
 
 
-def _json_lines(path: Path, columns: Named) -> Iterator[_Part]:
-    key = (columns.get("text") or "text").lower()
+def _json(path: Path, columns: Named) -> Iterator[_Part]:
+    key = text_key(columns)
+    for record in json_parts(path):
+        yield _Part(record.written, record.place and text_of(record, path, key), partial(with_text, record, key))
 
-    def write(line: str, text: str) -> str:
-        old = json.loads(line)
-        new = (
-            {name: text if name.lower() == key else value for name, value in old.items()}
-            if isinstance(old, dict)
-            else text
-        )
-        return json.dumps(new, ensure_ascii=line.isascii() or "\\ud" in line.lower()) + line[len(line.rstrip("\r\n")) :]
 
-    for number, line in read_lines(path, keep_ends=True):
-        yield (
-            line,
-            line.strip() and text_field(json_record(line, path, number), path, number, key),
-            partial(write, line),
-        )
+def _json_with_fields(path: Path, names: list[str], describe: Describe, key: str) -> Iterator[str]:
+    """The first record decides the `names`, which are changed in place."""
+    is_first = True
+    for record, values in _beside(json_parts(path), lambda part: part.place and text_of(part, path, key), describe):
+        if not record.place:
+            yield record.written
+            continue
+        own = record.value if isinstance(record.value, dict) else {}
+        if is_first:
+            names[:], is_first = _unused(names, own), False
+        if taken := [name for name in names if key_of(own, name)]:
+            raise InputError(f'{path}, {record.place}: it has a key "{taken[0]}", which would be lost. Rename it.')
+        yield with_fields(record, dict(zip(names, values, strict=True)))
+
+
+def _text_in(layout: Layout, record: Record) -> str:
+    (place,) = layout.places["text"]
+    return record.cells[place] if layout.is_row(record) and place < len(record.cells) else ""
+
+
+def _rows(path: Path, layout: Layout) -> Iterator[Record]:
+    return filter(layout.is_row, checked_records(path, layout))
 
 
 def _table(path: Path, columns: Named) -> Iterator[_Part]:
     layout = find_layout(path, {"text": TEXT_COLUMN}, columns)
-    (place,) = layout.places["text"]
     for record in checked_records(path, layout):
-        text = record.cells[place] if layout.is_row(record) and place < len(record.cells) else ""
-        yield record.text, text, partial(with_cell, record, layout.sheet.name, place)
+        with_new = partial(with_cell, record, layout.sheet.name, layout.places["text"][0])
+        yield _Part(record.text, _text_in(layout, record), with_new)
 
 
-def _rewrite_workbook(path: Path, draft: Path, change: Change, columns: Named) -> None:
-    layout, book = find_layout(path, {"text": TEXT_COLUMN}, columns), open_workbook(path, editable=True)
-    sheet, column = book[layout.sheet.name], layout.places["text"][0] + 1
-    cells = [sheet.cell(record.line, column) for record in filter(layout.is_row, checked_records(path, layout))]
-    cells = [cell for cell in cells if cell.data_type == "s" and cell.value]
-    for cell, changed in zip(cells, list(change(cell.value for cell in cells)), strict=True):
-        cell.value, cell.data_type = changed, "s"  # else one that starts with "=" would become a formula
-    book.save(draft)
+def _table_with_cells(path: Path, layout: Layout, names: Sequence[str], describe: Describe) -> Iterator[str]:
+    header, separator = layout.header, layout.sheet.name
+    for record, values in _beside(checked_records(path, layout), partial(_text_in, layout), describe):
+        if record.line < header.line or not record.text.strip("\r\n"):
+            yield record.text
+        else:
+            cells = names if header.line and record.cells == header.cells else list(map(as_cell, values))
+            yield with_more_cells(record, separator, len(header.cells), cells)
+
+
+def _open_sheet(path: Path, columns: Named) -> tuple[Layout, "SheetCopy"]:
+    from spacy_oov.files.workbooks import SheetCopy  # openpyxl is slow to import
+
+    layout = find_layout(path, {"text": TEXT_COLUMN}, columns)
+    return layout, SheetCopy(path, layout.sheet.name)
+
+
+def _save_sheet(sheet: "SheetCopy", out: Path) -> None:
+    with written_aside(out) as draft:
+        sheet.save(draft)

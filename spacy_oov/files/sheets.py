@@ -19,8 +19,10 @@ from spacy_oov.files.disk import opened, read_lines, suffix_of, too_large, writt
 WORKBOOKS = (".xlsx", ".xlsm")
 _SEPARATORS = "\t,;|"
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_ESCAPE = re.compile("_x(00[01][0-9A-Fa-f]|005[Ff])_")
+_NUMBER = re.compile(r"[+-]\d+(\.\d+)?")
 _HEAD = 200  # lines or rows
-_LONGEST_LINE = 131_000  # characters; the csv module takes no longer cell
+_LONGEST_CELL = 10_000_000  # characters
 _MOST_CHARACTERS = 1e9
 
 
@@ -42,7 +44,7 @@ def is_table(path: Path) -> bool:
     """A .txt file is one if nearly all its first lines have the same number of tabs."""
     if (suffix := suffix_of(path)) != ".txt" or not path.is_file():
         return suffix in (".csv", ".tsv", *WORKBOOKS)
-    lines = [line for _, line in islice(read_lines(path, _LONGEST_LINE, pieces=True), 30) if line.strip()]
+    lines = [line for _, line in islice(read_lines(path, _LONGEST_CELL, pieces=True), 30) if line.strip()]
     widths = Counter(line.count("\t") for line in lines if "\t" in line.strip())
     return max(widths.values(), default=0) > max(len(lines) / 2, 1)
 
@@ -51,7 +53,7 @@ def sheets_of(path: Path, separators: str = _SEPARATORS) -> list[Sheet]:
     if suffix_of(path) in WORKBOOKS:
         rows = {s.title: _rows(path, s) for s in open_workbook(path).worksheets if s.sheet_state == "visible"}
         return [Sheet(name, head := list(islice(found, _HEAD)), chain(head, found)) for name, found in rows.items()]
-    lines = (line for _, line in read_lines(path, _LONGEST_LINE, most=_MOST_CHARACTERS, keep_ends=True))
+    lines = (line for _, line in read_lines(path, _LONGEST_CELL, most=_MOST_CHARACTERS, keep_ends=True))
     first, sheets = list(islice(lines, _HEAD)), []
     for separator in separators:
         head = list(_records(path, iter(first), separator, strict=False))
@@ -64,6 +66,7 @@ def _records(path: Path, lines: Iterator[str], separator: str, *, strict: bool) 
     if separator == " ":
         yield from (Record(number, line.split(), line) for number, line in enumerate(lines, 1))
         return
+    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
     again: list[str] = []
     taken: list[str] = []
 
@@ -84,6 +87,11 @@ def _records(path: Path, lines: Iterator[str], separator: str, *, strict: bool) 
             if separator == "\t" and len(taken) > 1 and any("\t" in cell for cell in cells):
                 raise csv.Error("a quote that runs into the next row")
         except csv.Error as error:
+            if strict and "field limit" in str(error):
+                raise InputError(
+                    f"{path}, line {number}: a cell runs on for over {_LONGEST_CELL:,} characters. Shorten it, or "
+                    f"close its quote."
+                ) from error
             if strict:
                 raise InputError(
                     f"{path}, line {number}: {error}. Close the quote, or double each quote inside a quoted cell."
@@ -110,7 +118,7 @@ def with_cell(record: Record, separator: str, place: int, cell: str) -> str:
     return record.text[: found.start()] + changed + record.text[found.end() :]
 
 
-def open_workbook(path: Path, *, editable: bool = False) -> Any:
+def open_workbook(path: Path) -> Any:
     import openpyxl
 
     with opened(path) as stream:
@@ -120,12 +128,7 @@ def open_workbook(path: Path, *, editable: bool = False) -> Any:
             raise too_large(path, _MOST_CHARACTERS)
     try:
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions that it does not know
-            return openpyxl.load_workbook(
-                content,
-                read_only=not editable,
-                data_only=not editable,
-                keep_vba=editable and suffix_of(path) == ".xlsm",
-            )
+            return openpyxl.load_workbook(content, read_only=True, data_only=True)
     except Exception as error:  # openpyxl passes on whatever its parsers raise
         raise _no_workbook(path) from error
 
@@ -142,12 +145,17 @@ def _no_workbook(path: Path) -> InputError:
     return InputError(f"{path} is not a whole .xlsx workbook. Save it again as one, without a password, or as CSV.")
 
 
+def unescaped(text: str) -> str:
+    """A workbook spells out a control character: a carriage return is `_x000D_`."""
+    return _ESCAPE.sub(lambda code: chr(int(code[1], 16)), text)
+
+
 def displayed(cell: Any) -> str:
     """A number keeps the zeros and marks of its format, so that the id 007 is not read as 7. A date is ISO."""
     if isinstance(value := cell.value, datetime.datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
     if isinstance(value, bool) or not isinstance(value, int | float):
-        return "" if value is None else str(value).strip()
+        return "" if value is None else unescaped(str(value)).strip()
     pattern = cell.number_format.split(";")[0]
     if number := re.fullmatch(r"(#,##)?(0+)(?:\.(0+))?(%?)", pattern):
         decimals = len(number[3] or "")
@@ -161,10 +169,27 @@ def displayed(cell: Any) -> str:
     return str(int(value)) if value == int(value) else f"{value:.15g}"
 
 
+def as_text(cell: object) -> object:
+    """A spreadsheet would run a cell that opens with a sign as a formula, so it gets an apostrophe."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
+
+
+def with_more_cells(record: Record, separator: str, width: int, cells: Sequence[object]) -> str:
+    """The record's text, with `cells` after its first `width`."""
+    own, added = record.text.rstrip("\r\n"), io.StringIO()
+    csv.writer(added, delimiter=separator).writerow(map(as_text, cells))
+    gaps = width - len(record.cells)
+    if gaps < 0:  # only empty cells can stand there
+        own = own.rsplit(separator, -gaps)[0]
+    ending = record.text[len(record.text.rstrip("\r\n")) :]
+    return own + separator * (max(gaps, 0) + 1) + added.getvalue().removesuffix("\r\n") + ending
+
+
 def write_rows(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """A CSV file. A spreadsheet would run a cell that opens with a sign as a formula, so it gets an apostrophe."""
+    """A CSV file, or one with tabs if its name ends in .tsv or .txt."""
+    separator = "\t" if path.suffix.lower() in (".tsv", ".txt") else ","
     with written_aside(path) as draft, draft.open("w", encoding="utf-8-sig", errors="replace", newline="") as stream:
-        writer = csv.writer(stream)
+        writer = csv.writer(stream, delimiter=separator)
         writer.writerow(header)
         for row in rows:
-            writer.writerow(f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row)
+            writer.writerow(map(as_text, row))

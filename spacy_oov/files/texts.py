@@ -1,6 +1,5 @@
 """Stream the user's own text: a document a line, JSON Lines, a spreadsheet, `.spacy`, or a folder of those."""
 
-import json
 import re
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
@@ -10,15 +9,15 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from spacy_oov.errors import InputError
-from spacy_oov.files.columns import Column, read_rows
+from spacy_oov.files.columns import Column, has_heading, read_rows
 from spacy_oov.files.disk import read_lines, suffix_of
+from spacy_oov.files.json_records import JSON_FILES, json_records, text_of
 from spacy_oov.files.sheets import is_table
 from spacy_oov.util.progress import progress
 
 LONGEST_LINE = 500_000  # characters; a longer one is read in pieces, so that memory stays flat
 _LONGEST_RUN = 5_000
 _LONG_RUN = re.compile(rf"(?<![!-~])[!-~]{{{_LONGEST_RUN},}}")
-JSON_LINES = (".jsonl", ".ndjson", ".json")
 _TEXTS = """text body content message sentence document comment review abstract tweet utterance question query
     description narrative note summary feedback complaint post""".split()
 TEXT_COLUMN = Column(
@@ -36,6 +35,22 @@ def corpus_files(path: Path) -> list[Path]:
     return [file for file in files if not any(part.startswith(".") for part in file.relative_to(path).parts)]
 
 
+def text_key(columns: Mapping[str, str] | None) -> str:
+    return (columns or {}).get("text") or "text"
+
+
+def has_columns(path: Path, columns: Mapping[str, str] | None) -> bool:
+    """Any file of text is a table if it has the column that the user named."""
+    if suffix_of(path) in (*JSON_FILES, ".spacy"):
+        return False
+    heading = (columns or {}).get("text", "")
+    return is_table(path) or heading.isdecimal() or (bool(heading) and has_heading(path, heading))
+
+
+def is_plain_text(path: Path, columns: Mapping[str, str] | None) -> bool:
+    return suffix_of(path) not in (*JSON_FILES, ".spacy") and not has_columns(path, columns)
+
+
 def read_texts(path: Path, columns: Mapping[str, str] | None = None, *, whole: bool = False) -> Iterator[str]:
     """Each document's text, empty ones too. `columns` may name a spreadsheet's "text" column.
 
@@ -44,7 +59,7 @@ def read_texts(path: Path, columns: Mapping[str, str] | None = None, *, whole: b
     for file in corpus_files(path):
         if suffix_of(file) == ".spacy":
             yield from (doc.text for doc in stored_docs(file).get_docs(Vocab()))
-        elif whole and not is_table(file) and suffix_of(file) not in JSON_LINES:
+        elif whole and is_plain_text(file, columns):
             yield from (line.rstrip("\n") for _, line in read_lines(file))
         else:
             yield from _texts(file, columns)
@@ -80,13 +95,10 @@ def stored_docs(path: Path) -> DocBin:
 
 
 def _texts(path: Path, columns: Mapping[str, str] | None) -> Iterator[str]:
-    if is_table(path):
+    if has_columns(path, columns):
         yield from (row["text"] for _, row in read_rows(path, {"text": TEXT_COLUMN}, columns, blanks=True))
-    elif suffix_of(path) in JSON_LINES:
-        key = (columns or {}).get("text") or "text"
-        yield from (
-            text_field(json_record(line, path, n), path, n, key) for n, line in read_lines(path) if line.strip()
-        )
+    elif suffix_of(path) in JSON_FILES:
+        yield from (text_of(record, path, text_key(columns)) for record in json_records(path))
     else:
         yield from (line.rstrip("\n") for _, line in read_lines(path, LONGEST_LINE, pieces=True))
 
@@ -94,21 +106,3 @@ def _texts(path: Path, columns: Mapping[str, str] | None) -> Iterator[str]:
 def _without_long_runs(text: str) -> list[str]:
     """spaCy's tokenizer takes quadratic time on a long run without spaces, which could get no vector anyway."""
     return _LONG_RUN.split(text) if len(text) > _LONGEST_RUN and max(map(len, text.split())) > _LONGEST_RUN else [text]
-
-
-def json_record(line: str, path: Path, number: int) -> dict[str, object]:
-    """One line of JSON Lines, with its keys in lower case."""
-    try:
-        record = json.loads(line)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}, line {number}: not valid JSON. Write one whole object a line.") from error
-    return {key.lower(): value for key, value in record.items()} if isinstance(record, dict) else {"text": record}
-
-
-def text_field(record: dict[str, object], path: Path, number: int, key: str = "text") -> str:
-    if not isinstance(text := record.get(key.lower()), str):
-        raise InputError(
-            f'{path}, line {number}: no string under "{key}". Write each line as {{"{key}": "..."}}, or name the key '
-            f"with --column text=KEY."
-        )
-    return text.encode(errors="replace").decode()  # JSON can spell half an emoji, which spaCy cannot store

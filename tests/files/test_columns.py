@@ -2,9 +2,11 @@ import csv
 import datetime
 import io
 import json
+import zipfile
 
 import openpyxl
 import pytest
+import xlsxwriter
 
 from spacy_oov import InputError
 from spacy_oov.cli.reports.pairs import read_pairs
@@ -115,6 +117,8 @@ def shout(texts):
         ("t.csv", ",text\n,a cat\n"),
         ("t.tsv", 'id\ttext\n"1\t"wet" cat\n'),
         ("t.txt", "a cat {}\r\n\r\n  one cat\rlast cat"),
+        ("t.jsonl", '{"Text":"a c\\u0061t","text" : "cat","n":1.10e30,"text2":[{"text":"dog"}]}\n"cat"\n'),
+        ("t.json", ' [\n {"text": "a cat"} ,{"text": null}, "cat"\n]\n'),
         ("t.jsonl", '{"id": 1, "Text": "a caté"}\r\n\r\n{"text":"dog"}\r\n'),
     ],
 )
@@ -134,3 +138,31 @@ def test_only_the_text_column_is_rewritten(write, workbook, tmp_path):
 def test_a_long_line_is_cut_between_words(write):
     pieces = [piece for _, piece in read_lines(write("t.txt", "one two three four\nfive"), 9, pieces=True)]
     assert pieces == ["one two ", "three ", "four\n", "five"]
+
+
+def test_a_corrected_workbook_keeps_values_runs_and_carriage_returns(tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "t.xlsx") as book:
+        (sheet := book.add_worksheet()).write_column(0, 0, ["text", "a cat\r\n& <b>"])
+        sheet.write_rich_string(2, 0, " a cat of 10", book.add_format({"font_script": 1}), "3")
+        sheet.write_formula(3, 0, '="cat"', None, "cat")
+        sheet.insert_textbox("D2", "a note")
+    assert list(read_texts(path)) == ["a cat\r\n& <b>", "a cat of 103", "cat"]
+    rewrite(path, out := tmp_path / "o.xlsx", shout, {})
+    assert list(read_texts(out)) == ["a CAT\r\n& <b>", "a CAT of 103", "cat"]
+    runs = openpyxl.load_workbook(out, rich_text=True).active["A3"].value
+    assert (runs[0], runs[1].font.vertAlign) == (" a CAT of 10", "superscript")
+    assert b"a note" in zipfile.ZipFile(out).read("xl/drawings/drawing1.xml")
+
+
+def test_a_named_column_makes_a_text_file_a_table(write, tmp_path):
+    rewrite(write("t.txt", "note,body\ncat,cat\n"), tmp_path / "o.txt", shout, {"text": "body"})
+    assert (tmp_path / "o.txt").read_text() == "note,body\ncat,CAT\n"
+
+
+def test_a_long_cell_is_read(write):
+    assert len(next(read_texts(write("t.csv", 'text,n\n"' + "a b\n" * 50_000 + 'c",1\n')))) == 200_001
+
+
+def test_a_heading_may_give_two_names(write):
+    lexicon = read_knowledge(write("g.csv", "Term/Phrase,Definition / Meaning\nzork,a horn\n"), "en")
+    assert "zork" in lexicon.words.tolist()

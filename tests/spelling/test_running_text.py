@@ -85,3 +85,10 @@ def test_the_command(cli, write):
 def test_a_lone_word_is_corrected_as_lookup_corrects_it(english, word):
     (expected,) = english.get_pipe("oov_vectors").embedder.lookup([word]).corrections
     assert english(word)[0]._.oov_correction == expected
+
+
+def test_code_in_markdown_stays(cli, write, tmp_path):
+    code = "\n```python\nfor indx in recieve: pritn\n```\n\n    newsspaper\n"
+    texts = write("t.md", f"A newsspaper{code}")
+    cli("correct", "builtin", texts, "--out", tmp_path / "o.md")
+    assert (tmp_path / "o.md").read_text() == cli("correct", "builtin", texts) == f"A newspaper{code}"

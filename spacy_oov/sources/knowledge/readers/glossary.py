@@ -13,7 +13,7 @@ from spacy_oov.util.text import plain
 
 _SHORT = ("abbreviation", "abbreviations", "abbr", "abbrev", "acronym", "acronyms", "initialism", "shorthand")
 _LONG = ("expansion", "long form", "full form", "full name", "full", "stands for")
-_FORMS = (*_SHORT, "abbreviation shorthand", "short form", "short name", "short", *_LONG)
+_FORMS = (*_SHORT, "short form", "short name", "short", *_LONG)
 _SYNONYMS = ("synonym", "alias", "aliases", "also known as", "aka", "variants")
 _OTHER_NAMES = [
     f"{a} {b}{s}"

@@ -10,7 +10,7 @@ from typing import Any
 
 from spacy_oov.errors import InputError
 from spacy_oov.files.disk import holds_over, opened, read_lines
-from spacy_oov.files.texts import json_record
+from spacy_oov.files.json_records import parsed
 from spacy_oov.sources.knowledge.glosses import content_words
 from spacy_oov.sources.knowledge.lexicon import Lexicon, Relation, Role, Synset
 from spacy_oov.sources.knowledge.readers.wiktionary_forms import Pointer, inflected_word, pointer
@@ -93,7 +93,8 @@ def _entries(path: Path, lang: str, languages: Counter[str]) -> Iterator[tuple[i
     for number, line in progress(read_lines(path, most=MAX_BYTES), f"reading {path.name}", unit=" lines"):
         if number - last > _MOST_IDLE_LINES:
             raise InputError(f"{path}, line {number}: a million lines without an entry. Check the file's format.")
-        entry = json_record(line, path, number) if line.strip() else {}
+        value = parsed(line, path, number) if line.strip() else {}
+        entry = {key.lower(): item for key, item in value.items()} if isinstance(value, dict) else {"text": value}
         if isinstance(entry.get("word"), str) and entry.get("senses"):
             last, code = number, str(entry.get("lang_code", lang))
             languages[code] += 1
