@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import spacy
 import xxhash
 from spacy.strings import StringStore, get_string_id
 from spacy.vectors import Vectors
@@ -24,6 +23,7 @@ from spacy_oov.sources.table import builtin
 from spacy_oov.sources.table.spacy_tables import (
     builtin_vectors,
     check_lang,
+    components_of,
     host_data,
     identify,
     pipeline_folder,
@@ -253,7 +253,9 @@ class Embedder:
         """(n, d), with zeros for a key that has no vector."""
         find = self.vectors.key2row.get
         rows = np.array([find(key, -1) for key in _ids(keys)], dtype=np.int64)
-        places = np.flatnonzero((rows < 0) | self.changes_rows).tolist()
+        places = ((rows < 0) | self.changes_rows).nonzero()[0].tolist()
+        if not places:
+            return self._checked().inducer.space.data.take(rows, axis=0)
         answers = self.answers([keys[place] for place in places])
         batch = self.inducer.space.data[rows]
         batch[rows < 0] = 0
@@ -266,15 +268,18 @@ class Embedder:
 
         Those with a row wait until one of them is asked for, since many programs never do.
         """
-        binding, keys = self._checked(), np.sort(keys)
-        keys = keys[np.diff(keys, prepend=keys[:1] + 1) != 0]
+        binding = self._checked()
+        if len(keys) > _MANY_KEYS:
+            keys = np.sort(keys)
+            keys = keys[np.diff(keys, prepend=keys[:1] + 1) != 0]
         if not self.changes_rows and len(keys) > _MANY_KEYS:
             keys = keys[binding.keys.take(binding.keys.searchsorted(keys), mode="clip") != keys]
-        wanted = [key for key in keys.tolist() if self.changes_rows or key not in self.vectors.key2row]
+        wanted = [key for key in set(keys.tolist()) if self.changes_rows or key not in self.vectors.key2row]
         binding.answers.reserve(wanted)
         fresh = {key for key in wanted if not binding.answers.get(key)}
         binding.waiting = frozenset(key for key in fresh if key in self.vectors.key2row)
-        self.answers(sorted(fresh - binding.waiting))
+        if fresh:
+            self.answers(sorted(fresh - binding.waiting))
 
     def weights(self, keys: Sequence[Key]) -> Array:
         """How much each word counts in the vector of a span or document."""
@@ -354,7 +359,7 @@ def load(model: str | Path = builtin.MODEL, *, lang: str = "en", **settings: Any
         (vectors, strings, lang), folder = vectors_of(str(model)), pipeline_folder(str(model))
         if lang == "en" and not vectors.size:
             vectors = builtin_vectors(strings)
-        for name, block in spacy.util.load_config(folder / "config.cfg", interpolate=True)["components"].items():
+        for name, block in components_of(str(model)).items():
             if block.get("factory") == "oov_vectors":
                 chosen = {key: value for key, value in block.items() if key != "factory"} | chosen
                 saved = read_fit(folder / name, memory_map=chosen.get("memory_map", False))

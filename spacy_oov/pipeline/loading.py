@@ -13,8 +13,9 @@ from spacy_oov.sources.table.spacy_tables import (
     BLANK,
     blank_pipeline,
     builtin_vectors,
+    checked_pipeline,
+    components_of,
     language_of_model,
-    pipeline_folder,
     plain_copy,
     set_table,
 )
@@ -31,12 +32,19 @@ def load_pipeline(model: str, lang: str | None = None, *, trained: bool = True) 
     if builtin.is_builtin(model) or model.startswith(BLANK):
         nlp = spacy.blank(lang)
     else:
-        components = spacy.util.load_config(pipeline_folder(model) / "config.cfg")["components"]
-        others = [name for name, block in components.items() if block.get("factory") not in _UNTRAINED]
-        nlp = spacy.load(model, exclude=[] if trained else others)
+        others = [name for name, factory in factories_of(model).items() if factory not in _UNTRAINED]
+        with checked_pipeline(model):
+            nlp = spacy.load(model, exclude=[] if trained else others)
     if nlp.lang == "en" and not nlp.vocab.vectors.size:
         set_table(nlp.vocab, builtin_vectors(nlp.vocab.strings))
     return nlp
+
+
+def factories_of(model: str) -> dict[str, str | None]:
+    """By the name of each component that a saved pipeline has."""
+    if Path(model).is_file() or builtin.is_builtin(model) or model.startswith(BLANK):
+        return {}
+    return {name: block.get("factory") for name, block in components_of(model).items()}
 
 
 def without_ours(nlp: Language) -> Language:

@@ -1,6 +1,8 @@
 """spaCy's vector tables as plain values."""
 
 import glob
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import repeat
 from pathlib import Path
 from typing import Any
@@ -16,7 +18,7 @@ from spacy.vectors import BaseVectors, Vectors
 from spacy.vocab import Vocab
 from thinc.api import NumpyOps
 
-from spacy_oov.errors import InputError, TableError
+from spacy_oov.errors import InputError, OOVError, TableError
 from spacy_oov.sources.table import builtin
 from spacy_oov.sources.table.table import Table
 from spacy_oov.util.arrays import Array
@@ -78,11 +80,39 @@ def vectors_of(model: str) -> tuple[Vectors, StringStore, str]:
     if model.startswith(BLANK):
         return Vectors(), StringStore(), language_of_model(model)
     folder = pipeline_folder(model)
-    strings = StringStore().from_disk(folder / "vocab" / "strings.json")
-    vectors = saved_packed(folder / "vocab", strings)
-    if vectors is None:
-        vectors = Vectors(strings=strings).from_disk(folder / "vocab", exclude=["strings"])
-    return vectors, strings, srsly.read_json(folder / "meta.json")["lang"]
+    with checked_pipeline(model):
+        strings = StringStore().from_disk(folder / "vocab" / "strings.json")
+        vectors = saved_packed(folder / "vocab", strings)
+        if vectors is None:
+            vectors = Vectors(strings=strings).from_disk(folder / "vocab", exclude=["strings"])
+    return vectors, strings, _saved_language(model)
+
+
+@contextmanager
+def checked_pipeline(model: str, file: str = "") -> Iterator[None]:
+    """spaCy passes on whatever the parsers of a pipeline's files raise."""
+    try:
+        yield
+    except (OOVError, MemoryError):
+        raise
+    except Exception as error:
+        cause = " ".join(str(error).split())[:300] or type(error).__name__
+        raise InputError(
+            f"Cannot open {file and f'the {file} of '}{model}: {cause}. If a file of it is damaged, restore it or "
+            f"make the pipeline again."
+        ) from error
+
+
+def components_of(model: str) -> dict[str, dict[str, Any]]:
+    """Their blocks in a saved pipeline's config."""
+    with checked_pipeline(model, "config.cfg"):
+        config = spacy.util.load_config(pipeline_folder(model) / "config.cfg", interpolate=True)
+        return {name: dict(block) for name, block in config["components"].items()}
+
+
+def _saved_language(model: str) -> str:
+    with checked_pipeline(model, "meta.json"):
+        return str(srsly.read_json(pipeline_folder(model) / "meta.json")["lang"])
 
 
 def saved_packed(folder: Path, strings: StringStore) -> Vectors | None:
@@ -128,7 +158,7 @@ def language_of_model(model: str, lang: str | None = None) -> str:
     if model.startswith(BLANK):
         check_lang(own := model.removeprefix(BLANK))
     else:
-        own = "en" if builtin.is_builtin(model) else srsly.read_json(pipeline_folder(model) / "meta.json")["lang"]
+        own = "en" if builtin.is_builtin(model) else _saved_language(model)
     if lang and spacy.util.get_lang_class(lang).lang != spacy.util.get_lang_class(own).lang:
         raise InputError(
             f"{model} is in the language {own}, and --lang says {lang}. Leave --lang out, or name a pipeline in "
