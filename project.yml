@@ -19,6 +19,10 @@ vars:
   tagger_test: ""
   ner_train: "${vars.data}/entities/BC5CDR-train.tsv"
   ner_test: ""
+  # How to read each, where that is not plain: "--column text=Body --column label=Queue", or a --separator.
+  textcat_columns: ""
+  tagger_columns: ""
+  ner_columns: ""
   # 0 trains until the model stops improving.
   steps: 0
 
@@ -64,6 +68,7 @@ commands:
     script:
       - >-
         python -m spacy_oov convert '${vars.textcat_data}' corpus/textcat --test '${vars.textcat_test}' --lang ${vars.lang} --force
+        ${vars.textcat_columns}
     outputs: ["corpus/textcat"]
     no_skip: true
 
@@ -95,6 +100,7 @@ commands:
     script:
       - >-
         python -m spacy_oov convert '${vars.tagger_train}' corpus/tagger --test '${vars.tagger_test}' --lang ${vars.lang} --force
+        ${vars.tagger_columns}
     outputs: ["corpus/tagger"]
     no_skip: true
 
@@ -126,6 +132,7 @@ commands:
     script:
       - >-
         python -m spacy_oov convert '${vars.ner_train}' corpus/ner --test '${vars.ner_test}' --lang ${vars.lang} --force
+        ${vars.ner_columns}
     outputs: ["corpus/ner"]
     no_skip: true
 

@@ -13,7 +13,7 @@ from spacy.tokens import Doc
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
 
-from spacy_oov.training.tagged import Sentence
+from experiments.datasets.tagging_data import Sentence
 
 CONFIGS = Path(__file__).parents[1] / "configs"
 

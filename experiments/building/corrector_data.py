@@ -20,8 +20,8 @@ from experiments.datasets.job_data import read_intents
 from experiments.datasets.manuals import technical_texts
 from experiments.datasets.planted_typos import WORD, Marked, Mistake, plant
 from experiments.datasets.running_text import read_checked
+from experiments.datasets.tagging_data import read_tagged
 from spacy_oov.spelling.chat import listed_forms
-from spacy_oov.training.tagged import read_entities
 
 # By spaCy's code: nltk's parts of Europarl.
 EUROPARL = {
@@ -65,7 +65,7 @@ def english_groups(data: Path, debian: Path) -> Iterator[Group]:
     manuals, web = technical_texts(debian), _web_sentences(data)
     questions = [text.strip() for text, _ in read_intents(asset(data, "intents/banking77-train.csv"))]
     abstracts, tweets = (
-        [" ".join(word for word, _ in sentence) for sentence in read_entities(asset(data, f"entities/{name}"))]
+        [" ".join(word for word, _ in sentence) for sentence in read_tagged(asset(data, f"entities/{name}"))]
         for name in ("BC5CDR-train.tsv", "wnut17train.conll")
     )
     everyday = [*web, *questions[::2], *_paragraphs(web, rng)]

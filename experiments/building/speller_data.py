@@ -21,6 +21,7 @@ from experiments.assets import asset
 from experiments.datasets.job_data import read_misspellings
 from experiments.datasets.names import names_for_networks
 from experiments.datasets.running_text import everyday_sentences, read_checked
+from experiments.datasets.tagging_data import read_tagged
 from spacy_oov.sources.knowledge.graph import Graph
 from spacy_oov.sources.knowledge.pack import RECENT_PACK, WORDNET_PACK, read_pack, wordnet_lemmas
 from spacy_oov.sources.knowledge.readers.donor import read_donor
@@ -34,7 +35,6 @@ from spacy_oov.spelling.dictionary import Dictionary
 from spacy_oov.spelling.edit_model import EditModel
 from spacy_oov.spelling.scans import misreadings
 from spacy_oov.spelling.speller import Proposals
-from spacy_oov.training.tagged import read_entities
 from spacy_oov.vectors.evidence.base import Batch, TrainingData
 from spacy_oov.vectors.evidence.donor import Donor
 from spacy_oov.vectors.evidence.form.lemma import Lemma
@@ -120,8 +120,8 @@ def groups(setup: Setup, data: Path, brands: Path, real: list[tuple[str, str]]) 
     meant = rng.choices(common, [(i + 200) ** -1.05 * min(len(w) - 3, 5) for i, w in enumerate(common)], k=24_000)
     slips = [(synthetic.typo(word, rng), word) for word in meant]
     scans = [(wrong, word) for word in meant[:8_000] for wrong in sorted(misreadings(word, language)) if len(wrong) > 4]
-    abstracts = _words(read_entities(asset(data, ABSTRACTS))[::2])
-    tweets = read_entities(asset(data, "entities/wnut17train.conll"))
+    abstracts = _words(read_tagged(asset(data, ABSTRACTS))[::2])
+    tweets = read_tagged(asset(data, "entities/wnut17train.conll"))
     web = [[pair for pair in sentence if pair[0] == pair[1]] for sentence in read_checked(asset(data, WEB_TEXT))]
     named = _words([[pair for pair in tweet if pair[1] != "O"] for tweet in tweets])
     named += [word for word in _words([sentence[1:] for sentence in web]) if not word.islower()]

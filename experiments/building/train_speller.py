@@ -15,11 +15,11 @@ from thinc.api import Adam, Model
 from experiments.assets import asset
 from experiments.building.speller_data import ABSTRACTS, NO_GATES, SPLIT, Group, Setup, groups, like_real, real_typos
 from experiments.command import run
+from experiments.datasets.tagging_data import read_tagged
 from spacy_oov.files.disk import write_whole
 from spacy_oov.spelling.building.vocabulary import SPELLER_FILE
 from spacy_oov.spelling.candidates import SHORTLIST
 from spacy_oov.spelling.cues import Gate, WordCues, matrix
-from spacy_oov.training.tagged import read_entities
 from spacy_oov.util.arrays import Array
 from spacy_oov.vectors.evidence.base import Batch
 from spacy_oov.vectors.fitting.network import exported, new_network
@@ -144,7 +144,7 @@ def confidence_curve(setup: Setup, networks: dict[str, Any], data: Path) -> list
     The typos are real ones of unseen words, and as many wilder ones. A treebank would not do: it marks too few.
     """
     rng, (_, real) = random.Random(0), real_typos(data)
-    text = [word for sentence in read_entities(asset(data, ABSTRACTS))[1::2] for word, _ in sentence if word.isalpha()]
+    text = [word for sentence in read_tagged(asset(data, ABSTRACTS))[1::2] for word, _ in sentence if word.isalpha()]
     planted = [*real, *like_real([wrong for wrong, _ in real], real, rng)]
     meant = dict(real)
     truth = {wrong: meant.get(right or "", right) for wrong, right in planted} | dict.fromkeys(text)

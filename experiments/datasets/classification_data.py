@@ -5,9 +5,11 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+import spacy
+
 from experiments.assets import asset, members, nltk_corpus
 from spacy_oov.files.disk import read_lines
-from spacy_oov.training.labelled import read_labelled
+from spacy_oov.training.data import Dataset
 
 Labelled = list[tuple[str, str]]  # text, label
 
@@ -54,7 +56,8 @@ def load(data: Path, name: str) -> Splits:
             text = text.partition("\n\n")[2] if name == "20news" else text  # mail headers give the group away
             (test if "".join(part).endswith("test") else train).append((text, label))
         return _split(train, test)
-    return _split([(text, labels[0]) for text, labels in read_labelled(asset(data, name))])
+    examples = Dataset.read(asset(data, name), spacy.blank("en")).examples
+    return _split([(example.text, example.labels[0]) for example in examples if example.labels])
 
 
 def _sentiment(path: Path) -> Labelled:

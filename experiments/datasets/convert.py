@@ -8,8 +8,8 @@ from spacy.vocab import Vocab
 
 from experiments.assets import asset
 from experiments.command import run
+from experiments.datasets.tagging_data import read_tagged, tagged_docs
 from spacy_oov.files.disk import write_whole
-from spacy_oov.training.tagged import read_tagged, tagged_docs
 
 PARTS = ("train", "dev", "test")
 

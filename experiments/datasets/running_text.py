@@ -5,8 +5,8 @@ from pathlib import Path
 
 from experiments.assets import asset
 from experiments.datasets.job_data import read_intents
+from experiments.datasets.tagging_data import read_tagged
 from spacy_oov.files.disk import read_lines
-from spacy_oov.training.tagged import read_entities
 
 Checked = list[tuple[str, str]]  # a sentence: each token as it is written, and as it should be
 
@@ -29,6 +29,6 @@ def read_checked(path: Path) -> list[Checked]:
 def everyday_sentences(data: Path) -> list[list[str]]:
     """Web text, tweets and questions whose licences let us ship what is learned from them. In lower case."""
     web = [[right for _, right in s] for s in read_checked(asset(data, "tagging/ud-ewt/en_ewt-ud-train.conllu"))]
-    tweets = [[word for word, _ in sentence] for sentence in read_entities(asset(data, "entities/wnut17train.conll"))]
+    tweets = [[word for word, _ in sentence] for sentence in read_tagged(asset(data, "entities/wnut17train.conll"))]
     questions = [re.findall(r"\w+|\S", text) for text, _ in read_intents(asset(data, "intents/banking77-train.csv"))]
     return [[word.lower() for word in sentence] for sentence in (*web, *tweets, *questions)]

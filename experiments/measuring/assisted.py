@@ -15,9 +15,9 @@ import spacy_oov
 from experiments.assets import asset
 from experiments.command import run
 from experiments.datasets.job_data import read_misspellings
+from experiments.datasets.tagging_data import Sentence, read_tagged
 from experiments.results import Results
 from experiments.rivals.simple_tools import spell_checked
-from spacy_oov.training.tagged import Sentence, read_tagged
 from spacy_oov.util.arrays import Array
 from spacy_oov.util.text import cased_like
 

@@ -18,7 +18,8 @@ from experiments.rivals import text_encoders
 from spacy_oov.pipeline.loading import expand, load_pipeline
 from spacy_oov.training.classifier.component import doc_features
 from spacy_oov.training.classifier.features import Features
-from spacy_oov.training.classifier.model import Classifier, Examples, learn, name_of
+from spacy_oov.training.classifier.model import Classifier, learn, name_of
+from spacy_oov.training.classifier.ridge import Examples
 from spacy_oov.util.arrays import Array
 
 Labelled = list[tuple[str, str]]
@@ -48,7 +49,7 @@ def with_our_head(
     targets = np.array([[label == own for label in labels] for _, own in train], dtype=np.float32)
     start, examples = (
         Classifier(labels, True, "", np.zeros(0), [], np.zeros(0)),
-        Examples(read([t for t, _ in train]), targets),
+        Examples.of(read([t for t, _ in train]), targets),
     )
     classifier, _ = learn(start, examples, read(list(map(name_of, labels))))
     return classifier.chances(classifier.scores(read(test)))

@@ -11,11 +11,11 @@ from spacy.vocab import Vocab
 from experiments.assets import asset
 from experiments.command import run
 from experiments.datasets.convert import save_docs
+from experiments.datasets.tagging_data import entity_docs, read_tagged
 from experiments.measuring.jobs import ENTITIES
 from experiments.results import Results, label
 from experiments.scoring import span_f1
 from experiments.training import trained, variant
-from spacy_oov.training.tagged import entity_docs, read_entities
 
 
 def _score(corpus: Path, overrides: dict[str, Any]) -> dict[str, float]:
@@ -44,7 +44,7 @@ def compare_ner(data: Path, out: Path, model: str = "en_core_web_lg", seeds: int
     results = Results(out, {"model": label(model), "steps": steps})
     for name, (train, test) in ENTITIES.items():
         with tempfile.TemporaryDirectory() as folder:
-            pool, tested = (entity_docs(read_entities(asset(data, file)), Vocab()) for file in (train, test))
+            pool, tested = (entity_docs(read_tagged(asset(data, file)), Vocab()) for file in (train, test))
             size = len(pool) // 10  # the last tenth picks the best model
             for part, docs in {"train": pool[:-size], "dev": pool[-size:], "test": tested}.items():
                 save_docs(docs, Path(folder, f"{part}.spacy"))

@@ -11,9 +11,9 @@ from typer import Option
 
 from experiments.assets import asset
 from experiments.command import run
+from experiments.datasets.tagging_data import Sentence, read_tagged
 from experiments.results import Results, label
 from experiments.training import predicted_tags, trained, variant
-from spacy_oov.training.tagged import Sentence, read_tagged
 
 
 def _tagger(corpus: Path, overrides: dict[str, Any], others: Mapping[str, Sequence[Sentence]]) -> dict[str, Any]:

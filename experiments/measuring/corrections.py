@@ -11,10 +11,10 @@ from spacy.tokens import Doc
 from experiments.assets import asset
 from experiments.command import run
 from experiments.datasets.running_text import Checked, read_checked
+from experiments.datasets.tagging_data import read_tagged
 from experiments.results import Results
 from experiments.rivals.simple_tools import spell_checked
 from spacy_oov.pipeline.loading import add_context, expand, load_pipeline
-from spacy_oov.training.tagged import read_entities, read_tagged
 
 TEXTS = {
     "EWT": ("tagging/ud-ewt/en_ewt-ud-dev.conllu", "tagging/ud-ewt/en_ewt-ud-test.conllu"),
@@ -70,7 +70,7 @@ def corrections(data: Path, out: Path) -> None:
         return precision_and_recall(pipeline(model), [s for file in files for s in read_checked(path(file))])
 
     def in_edited_text(model: str) -> dict[str, float]:
-        tagged = read_entities(path("entities/BC5CDR-devel.tsv")) + read_tagged(path("tagging/GENIA-pos/devel.tsv"))
+        tagged = read_tagged(path("entities/BC5CDR-devel.tsv")) + read_tagged(path("tagging/GENIA-pos/devel.tsv"))
         table = pipeline("en_core_web_lg").vocab.vectors
         words = {word.lower() for sentence in tagged for word, _ in sentence if word.isalpha()}
         return false_corrections(pipeline(model), tagged, {word for word in words if table.find(key=word) < 0})

@@ -52,7 +52,7 @@ def recall(nlp: Language, sentences: list[str]) -> float:
     for words, i in rng.sample(places, min(len(places), _TYPOS)):
         word = words[i]
         at = rng.randrange(1, len(word) - 1)
-        letter, following = word[at : at + 2]
+        letter, following = word[at], word[at + 1]
         typo = word[:at] + rng.choice([following, letter + letter + following, following + letter]) + word[at + 2 :]
         if typo != word:
             doc = nlp(" ".join([*words[:i], typo, *words[i + 1 :]]))

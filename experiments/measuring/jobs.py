@@ -14,11 +14,12 @@ from spacy.tokens import Doc
 from experiments.assets import asset
 from experiments.command import run
 from experiments.datasets import job_data
+from experiments.datasets.tagging_data import Sentence, read_tagged
 from experiments.results import Results, label
 from experiments.rivals import simple_tools
 from experiments.scoring import span_f1
 from spacy_oov.pipeline.loading import expand, load_pipeline
-from spacy_oov.training.tagged import Sentence, entities_of, read_entities, read_tagged
+from spacy_oov.training.reading.tags import entities_of
 from spacy_oov.util.arrays import Array, dots, unit
 
 Figures = dict[str, float]
@@ -143,7 +144,7 @@ def jobs(data: Path, out: Path, model: str = "en_core_web_lg") -> None:
     def measure(key: str, job: Any, setup: str, *inputs: object) -> None:
         results.get(f"{key}/{setup}", lambda: job(plain, ours(setup), *inputs))
 
-    tagged = {name: [read_entities(path(file)) for file in files] for name, files in ENTITIES.items()}
+    tagged = {name: [read_tagged(path(file)) for file in files] for name, files in ENTITIES.items()}
     edited = tagged["BC5CDR"][1] + read_tagged(path("tagging/GENIA-pos/devel.tsv"))
     people = [word for s in tagged["WNUT-17"][0] for word, tag in s if tag != "O" and word.istitle()]
     spelt = {"edited text": [word for sentence in edited for word, _ in sentence], "names": people}

@@ -13,13 +13,13 @@ from spacy.vocab import Vocab
 
 from experiments.assets import asset
 from experiments.command import run
+from experiments.datasets.tagging_data import read_tagged, tagged_docs
 from experiments.measuring.jobs import text_vectors
 from experiments.measuring.taggers import trained_score
 from experiments.results import Results
 from experiments.scoring import correlations
 from spacy_oov.cli.reports.pairs import read_pairs
 from spacy_oov.pipeline.loading import add_context, expand, load_pipeline
-from spacy_oov.training.tagged import read_tagged, tagged_docs
 
 MODELS = {"de": "de_core_news_md", "fr": "fr_core_news_md", "pl": "pl_core_news_md", "zh": "zh_core_web_md"}
 

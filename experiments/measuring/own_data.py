@@ -12,6 +12,7 @@ import spacy
 from experiments.assets import asset, nltk_file
 from experiments.command import run
 from experiments.datasets import classification_data
+from experiments.datasets.tagging_data import read_tagged
 from experiments.papers.similarity import Setting
 from experiments.results import Results
 from experiments.rivals.single_evidence import alone
@@ -25,7 +26,6 @@ from spacy_oov.pipeline.loading import expand
 from spacy_oov.sources.knowledge.readers import read_knowledge
 from spacy_oov.sources.table.spacy_tables import table_of
 from spacy_oov.sources.table.table import Table, without
-from spacy_oov.training.tagged import read_tagged
 from spacy_oov.vectors.evidence.base import Batch
 from spacy_oov.vectors.fitting.inputs import FitInputs
 from spacy_oov.vectors.stages.inducer import Inducer

@@ -19,13 +19,13 @@ from experiments.assets import asset
 from experiments.building.corrector_data import europarl
 from experiments.command import run
 from experiments.datasets import classification_data
+from experiments.datasets.tagging_data import read_tagged
 from experiments.results import Results
 from experiments.rivals import corpus_vectors
 from experiments.rivals.a_la_carte import a_la_carte
 from spacy_oov.cli.reports.evaluation import Embed, lookup
 from spacy_oov.pipeline.loading import add_context, expand, load_pipeline
 from spacy_oov.sources.table.spacy_tables import table_of
-from spacy_oov.training.tagged import read_entities
 from spacy_oov.util.arrays import Array, dots, unit
 
 MENTIONS = (20, 5, 1)
@@ -152,7 +152,7 @@ def renamed_words(data: Path, out: Path) -> None:
             if who != "fastText" or model == "builtin":
                 results.get(f"{title}/{who}", lambda: method(model, *setup()))  # noqa: B023
     for title, name in (("Tweets (WNUT-17)", "wnut17train.conll"), ("Abstracts (BC5CDR)", "BC5CDR-devel.tsv")):
-        sentences = [[word for word, _ in sentence] for sentence in read_entities(asset(data, f"entities/{name}"))]
+        sentences = [[word for word, _ in sentence] for sentence in read_tagged(asset(data, f"entities/{name}"))]
         results.get(f"real/{title}", partial(real_words, sentences))
 
 

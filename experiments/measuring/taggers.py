@@ -16,9 +16,9 @@ from spacy.vocab import Vocab
 
 from experiments.assets import asset
 from experiments.command import run
+from experiments.datasets.tagging_data import entity_docs, read_tagged, tagged_docs
 from experiments.results import Results
 from spacy_oov.training.config import patch, read_table_rows
-from spacy_oov.training.tagged import entity_docs, read_entities, read_tagged, tagged_docs
 
 # The training and dev files, the number of sentences (0 for all), and the steps.
 TASKS = {
@@ -76,7 +76,7 @@ def trained_score(
 def _docs(path: Path) -> list[Doc]:
     if path.suffix == ".conllu":
         return tagged_docs(read_tagged(path), Vocab())
-    return entity_docs(read_entities(path), Vocab())
+    return entity_docs(read_tagged(path), Vocab())
 
 
 def taggers(data: Path, out: Path, seeds: int = 3) -> None:

@@ -32,7 +32,7 @@ _PACKS: dict[str, dict[str, Any]] = {
     "WordNet and recent": {"wordnet": False, "recent": False},
 }
 # They need a corpus, cover no word here, or are left out of a large English table's fit anyway.
-_UNMEASURED = ("context", "peers", "emoji", "parts", "neighbours", "translation")
+_UNMEASURED = ("emoji", "parts", "neighbours", "translation")
 
 
 class Trial:

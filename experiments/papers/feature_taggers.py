@@ -16,11 +16,10 @@ from spacy.vocab import Vocab
 from experiments.assets import asset
 from experiments.command import run
 from experiments.datasets.convert import save_docs, tagged_docs
-from experiments.datasets.tagging_data import wsj_sample
+from experiments.datasets.tagging_data import Sentence, read_tagged, wsj_sample
 from experiments.results import Results, label
 from experiments.rivals.log_linear import train_log_linear
 from experiments.training import predicted_tags, trained
-from spacy_oov.training.tagged import Sentence, read_tagged
 
 AFFIXES = {"basic": [4], "extended": [1, 2, 3, 4, 5]}
 NETWORKS: dict[str, dict[str, Any]] = {

@@ -9,8 +9,8 @@ from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
+from experiments.datasets.tagging_data import Sentence
 from spacy_oov.training.architectures.feature_embed import feature_matrix, frequent_features
-from spacy_oov.training.tagged import Sentence
 
 _OFFSETS = range(-2, 2)  # two words to the left and one to the right, their best window
 

@@ -13,7 +13,7 @@ from spacy_oov.cli.reports.pairs import read_pairs
 from spacy_oov.files.texts import read_corpus
 from spacy_oov.sources.knowledge.readers import read_knowledge
 from spacy_oov.sources.table.vector_files import read_vectors
-from spacy_oov.training.tagged import read_entities, read_tagged
+from spacy_oov.training.data import Dataset
 from tests.sources.test_readers import GLOSSARY, LMF, OBO
 from tests.sources.test_vector_files import BINARY, ROWS, archived
 from tests.sources.test_wiktionary import LINES
@@ -24,7 +24,13 @@ def knowledge(path):
     return read_knowledge(path, "en")
 
 
-TOKENIZER = toy_pipeline().tokenizer
+def labelled(path):
+    data = Dataset.read(path, NLP)
+    return [data.doc(example, NLP, data.labels) for example in data.examples]
+
+
+NLP = toy_pipeline()
+TOKENIZER = NLP.tokenizer
 SAMPLES = {
     "v.txt": (read_vectors, "3 2\n" + ROWS),
     "glove.txt": (read_vectors, ROWS),
@@ -42,8 +48,20 @@ SAMPLES = {
     "pairs.txt": (read_pairs, "a b 1.5\nc d 2\ne f 3\n"),
     "texts.jsonl": (lambda path: list(read_corpus(path, "en", TOKENIZER)), '{"text": "a b"}\n{"text": "\\ud83d c"}\n'),
     "words.txt": (read_word_list, "a\t1\nb c\n"),
-    "tags.tsv": (read_tagged, "do\tVB\nit\tPRP\n\n#\tSYM\n"),
-    "entities.tsv": (read_entities, "New\tB-LOC\nYork\tI-LOC\n\nit\tO\n"),
+    "a.conllu": (labelled, "1-2\tim" + "\t_" * 8 + "".join(f"\n{i}\ta\t_\tX\tY\t_\t_\t_\t_\tname=B-A" for i in (1, 2))),
+    "a.csv": (labelled, 'text,label\na b,x\nc d,"[1, 0]"\ne f,x;y\n'),
+    "b.csv": (labelled, "sentence_id,word,tag\n1,a,B-X\n1,b,O\n1,b,O\n2,c,O\n2,c,O\n"),
+    "a.json": (
+        labelled,
+        '[{"data": {"t": "a b"}, "annotations": [{"result": [{"value": {"start": 0, "end": 1, "labels": ["X"]}}]}]}]',
+    ),
+    "a.jsonl": (
+        labelled,
+        '{"text": "a b", "label": [[0, 1, "X"]]}\n{"tokens": ["a"], "ner_tags": ["O"], "answer": "accept"}\n',
+    ),
+    "a.yml": (labelled, "nlu:\n- intent: a\n  examples: |\n    - [b](c) d\n"),
+    "tags.tsv": (labelled, "do\tVB\nit\tPRP\n\n#\tSYM\n"),
+    "entities.tsv": (labelled, "New\tB-LOC\nYork\tI-LOC\n\nit\tO\n"),
 }
 MARKS = [*(bytes([byte]) for byte in b'\0\t\n\r "!#,-.019:;<>[\\]{}\xc3\xff'), b"", b"null", b"1e99", b"[]"]
 EDITS = st.lists(

@@ -1,0 +1,127 @@
+"""From labels as they were typed to classes: one spelling for each, and cells or rows that hold several."""
+
+import re
+import shlex
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
+
+from spacy_oov.errors import InputError
+from spacy_oov.training.reading.records import Choices, Labelled
+from spacy_oov.training.reading.values import Cell
+
+_USUAL_SEPARATORS = (";", "\n", "|", "#", ",")
+_RARE_SEPARATORS = ("/", "+", " ")  # these are mostly part of a label
+_LISTS_PARTS = 2 / 3  # in a list of labels, at least this share of the parts are in other cells too
+_ESCAPED = re.compile(r"^'(?=[=+\-@])")  # as we write a label for a spreadsheet
+_WHOLE_NUMBER = re.compile(r"([+-]?\d+)(\.0+)?")
+# The share of the texts that have several rows with different labels.
+_STRAY_CONFLICTS, _ROW_FOR_EACH = 0.03, 0.1
+
+
+def split_cells(examples: Sequence[Labelled], choices: Choices, path: Path) -> None:
+    cells = {label for example in examples for label in example.labels or () if isinstance(label, Cell)}
+    separator = _separator(cells, path) if choices.separator is None else choices.separator
+    for example in (example for example in examples if example.labels):
+        found: list[str] = []
+        for label in example.labels or ():
+            is_list = isinstance(label, Cell) and separator not in ("", "none")
+            found += _parts(label, separator) if is_list else [str(label)]
+        example.labels = found or None
+
+
+def _parts(cell: str, separator: str) -> list[str]:
+    return [part.strip() for part in cell.split(separator) if part.strip()]
+
+
+def _separator(cells: Collection[str], path: Path) -> str:
+    """The mark between a cell's labels, or "". It must be plain from how the parts recur."""
+    for mark in (*_USUAL_SEPARATORS, *_RARE_SEPARATORS):
+        lists = {tuple(map(_key, _parts(cell, mark))) for cell in cells}
+        if not (longer := sorted(parts for parts in lists if len(parts) > 1)):
+            continue
+        uses = Counter(part for parts in lists for part in set(parts))
+        inside = {part for parts in longer for part in parts}
+        alone = {part for part in inside if (part,) in lists}
+        recurring = sum(uses[part] > 1 for part in inside) / len(inside)
+        moves = len({pair for parts in longer for pair in enumerate(parts)}) > len(inside)
+        # A semicolon is seldom part of a label, and a bar mostly only in a hierarchy.
+        needs_little = (mark in ";\n" and recurring) or (mark == "|" and alone)
+        if mark in _USUAL_SEPARATORS and (needs_little or (recurring >= _LISTS_PARTS and (alone or moves))):
+            return mark
+        if mark in _RARE_SEPARATORS and alone != inside:
+            continue
+        example = min(cell for cell in cells if len(_parts(cell, mark)) > 1)
+        raise InputError(
+            f"{path}: {example[:80]!r} may be one label or several. Pass --separator {shlex.quote(mark)} for several, "
+            f"or --separator none for one."
+        )
+    return ""
+
+
+def read_one_hot(examples: Sequence[Labelled]) -> None:
+    """Lists of 0 and 1, all of one length, have a place for each label. Its name is that place, from 0."""
+    listed = [example for example in examples if example.labels]
+    flags = [[_key(label) for label in example.labels or ()] for example in listed]
+    if len({len(row) for row in flags}) != 1 or len(flags[0]) < 2:
+        return
+    if all(flag in ("0", "1", "true", "false") for row in flags for flag in row):
+        for example, row in zip(listed, flags, strict=True):
+            example.labels = [str(i) for i, flag in enumerate(row) if flag in ("1", "true")]
+            example.denied = frozenset(str(i) for i in range(len(row))) - {*example.labels}
+
+
+def _tidy(label: str) -> str:
+    return _ESCAPED.sub("", " ".join(unicodedata.normalize("NFC", label).replace("\u200b", "").split()))
+
+
+def _key(label: str) -> str:
+    """
+    >>> _key("Lost\u00a0 Card"), _key("1.0"), _key("1.10")
+    ('lost card', '1', '1.10')
+    """
+    number = _WHOLE_NUMBER.fullmatch(tidy := _tidy(label))
+    return number[1] if number else tidy.casefold()
+
+
+def unify_spellings(examples: Sequence[Labelled], known: Iterable[str]) -> None:
+    """Labels that differ in case, in spaces, or as 1 and 1.0 do, are one. It is spelt as in `known`, or as at first."""
+    found = dict.fromkeys(
+        label
+        for example in examples
+        for label in (*(example.labels or ()), *sorted(example.denied or ()), *(m.label for m in example.marks or ()))
+    )
+    are_numbers = all(_WHOLE_NUMBER.fullmatch(_tidy(label)) for label in found)
+    spellings = {_key(label): label for label in known}
+    spelt = {label: spellings.setdefault(_key(label), _key(label) if are_numbers else _tidy(label)) for label in found}
+    for example in examples:
+        if example.labels is not None:
+            example.labels = list(dict.fromkeys(spelt[label] for label in example.labels))
+        if example.denied is not None:
+            example.denied = frozenset(spelt[label] for label in example.denied)
+        if example.marks is not None:
+            example.marks = sorted({mark._replace(label=spelt[mark.label]) for mark in example.marks})
+
+
+def join_rows(examples: list[Labelled], choices: Choices, path: Path) -> list[Labelled]:
+    """A text with a row for each of its labels becomes one example. Rows that are votes for one label stay."""
+    if not all(len(e.labels or ()) == 1 and e.denied is None and e.marks is None for e in examples):
+        return examples
+    by_text: dict[str, list[str]] = defaultdict(list)
+    for example in examples:
+        by_text[example.text] += example.labels or ()
+    several = sum(1 < len(labels) == len(set(labels)) for labels in by_text.values())
+    repeated = sum(len(labels) > len(set(labels)) for labels in by_text.values())
+    share, repeats = several / max(len(by_text), 1), choices.repeats
+    if repeats is None and share >= _ROW_FOR_EACH and several > 4 * repeated:
+        repeats = "labels"
+    elif repeats is None and share > _STRAY_CONFLICTS and several > max(repeated, 2):
+        raise InputError(
+            f"{path}: {several:,} of its {len(by_text):,} texts stand in several rows, with different labels. Pass "
+            f"--repeats labels if a text has all of those, or --repeats votes if it has one and the rows disagree."
+        )
+    if repeats != "labels":
+        return examples
+    rows = {example.text: example.row for example in reversed(examples)}
+    return [Labelled(text, rows[text], list(dict.fromkeys(labels))) for text, labels in by_text.items()]
