@@ -16,8 +16,8 @@ from experiments.datasets.job_data import read_intents
 from spacy_oov.pipeline.loading import expand, load_pipeline
 from spacy_oov.training.classifier.component import doc_features
 from spacy_oov.training.classifier.features import Features
-from spacy_oov.training.classifier.model import Classifier, Examples, learn, name_of
-from spacy_oov.training.classifier.ridge import Kernel
+from spacy_oov.training.classifier.model import Classifier, learn, name_of
+from spacy_oov.training.classifier.ridge import Examples, Kernel
 from spacy_oov.util.arrays import Array
 
 Labelled = list[tuple[str, str]]
@@ -55,7 +55,7 @@ def task(nlp: Language, name: str, train: Labelled, dev: Labelled) -> Task:
     )
     targets = np.array([[label == own for label in labels] for _, own in train], dtype=np.float32)
     truth = np.array([labels.index(label) if label in labels else -1 for _, label in dev])
-    return Task(name, labels, Examples(seen, targets), names, unseen, truth)
+    return Task(name, labels, Examples.of(seen, targets), names, unseen, truth)
 
 
 def scored(tasks: list[Task], kernel: Kernel) -> str:

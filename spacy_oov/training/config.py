@@ -13,6 +13,7 @@ from spacy_oov.pipeline.table.readers import CLASSIFIERS, EMBED
 from spacy_oov.sources.table.builtin import is_builtin
 
 _CHARACTERS = "spacy_oov.CharacterEmbed.v1"
+_SPACYS_THRESHOLD = 0.5
 _LAYER = re.compile(r"spacy(?:_oov|-legacy)?\.(MultiHashEmbed|CharacterEmbed|HashEmbedCNN)\.v\d+")
 _BUILTIN = "No vectors are named, so the builtin English table is used. For another, train with --paths.vectors"
 _NO_VECTORS = "No vectors are named: train with --paths.vectors and a pipeline that has a table"
@@ -88,6 +89,8 @@ def _swap_classifiers(config: Config, trained: list[str]) -> list[str]:
         is_stock = all(_LAYER.fullmatch(kind) or kind.startswith(("spacy.", "spacy-legacy.")) for kind in kinds)
         if block["factory"] in CLASSIFIERS and is_stock:
             kept = {key: block[key] for key in ("threshold", "scorer") if key in block}
+            if kept.get("threshold") == _SPACYS_THRESHOLD and block["factory"] == "textcat_multilabel":
+                del kept["threshold"]  # ours is chosen from the data
             components[name] = {"factory": CLASSIFIERS[block["factory"]], **kept}
             changes.append(f"[components.{name}] is {components[name]['factory']}")
     if listeners and not _listeners(config):

@@ -40,12 +40,18 @@ def conjugate_gradients(
     return solution
 
 
-def kernel_ridge(kernel: Array, targets: Array, penalties: Array | float) -> tuple[Array, Array]:
+def kernel_ridge(
+    kernel: Array, targets: Array, penalties: Array | float, groups: Array | None = None
+) -> tuple[Array, Array]:
     """(n, n), (n, k) -> the (n, k) dual weights, and the (n, k) estimate that each example gets from the others.
 
-    `kernel` is overwritten.
+    `kernel` is overwritten. Examples with the same number in `groups` are left out together.
     """
     kernel[np.diag_indices(len(kernel))] += penalties
     inverse = linalg.inv(kernel, overwrite_a=True)
     duals = inverse @ targets
-    return duals, targets - duals / inverse.diagonal()[:, None]
+    residuals = duals / inverse.diagonal()[:, None]
+    for group in () if groups is None else np.flatnonzero(np.bincount(groups) > 1):
+        members = np.flatnonzero(groups == group)
+        residuals[members] = np.linalg.solve(inverse[np.ix_(members, members)], duals[members])
+    return duals, targets - residuals

@@ -8,23 +8,22 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-import xxhash
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.util import minibatch
 
 from spacy_oov.errors import InputError, OOVError
 from spacy_oov.files.disk import checked_reading, write_whole
-from spacy_oov.pipeline.batches import MOST_DOCS, BatchPipe
+from spacy_oov.pipeline.batches import BatchPipe
 from spacy_oov.pipeline.context.annotation import expanded, read_texts
 from spacy_oov.pipeline.context.means import token_vectors
-from spacy_oov.training.classifier.features import Features, counts_of, joined, peaks_of
-from spacy_oov.training.classifier.model import CLASSIFIER_FILE, FORMAT, Classifier, Examples, learn, name_of
+from spacy_oov.training.classifier.examples import Gathered
+from spacy_oov.training.classifier.features import Features, counts_of, peaks_of
+from spacy_oov.training.classifier.model import CLASSIFIER_FILE, FORMAT, Classifier, LeftOut, learn, name_of, trials
+from spacy_oov.training.classifier.ridge import Examples, Kernel
 from spacy_oov.util.arrays import Array, unit
 from spacy_oov.vectors.means import weighted_means
 
-MOST_EXAMPLES = 1_000_000
 _SCORES = dict.fromkeys("score_desc micro_p micro_r micro_f macro_p macro_r macro_f macro_auc f_per_type".split())
 _SCORE_WEIGHTS = {"cats_score": 1.0} | {f"cats_{name}": None for name in _SCORES}
 _LEARNING = threading.Lock()
@@ -43,10 +42,12 @@ def make_textcat(nlp: Language, name: str, threshold: float, scorer: Callable[..
 @Language.factory(
     "oov_textcat_multilabel",
     assigns=["doc.cats"],
-    default_config={"threshold": 0.5, "scorer": {"@scorers": "spacy.textcat_multilabel_scorer.v2"}},
+    default_config={"threshold": None, "scorer": {"@scorers": "spacy.textcat_multilabel_scorer.v2"}},
     default_score_weights=_SCORE_WEIGHTS,
 )
-def make_multilabel(nlp: Language, name: str, threshold: float, scorer: Callable[..., Any] | None) -> "OOVTextcat":
+def make_multilabel(
+    nlp: Language, name: str, threshold: float | None, scorer: Callable[..., Any] | None
+) -> "OOVTextcat":
     return OOVTextcat(nlp, name, is_exclusive=False, threshold=threshold, scorer=scorer)
 
 
@@ -62,20 +63,26 @@ def doc_features(docs: Sequence[Doc]) -> Features:
 class OOVTextcat(BatchPipe):
     """It learns from all its examples at once. `initialize` and `update` gather them, and it solves when next needed.
 
-    So steps over examples that it has seen cost nothing, and neither dropout nor the optimizer has a say.
+    So steps over examples that it has seen cost nothing, and neither dropout nor the optimizer has a say. Without a
+    `threshold`, it chooses one for several labels, and `cfg["threshold"]` has that.
     """
 
     is_trainable, model = True, None
-    _features: list[Features]
-    _cats: list[dict[str, float]]
-    _learned: tuple[Classifier, Array | None] | None
+    _learned: tuple[Classifier, LeftOut | None] | None
 
     def __init__(
-        self, nlp: Language, name: str, *, is_exclusive: bool, threshold: float, scorer: Callable[..., Any] | None
+        self,
+        nlp: Language,
+        name: str,
+        *,
+        is_exclusive: bool,
+        threshold: float | None,
+        scorer: Callable[..., Any] | None,
     ) -> None:
         self.name, self.scorer, self._nlp = name, scorer, nlp
-        self.cfg: dict[str, Any] = {"labels": [], "threshold": threshold, "positive_label": None}
-        self._start = Classifier([], is_exclusive, "", np.zeros(0), [], np.zeros(0))
+        self.cfg: dict[str, Any] = {"labels": [], "positive_label": None}
+        self._start, self._threshold = Classifier([], is_exclusive, "", np.zeros(0), [], np.zeros(0)), threshold
+        self._take_threshold(self._start)
         self._forget_examples()
 
     @property
@@ -116,16 +123,15 @@ class OOVTextcat(BatchPipe):
                 f"positive_label is {positive_label!r}. It must be one of two labels: {list(self.labels)}."
             )
         self.cfg["positive_label"] = positive_label
+        self._gathered.warn_of_odd_data(self.name)
 
     def update(
         self, examples: Iterable[Example], *, losses: dict[str, float] | None = None, **ignored: Any
     ) -> dict[str, float]:
-        for batch in minibatch(filter(self._is_new, examples), MOST_DOCS):
-            self._cats += [self._checked_cats(example.reference) for example in batch]
-            self._features.append(doc_features([example.predicted for example in batch]))
+        if self._gathered.add(examples, doc_features):
             self._learned = None
-            if len(self._cats) > MOST_EXAMPLES:
-                raise InputError(f"{self.name} takes up to {MOST_EXAMPLES:,} distinct examples. Train on a sample.")
+        for label in self._gathered.labels:
+            self.add_label(label)
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
         return losses
@@ -154,63 +160,49 @@ class OOVTextcat(BatchPipe):
     def classifier(self) -> Classifier:
         with _LEARNING:
             if self._learned is None:
-                self._learned = (
-                    self._learn(self._examples()) if self._cats or not self._start.stages else (self._widened(), None)
-                )
+                if self._gathered.texts or not self._start.stages:
+                    self._learned = learn(*self._to_learn())
+                else:
+                    self._learned = self._widened(), None
+                self._take_threshold(self._learned[0])
             return self._learned[0]
 
-    def unseen_chances(self, seed: int = 0) -> tuple[Array, Array]:
-        """The chances of some examples by a classifier that has not learned from them, and their targets."""
-        classifier, examples = self.classifier(), self._examples()
-        if self._learned and (left_out := self._learned[1]) is not None:
-            return classifier.chances(left_out), examples.targets
-        order = np.random.default_rng(seed).permutation(len(examples.targets))
-        tested, taught = map(examples.take, np.split(order, [min(len(order) // 5, 5_000)]))
-        classifier = self._learn(taught)[0]
-        return classifier.chances(classifier.scores(tested.features)), tested.targets
+    def left_out_chances(self, *, of_all: bool = False) -> dict[str, Array]:
+        """By text: its chances from a classifier that has learned neither from it nor from its near-copies.
 
-    def _learn(self, examples: Examples) -> tuple[Classifier, Array | None]:
-        names = [self._nlp.make_doc(name_of(label)) for label in self.labels]
-        start = replace(
-            self._start, labels=list(self.labels), embedder=expanded(names[0].vocab.vectors).embedder.describe()
-        )
-        return learn(start, examples, doc_features(names), self._nlp.config["system"].get("seed") or 0)
+        Of many examples it gives a sample, unless `of_all`, which takes five more rounds of training.
+        """
+        classifier, texts = self.classifier(), self._gathered.texts
+        left_out = self._learned and self._learned[1]
+        assert left_out, "it has learned all that it knows from its examples"
+        parts = trials(*self._to_learn(), Kernel()) if of_all and len(left_out.places) < len(texts) else [left_out]
+        return {
+            texts[place]: chances
+            for places, scores in parts
+            for place, chances in zip(places.tolist(), classifier.chances(scores), strict=True)
+        }
+
+    def _to_learn(self) -> tuple[Classifier, Examples, Features, int]:
+        if not self.labels:
+            raise OOVError(
+                f"{self.name} has not been trained. Call nlp.initialize with examples, or use `spacy train`."
+            )
+        names = doc_features([self._nlp.make_doc(name_of(label)) for label in self.labels])
+        embedder = expanded(self._nlp.vocab.vectors).embedder.describe()
+        start = replace(self._start, labels=list(self.labels), embedder=embedder)
+        examples = self._gathered.examples(self.labels, names.take(slice(0)))
+        return start, examples, names, self._nlp.config["system"].get("seed") or 0
+
+    def _take_threshold(self, classifier: Classifier) -> None:
+        self.cfg["threshold"] = classifier.threshold if self._threshold is None else self._threshold
 
     def _widened(self) -> Classifier:
         """The loaded classifier, with any labels that were added since."""
         added = len(self.labels) - len(self._start.labels)
         return replace(self._start, labels=list(self.labels), names=np.pad(self._start.names, ((0, added), (0, 0))))
 
-    def _examples(self) -> Examples:
-        if not self.labels:
-            raise OOVError(
-                f"{self.name} has not been trained. Call nlp.initialize with examples, or use `spacy train`."
-            )
-        self._features = [joined(self._features or [doc_features([self._nlp.make_doc("")]).take(slice(0))])]
-        targets = np.array([[cats.get(label, np.nan) for label in self.labels] for cats in self._cats], np.float32)
-        targets = targets.reshape(len(self._cats), len(self.labels))
-        # As in spaCy, a label that an example leaves out is unknown, unless the labels exclude each other.
-        known = np.count_nonzero(~np.isnan(targets), axis=0)
-        usual = 0 if self._start.is_exclusive else np.nansum(targets, axis=0) / (known + len(targets) + 1)
-        return Examples(self._features[0], np.where(np.isnan(targets), usual, targets).astype(np.float32))
-
-    def _is_new(self, example: Example) -> bool:
-        cats = example.reference.cats
-        key = xxhash.xxh3_64_intdigest(example.predicted.to_array("ORTH").tobytes() + repr(cats).encode())
-        is_new = bool(cats) and key not in self._seen
-        self._seen.add(key)
-        return is_new
-
-    def _checked_cats(self, gold: Doc) -> dict[str, float]:
-        for label in gold.cats if gold.cats.keys() - self.cfg["labels"] else ():
-            self.add_label(label)
-        if self._start.is_exclusive and sum(value > 0.5 for value in gold.cats.values()) > 1:
-            raise InputError(f"The text {gold.text[:60]!r} has several labels. Use oov_textcat_multilabel for that.")
-        return {label: float(value) for label, value in gold.cats.items() if value or not self._start.is_exclusive}
-
     def _forget_examples(self) -> None:
-        self._seen, self._features, self._cats = set[int](), [], []
-        self._learned = None
+        self._gathered, self._learned = Gathered(is_exclusive=self._start.is_exclusive), None
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         stored = self.classifier() if self.labels else self._start
@@ -219,6 +211,7 @@ class OOVTextcat(BatchPipe):
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         self._start = FORMAT.loads(bytes_data, f"The data of component '{self.name}'")
         self.cfg |= {"labels": list(self._start.labels), "positive_label": self._start.positive_label}
+        self._take_threshold(self._start)
         self._forget_examples()
         return self
 

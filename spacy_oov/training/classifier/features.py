@@ -1,7 +1,7 @@
 """What the classifier reads of a text."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import NamedTuple, Self
@@ -29,6 +29,8 @@ class Features(NamedTuple):
 
 
 def joined(parts: Sequence[Features]) -> Features:
+    if len(parts) == 1:
+        return parts[0]
     vectors, peaks, counts = zip(*parts, strict=True)
     return Features(np.concatenate(vectors), np.concatenate(peaks), sparse.vstack(counts, format="csr"))
 
@@ -71,6 +73,11 @@ def _columns(keys: Array) -> Array:
     return (short_hashes(keys) >> (32 - _BITS)).astype(np.int32)
 
 
+def _commonest(seen: Array, most: int) -> Array:
+    columns = np.flatnonzero(seen)
+    return np.sort(columns[np.argsort(-seen[columns], kind="stable")[:most]]).astype(np.int32)
+
+
 def _ones(rows: Array, columns: Array, shape: tuple[int, int]) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(rows), dtype=np.float32), (rows, columns)), shape=shape)
 
@@ -82,12 +89,20 @@ class TfIdf:
     shares: list[float]  # of the letters and of the words, in the dot product of two texts
 
     @classmethod
-    def fit(cls, counts: sparse.csr_array, most: int, shares: Sequence[float]) -> Self:
-        seen = np.bincount(counts.indices, minlength=_COLUMNS)
-        columns = np.flatnonzero(seen)
-        columns = np.sort(columns[np.argsort(-seen[columns], kind="stable")[:most]])
-        rarities = inverse_frequencies(np.append(seen[columns], 0), counts.shape[0])
-        return cls(columns.astype(np.int32), rarities.astype(np.float32), list(shares))
+    def fit(cls, parts: Iterable[sparse.csr_array], most: int, shares: Sequence[float]) -> Self:
+        """`parts` are the texts' counts."""
+        seen, size = np.zeros(_COLUMNS, dtype=np.int64), 0
+        for counts in parts:
+            seen += np.bincount(counts.indices, minlength=_COLUMNS)
+            size += counts.shape[0]
+        columns = _commonest(seen, most)
+        rarities = inverse_frequencies(np.append(seen[columns], 0), size)
+        return cls(columns, rarities.astype(np.float32), list(shares))
+
+    def for_columns_of(self, counts: sparse.csr_array, most: int) -> Self:
+        """It keeps the columns of other texts, which are too few to tell how rare those are."""
+        columns = _commonest(np.bincount(counts.indices, minlength=_COLUMNS), most)
+        return replace(self, columns=columns, rarities=self.rarities[np.append(self._places[columns], -1)])
 
     def __call__(self, counts: sparse.csr_array) -> sparse.csr_array:
         """What training never saw counts towards a text's length, so that a strange text resembles no example."""

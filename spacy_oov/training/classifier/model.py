@@ -1,21 +1,26 @@
 """The classifier as data, and how it learns from examples and from its labels' names."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
-from spacy_oov.files.storage import Format
-from spacy_oov.training.classifier.features import Features, joined
-from spacy_oov.training.classifier.ridge import EXACT, Kernel, Ridge, centred, fit_ridge
+from spacy_oov.files.storage import Format, Node
+from spacy_oov.training.classifier.features import Features
+from spacy_oov.training.classifier.ridge import Examples, Kernel, Ridge, centred, fit_correction, fit_ridge
 from spacy_oov.util.arrays import Array
 from spacy_oov.util.text import pieces
 
 CLASSIFIER_FILE = "classifier.safetensors"
 _USUAL_CURVE = np.array([8.0, -3.2])  # from a score to log odds, where there is too little to learn it from
+_FOLDS, _MOST_TRIED = 5, 5_000  # of examples that are too many to leave out one by one
+_FEW = 20  # labels of examples
+_THRESHOLDS = np.arange(5, 51) / 100
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,7 @@ class Classifier:
     stages: list[Ridge]  # training that is resumed adds one, for what those before it get wrong
     curve: Array  # the slope and the intercept from a score to log odds
     positive_label: str | None = None  # the one that spaCy scores, of two
+    threshold: float = 0.5  # the chance from which one of several labels is given
 
     def scores(self, features: Features) -> Array:
         """(texts, labels): about 1 for a label that fits, and 0 for one that does not."""
@@ -41,15 +47,20 @@ class Classifier:
         return chances / np.maximum(chances.sum(axis=1, keepdims=True), 1) if self.is_exclusive else chances
 
 
-FORMAT = Format("spacy-oov classifier", Classifier, "Restore the saved pipeline from its source, or train it again.")
+_REMEDY = "Restore the saved pipeline from its source, or train it again."
+FORMAT = Format("spacy-oov classifier", Classifier, _REMEDY, version=2)
 
 
-class Examples(NamedTuple):
-    features: Features
-    targets: Array  # (texts, labels)
+@FORMAT.migration_from(1)
+def _from_format_1(stored: Node) -> None:
+    stored["fields"]["threshold"] = 0.5
 
-    def take(self, chosen: Array) -> "Examples":
-        return Examples(self.features.take(chosen), self.targets[chosen])
+
+class LeftOut(NamedTuple):
+    """Some examples' scores by a classifier that has learned neither from them nor from their near-copies."""
+
+    places: Array
+    scores: Array  # (places, labels)
 
 
 def name_of(label: str) -> str:
@@ -62,52 +73,89 @@ def name_of(label: str) -> str:
 
 def learn(
     start: Classifier, examples: Examples, names: Features, seed: int = 0, kernel: Kernel | None = None
-) -> tuple[Classifier, Array | None]:
+) -> tuple[Classifier, LeftOut | None]:
     """`start` has the labels, and any stages to build on. `names` has a row for each label.
 
-    For few examples, it also returns the scores that each would have got had it been left out.
+    If there are no such stages, it also returns left-out scores: of every example, or of a sample if they are many.
     """
-    rng, kernel = np.random.default_rng(seed), kernel or Kernel()
+    rng, kernel, everyone = np.random.default_rng(seed), kernel or Kernel(), np.arange(len(examples.targets))
     with threadpool_limits(1, "blas"):  # BLAS rounds by how it splits the work
         if start.stages:
             start = replace(start, names=np.pad(start.names, ((0, len(start.labels) - len(start.names)), (0, 0))))
-            stage, _ = fit_ridge(examples.features, examples.targets - start.scores(examples.features), kernel, rng)
-            return replace(start, stages=[*start.stages, stage]), None
-        classifier, left_out = _first_stage(start, examples, names, kernel, rng)
-        sample = examples
-        if (scores := left_out) is None:
-            sample = examples.take(rng.permutation(len(examples.targets))[: max(EXACT // 2, 1)])
-            scores = _first_stage(start, sample, names, kernel, rng)[1]
-    return classifier if scores is None else replace(classifier, curve=_curve(scores, sample.targets)), left_out
+            errors = examples._replace(targets=examples.targets - start.scores(examples.features))
+            return replace(start, stages=[*start.stages, fit_correction(start.stages, errors, kernel, rng)]), None
+        classifier, scores = _first_stage(start, examples, everyone, names, kernel, rng)
+    if scores is None:
+        (left_out,) = islice(trials(start, examples, names, seed, kernel, most=_MOST_TRIED), 1)
+    else:
+        left_out = LeftOut(everyone, scores)
+    targets = examples.targets[left_out.places]
+    classifier = replace(classifier, curve=_curve(left_out.scores, targets))
+    if not classifier.is_exclusive:
+        classifier = replace(classifier, threshold=_threshold(classifier.chances(left_out.scores), targets))
+    return classifier, left_out
+
+
+def trials(
+    start: Classifier, examples: Examples, names: Features, seed: int, kernel: Kernel, most: int | None = None
+) -> Iterator[LeftOut]:
+    """Each fifth of the groups in turn, or `most` of the groups at a time, by a classifier of the others."""
+    rng = np.random.default_rng(seed)
+    ranks = rng.permutation(examples.groups.max() + 1)[examples.groups]
+    size = min(ranks.max() // _FOLDS + 1, most or len(ranks))
+    for first in range(0, ranks.max() + 1, size):
+        is_tested = (first <= ranks) & (ranks < first + size)
+        with threadpool_limits(1, "blas"):
+            classifier, _ = _first_stage(start, examples, np.flatnonzero(~is_tested), names, kernel, rng)
+            tested = np.flatnonzero(is_tested)
+            parts = np.array_split(tested, len(tested) // _MOST_TRIED + 1)
+            scores = np.concatenate([classifier.scores(examples.features.take(part)) for part in parts])
+        yield LeftOut(tested, scores)
 
 
 def _first_stage(
-    start: Classifier, examples: Examples, names: Features, kernel: Kernel, rng: np.random.Generator
+    start: Classifier, examples: Examples, chosen: Array, names: Features, kernel: Kernel, rng: np.random.Generator
 ) -> tuple[Classifier, Array | None]:
-    size, named = len(examples.targets), np.flatnonzero(names.vectors.any(axis=1))
-    named = named if _names_tell(examples, names.vectors) else named[:0]
-    features = joined([examples.features, names.take(named)])
-    targets = np.concatenate([examples.targets, np.eye(len(start.labels), dtype=np.float32)[named]])
-    stage, left_out = fit_ridge(features, targets, kernel, rng)
-    centre = stage.view.centre
+    """From the `chosen` examples. Each label's name is an example too, if the names tell."""
+    sample = chosen[:: len(chosen) // _MOST_TRIED + 1]
+    named = np.flatnonzero(names.vectors.any(axis=1))
+    if not _names_tell(examples.features.vectors[sample], examples.targets[sample], names.vectors):
+        named = named[:0]
+    by_name = Examples.of(names, np.eye(len(start.labels), dtype=np.float32))
+    by_name = by_name._replace(groups=by_name.groups + examples.groups.max(initial=0) + 1)
+    stage, left_out = fit_ridge([(examples, chosen), (by_name, named)], kernel, rng)
     meanings = np.zeros_like(names.vectors)
-    meanings[named] = kernel.names * centred(names.vectors[named], centre)
-    by_name = centred(features.vectors, centre) @ meanings.T
-    classifier = replace(start, names=meanings, stages=[stage], curve=_USUAL_CURVE)
-    return classifier, None if left_out is None else (left_out + by_name)[:size]
+    meanings[named] = kernel.names * centred(names.vectors[named], stage.view.centre)
+    if left_out is not None:
+        left_out = left_out[: len(chosen)] + centred(examples.features.vectors[chosen], stage.view.centre) @ meanings.T
+    return replace(start, names=meanings, stages=[stage], curve=_USUAL_CURVE), left_out
 
 
-def _names_tell(examples: Examples, names: Array) -> bool:
+def _names_tell(vectors: Array, targets: Array, names: Array) -> bool:
     """Are the texts clearly nearer to their own labels' names than to others? With few texts, it is assumed."""
-    centre = examples.features.vectors.sum(axis=0) / max(len(examples.targets), 1)
-    cosines = centred(examples.features.vectors, centre) @ centred(names, names.mean(axis=0)).T
-    own = cosines[examples.targets > 0.5]
-    return len(own) < 20 or bool(own.mean() - cosines.mean() > 0.2 * cosines.std())
+    cosines = centred(vectors, vectors.sum(axis=0) / max(len(vectors), 1)) @ centred(names, names.mean(axis=0)).T
+    own = cosines[targets > 0.5]
+    return len(own) < _FEW or bool(own.mean() - cosines.mean() > 0.2 * cosines.std())
+
+
+def _threshold(chances: Array, targets: Array) -> float:
+    """The chance from which a label is given: where micro and macro F1 together are best, and are so nearby too."""
+    has, lacks = targets > 0.5, targets <= 0.5
+    if has.sum() < _FEW:
+        return 0.5
+    scores = []
+    for threshold in _THRESHOLDS:
+        is_given = chances >= threshold
+        right, counted = (is_given & has).sum(axis=0), has.sum(axis=0) + (is_given & (has | lacks)).sum(axis=0)
+        scores.append(2 * right.sum() / counted.sum() + np.mean(2 * right / np.maximum(counted, 1)))
+    smoothed = np.convolve(np.pad(scores, 2, "edge"), np.ones(5) / 5, "valid")
+    return float(_THRESHOLDS[np.flatnonzero(smoothed >= smoothed.max() - 1e-3)[-1]])
 
 
 def _curve(scores: Array, targets: Array) -> Array:
     """Logistic regression of the targets on their scores, held near the usual curve."""
-    inputs, wanted = np.stack([scores.ravel(), np.ones(scores.size)], axis=1), targets.ravel()
+    is_known = ~np.isnan(targets)
+    inputs, wanted = np.stack([scores[is_known], np.ones(is_known.sum())], axis=1), targets[is_known]
 
     def loss(curve: Array) -> tuple[float, Array]:
         log_odds, shift = inputs @ curve, curve - _USUAL_CURVE

@@ -4,13 +4,14 @@ Up to `EXACT` texts it is solved exactly. Beyond that the RBF is approximated on
 conjugate gradients solve it, so that time and memory grow as the data does. `n` counts texts, and `k` labels.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import linalg, sparse
 
-from spacy_oov.training.classifier.features import Features, TfIdf
+from spacy_oov.training.classifier.features import Features, TfIdf, joined
 from spacy_oov.util.arrays import Array, unit
 from spacy_oov.util.progress import progress
 from spacy_oov.util.solvers import conjugate_gradients, kernel_ridge
@@ -20,6 +21,8 @@ _MOST_WEIGHTS = 8_000_000  # of letters and words, over all labels
 _LEAST_COLUMNS, _MOST_COLUMNS = 30_000, 400_000
 _STEPS, _TOLERANCE = 60, 1e-2
 _CHUNK = 4_000
+_MOST_MAPPED = 120_000_000  # numbers that stand for the texts' RBF. With many texts, each keeps only the main ones
+_JITTER = 1e-2
 _AXES = 192  # the RBF reads the examples' main directions alone, which is as good and far quicker
 
 
@@ -48,13 +51,16 @@ class View:
     def fit(cls, features: Features, kernel: Kernel) -> Self:
         centre, peak_centre = (part.sum(axis=0) / (len(part) + 2) for part in (features.vectors, features.peaks))
         view = cls(kernel.centring * centre, peak_centre, kernel.peaks, np.zeros(0))
-        sample = view._whole(features.take(slice(None, None, len(features.vectors) // EXACT + 1)))
+        sample = view._whole(features)
         return replace(view, axes=np.linalg.eigh(sample.T @ sample)[1][:, -_AXES:].copy())
 
     def __call__(self, features: Features) -> Array:
         """(n, a)."""
         seen: Array = self._whole(features) @ self.axes
         return seen
+
+    def is_like(self, other: "View") -> bool:
+        return np.array_equal(self.axes, other.axes)
 
     def _whole(self, features: Features) -> Array:
         peaks = np.float32(self.peak_length) * centred(features.peaks, self.peak_centre)
@@ -82,30 +88,118 @@ def centred(vectors: Array, centre: Array) -> Array:
     return unit(vectors - centre) * vectors.any(axis=1, keepdims=True)
 
 
+class Examples(NamedTuple):
+    features: Features
+    targets: Array  # (n, k), with NaN where it is unknown whether a text has a label
+    counts: Array  # how many rows of the data each stands for
+    groups: Array  # a text and its near-copies have one number
+
+    @classmethod
+    def of(cls, features: Features, targets: Array) -> Self:
+        """Of texts that each stand once, and are no copies of each other."""
+        return cls(features, targets, np.ones(len(targets), dtype=np.float32), np.arange(len(targets)))
+
+
+class _Rows(NamedTuple):
+    """What is solved for."""
+
+    vectors: Array  # (n, a)
+    terms: sparse.csr_array
+    targets: Array
+    penalties: Array  # (n,)
+
+
 def fit_ridge(
-    features: Features, targets: Array, kernel: Kernel, rng: np.random.Generator
+    parts: Sequence[tuple[Examples, Array]], kernel: Kernel, rng: np.random.Generator
 ) -> tuple[Ridge, Array | None]:
-    """`targets` is (n, k). If it is solved exactly, also each text's scores had it been left out."""
-    size, view = len(targets), View.fit(features, kernel)
-    most = min(max(_MOST_WEIGHTS // targets.shape[1], _LEAST_COLUMNS), _MOST_COLUMNS)
-    tf_idf = TfIdf.fit(features.counts, most, (kernel.letters, kernel.words))
-    terms = sparse.vstack([tf_idf(features.counts[i : i + _CHUNK]) for i in range(0, size, _CHUNK)], format="csr")
-    vectors, left_out = view(features), None
-    if size <= EXACT:
-        duals, left_out = kernel_ridge(_rbf(vectors, vectors, kernel.sharpness) + _gram(terms), targets, kernel.penalty)
-        landmarks, landmark_weights = vectors, duals
+    """`parts` has examples, each with the places of those that are to be learned. Large sets are not copied.
+
+    If it is solved exactly, also each one's scores had it and its near-copies been left out.
+    """
+    chunks = [(part, chosen[i : i + _CHUNK]) for part, chosen in parts for i in range(0, len(chosen), _CHUNK)]
+    step = sum(len(chosen) for _, chosen in parts) // EXACT + 1
+    view = View.fit(joined([part.features.take(chosen[::step]) for part, chosen in parts]), kernel)
+    counts = (part.features.counts[chosen] for part, chosen in chunks)
+    tf_idf = TfIdf.fit(counts, _most_columns(parts[0][0].targets.shape[1]), (kernel.letters, kernel.words))
+    rows = _rows(chunks, view, tf_idf, kernel)
+    groups = np.concatenate([part.groups[chosen] for part, chosen in parts])
+    return _solved(rows, view, tf_idf, kernel, rng, groups)
+
+
+def fit_correction(earlier: Sequence[Ridge], examples: Examples, kernel: Kernel, rng: np.random.Generator) -> Ridge:
+    """A stage for what the `earlier` ones get wrong, which is what `examples` has as its targets.
+
+    Their texts are gone, but their landmarks stand in for them: near those, the correction is held close to 0.
+    """
+    view, labels = earlier[0].view, examples.targets.shape[1]
+    tf_idf = earlier[0].tf_idf.for_columns_of(examples.features.counts, _most_columns(labels))
+    new = _rows([(examples, np.arange(len(examples.targets)))], view, tf_idf, kernel)
+    old = np.unique(np.concatenate([stage.landmarks for stage in earlier if stage.view.is_like(view)]), axis=0)
+    old = old[rng.permutation(len(old))[: max(EXACT - len(new.targets), EXACT // 2)]]
+    # A landmark's letters and words are not known, so what they would have explained counts as noise.
+    penalties = np.full(len(old), kernel.penalty + kernel.letters + kernel.words, dtype=np.float32)
+    rows = _Rows(
+        np.concatenate([new.vectors, old]),
+        sparse.vstack([new.terms, sparse.csr_array((len(old), new.terms.shape[1]), dtype=np.float32)], format="csr"),
+        np.concatenate([new.targets, np.zeros((len(old), labels), dtype=np.float32)]),
+        np.concatenate([new.penalties, penalties]),
+    )
+    return _solved(rows, view, tf_idf, kernel, rng)[0]
+
+
+def _most_columns(labels: int) -> int:
+    return min(max(_MOST_WEIGHTS // labels, _LEAST_COLUMNS), _MOST_COLUMNS)
+
+
+def _rows(chunks: Sequence[tuple[Examples, Array]], view: View, tf_idf: TfIdf, kernel: Kernel) -> _Rows:
+    return _Rows(
+        np.concatenate([view(part.features.take(chosen)) for part, chosen in chunks]),
+        sparse.vstack([tf_idf(part.features.counts[chosen]) for part, chosen in chunks], format="csr"),
+        np.concatenate([part.targets[chosen] for part, chosen in chunks]),
+        np.concatenate([kernel.penalty / part.counts[chosen] for part, chosen in chunks]),
+    )
+
+
+def _solved(
+    rows: _Rows, view: View, tf_idf: TfIdf, kernel: Kernel, rng: np.random.Generator, groups: Array | None = None
+) -> tuple[Ridge, Array | None]:
+    left_out = None
+    if len(rows.targets) <= EXACT:
+        duals, left_out = _exact(_rbf(rows.vectors, rows.vectors, kernel.sharpness) + _gram(rows.terms), rows, groups)
+        landmarks, landmark_weights = rows.vectors, duals
     else:
-        landmarks = vectors[rng.permutation(size)[:EXACT]]
-        inner = _rbf(landmarks, landmarks, kernel.sharpness) + 1e-2 * np.eye(EXACT, dtype=np.float32)
-        whitening = linalg.solve_triangular(linalg.cholesky(inner), np.eye(EXACT, dtype=np.float32))
-        mapped = np.empty((size, EXACT), dtype=np.float32)
-        for start in range(0, size, _CHUNK):
-            mapped[start : start + _CHUNK] = (
-                _rbf(vectors[start : start + _CHUNK], landmarks, kernel.sharpness) @ whitening
-            )
-        duals = _duals(mapped, terms, targets, kernel.penalty)
+        landmarks = rows.vectors[rng.permutation(len(rows.targets))[:EXACT]]
+        whitening = _whitening(_rbf(landmarks, landmarks, kernel.sharpness), _MOST_MAPPED // len(rows.targets))
+        mapped = np.empty((len(rows.targets), whitening.shape[1]), dtype=np.float32)
+        for part in (slice(start, start + _CHUNK) for start in range(0, len(mapped), _CHUNK)):
+            mapped[part] = _rbf(rows.vectors[part], landmarks, kernel.sharpness) @ whitening
+        duals = _duals(mapped, rows)
         landmark_weights = whitening @ (mapped.T @ duals)
-    return Ridge(view, kernel.sharpness, landmarks, landmark_weights, tf_idf, terms.T @ duals), left_out
+    return Ridge(view, kernel.sharpness, landmarks, landmark_weights, tf_idf, rows.terms.T @ duals), left_out
+
+
+def _exact(gram: Array, rows: _Rows, groups: Array | None) -> tuple[Array, Array]:
+    """The duals and the left-out scores. A label is learned from the texts for which it is known."""
+    duals, left_out = np.zeros((2, *rows.targets.shape), dtype=np.float32)
+    patterns, which = np.unique(~np.isnan(rows.targets), axis=1, return_inverse=True)
+    for number, is_known in enumerate(patterns.T):
+        known, labels = np.flatnonzero(is_known), np.flatnonzero(which == number)
+        if len(known):
+            block, own = np.ix_(known, labels), None if groups is None else groups[known]
+            duals[block], left_out[block] = kernel_ridge(
+                gram[np.ix_(known, known)], rows.targets[block], rows.penalties[known], own
+            )
+        left_out[np.ix_(~is_known, labels)] = gram[~is_known] @ duals[:, labels]
+    return duals, left_out
+
+
+def _whitening(inner: Array, width: int) -> Array:
+    """(m, width at most): from the RBF with each landmark to features whose dot products approximate the RBF."""
+    inner[np.diag_indices(len(inner))] += _JITTER
+    if width >= len(inner):
+        return np.asarray(linalg.solve_triangular(linalg.cholesky(inner), np.eye(len(inner), dtype=np.float32)))
+    values, directions = linalg.eigh(inner, subset_by_index=[len(inner) - width, len(inner) - 1])
+    return np.asarray(directions / np.sqrt(values))
 
 
 def _rbf(left: Array, right: Array, sharpness: float) -> Array:
@@ -125,12 +219,16 @@ def _gram(terms: sparse.csr_array) -> Array:
     return gram
 
 
-def _duals(mapped: Array, terms: sparse.csr_array, targets: Array, penalty: float) -> Array:
-    """The (n, k) duals, for the kernel of the features `mapped` (n, m) and `terms` (n, columns)."""
+def _duals(mapped: Array, rows: _Rows) -> Array:
+    """The (n, k) duals, for the kernel of the features `mapped` (n, m) and the terms. An unknown target's is 0."""
+    is_known, terms, penalties = ~np.isnan(rows.targets), rows.terms, rows.penalties[:, None]
 
     def multiply(duals: Array) -> Array:
-        product: Array = mapped @ (mapped.T @ duals) + terms @ (terms.T @ duals) + penalty * duals
+        product: Array = mapped @ (mapped.T @ duals)
+        product += terms @ (terms.T @ duals)
+        product += penalties * duals
+        product *= is_known
         return product
 
     steps = progress(range(_STEPS), "training the classifier", unit=" steps")
-    return conjugate_gradients(multiply, targets, steps, tolerance=_TOLERANCE)
+    return conjugate_gradients(multiply, np.nan_to_num(rows.targets), steps, tolerance=_TOLERANCE)
