@@ -16,6 +16,7 @@ from spacy_oov.cli.fit import fit
 from spacy_oov.cli.index import index
 from spacy_oov.cli.pack import pack
 from spacy_oov.cli.patch_config import patch_config
+from spacy_oov.cli.predict import predict
 from spacy_oov.cli.shared import printable, tolerate_any_text, unquoted
 from spacy_oov.cli.similar import similar
 from spacy_oov.cli.train import train
@@ -41,6 +42,7 @@ for _command in (
     index,
     correct,
     train,
+    predict,
     convert,
 ):
     app.command()(_command)

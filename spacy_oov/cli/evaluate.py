@@ -7,12 +7,15 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from spacy_oov.cli.flags import INPUTS, ROWS, settings_of, with_flags
+from spacy_oov.cli.labelled import Repeats, Separator, choices_of, describe
 from spacy_oov.cli.reports.assistance import Comparison, compare
 from spacy_oov.cli.reports.evaluation import Measure, lookup, score_pairs, score_recovery, words_to_hide
-from spacy_oov.cli.reports.pairs import read_pairs
+from spacy_oov.cli.reports.pairs import holds_pairs, read_pairs
+from spacy_oov.cli.reports.scores import Page, Review, check_report_files, show
 from spacy_oov.cli.shared import (
     AsJson,
     Columns,
+    Force,
     Lang,
     Model,
     named,
@@ -25,12 +28,20 @@ from spacy_oov.errors import InputError
 from spacy_oov.pipeline.loading import expand, load_pipeline
 from spacy_oov.sources.table.spacy_tables import blank_pipeline, table_of
 from spacy_oov.sources.table.table import without
+from spacy_oov.training.data import Dataset
+from spacy_oov.training.predictions import tasks_of
+from spacy_oov.training.scoring import evaluate_pipeline
 
 
 @with_flags(*INPUTS, *ROWS)
 def evaluate(
     model: Model,
-    files: Annotated[list[Path] | None, Argument(help="Word-pair files: two words and a score a line.")] = None,
+    files: Annotated[list[Path] | None, Argument(help="Labelled data, or files of word pairs.")] = None,
+    review: Review = None,
+    page: Page = None,
+    separator: Separator = None,
+    repeats: Repeats = None,
+    force: Force = False,
     hide: Annotated[bool, Option("--hide", help="First remove the files' words from the table.")] = False,
     hidden_words: Annotated[
         int, Option(min=0, max=50_000, help="Table words to hide and recover; 0 skips that.")
@@ -46,7 +57,7 @@ def evaluate(
     as_json: AsJson = False,
     **flags: Any,
 ) -> None:
-    """Measure hidden-word recovery and word similarity, before and after, with 95% intervals.
+    """Score a trained pipeline on labelled data; or measure hidden-word recovery and word similarity.
 
     Hiding words takes a fresh fit, which has own data only if --knowledge, --corpus and --donor name it.
     """
@@ -55,6 +66,19 @@ def evaluate(
             raise InputError("--assist takes MODEL as it is. Leave out the other files, or `fit` with them first.")
         _print_comparison(compare(load_pipeline(model, lang), texts, named(columns, texts), top), as_json=as_json)
         return
+    choices = choices_of(columns, separator, repeats)
+    is_named = bool(choices.label or separator or repeats)
+    if labelled := [path for path in files or () if is_named or not holds_pairs(path)]:
+        if len(files or ()) > 1 or hide or any(flags[name] for name in ("knowledge", "corpus", "donors", *ROWS)):
+            raise InputError(f"{labelled[0]} is labelled data, which is scored on MODEL as it is. Name it alone.")
+        check_report_files(page, review, [model, *labelled], Path(model), force=force)
+        nlp = load_pipeline(model, lang)
+        known = [label for task in tasks_of(nlp).values() for label in task.labels]
+        describe(data := Dataset.read(labelled[0], nlp, choices, known))
+        show(evaluate_pipeline(nlp, data), model, page, review, as_json=as_json)
+        return
+    if page or review:
+        raise InputError("--html and --review need labelled data. Name a file with texts and labels after MODEL.")
     sets = {str(path): read_pairs(path) for path in files or []}
     if not sets and (hide or not hidden_words):
         raise InputError("--hide and --hidden-words 0 need word-pair files. Name some after MODEL.")

@@ -16,25 +16,38 @@ from spacy_oov.cli.shared import (
     say,
 )
 from spacy_oov.embedder import load
+from spacy_oov.pipeline.loading import factories_of, load_pipeline
+from spacy_oov.pipeline.table.readers import CLASSIFIERS
+from spacy_oov.pipeline.tokenizing import make_doc
 from spacy_oov.sources.table.spacy_tables import language_of_model
+from spacy_oov.training.classifier.reasons import Reasons, reasons
 
 
 @with_flags(*ROWS)
 def explain(
     model: Model,
-    words: Annotated[list[str], Argument(help="Words, or phrases in quotes.")],
+    words: Annotated[list[str], Argument(help="Words, or phrases and texts in quotes.")],
     lang: Lang = None,
     as_json: AsJson = False,
     **flags: Any,
 ) -> None:
-    """Show each word's source, confidence, senses, evidence and nearest table words."""
+    """Show each word's source, confidence, senses, evidence and nearest table words.
+
+    If MODEL has our classifier, also show the best labels, and the words that speak for and against the first.
+    """
     embedder = load(model, lang=language_of_model(model, lang), **settings_of(flags))
     explanations = [embedder.explain(word) for word in words]
+    classified = _classified(model, words)
     if as_json:
-        print_json([asdict(explanation) for explanation in explanations])
+        pairs = zip(explanations, classified, strict=True)
+        print_json([asdict(item) | (asdict(found) if found else {}) for item, found in pairs])
         return
-    for item in explanations:
+    for item, found in zip(explanations, classified, strict=True):
         say(item.word[:300], "bold")
+        if found:
+            say("  labels      " + ", ".join(f"{label} {chance:.2f}" for label, chance in found.labels))
+            for title, effects in (("for    ", found.words_for), ("against", found.words_against)):
+                say(f"  {title}     " + (", ".join(f"{word} {effect:+.2f}" for word, effect in effects) or "none"))
         say(f"  source      {item.source or 'none: it gets no vector'}")
         if item.correction:
             say(f"  correction  {item.correction}")
@@ -49,3 +62,11 @@ def explain(
         say("")
     if note := pruned_note(embedder):
         say(note)
+
+
+def _classified(model: str, texts: list[str]) -> list[Reasons | None]:
+    if not (names := [name for name, factory in factories_of(model).items() if factory in CLASSIFIERS.values()]):
+        return [None] * len(texts)
+    nlp = load_pipeline(model)
+    classifier: Any = nlp.get_pipe(names[0])
+    return [reasons(classifier, make_doc(nlp, text)) for text in texts]

@@ -1,6 +1,7 @@
 """The flags for the component's settings and for a fit's options, which several commands take."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,17 +14,18 @@ _KNOWLEDGE = "A glossary, .obo, SKOS, WN-LMF .xml, Wiktionary .jsonl, OMW .tab o
 _CORPUS = "Own text: a document a line, JSON Lines, a spreadsheet, .spacy, or a folder of those."
 _DONOR = "Another table to align and learn from: a MODEL or a .pack. Repeatable."
 _REVISE = "Also improve words that have a row: misspellings, own terms, rare words and a pruned table's."
+_option = partial(Option, rich_help_panel="Fitting the vectors")
 # Each with its type and default. A setting that is None stays as a saved pipeline has it.
 _FLAGS: dict[str, tuple[Any, Any, Any]] = {
-    "knowledge": (list[Path] | None, None, Option(help=_KNOWLEDGE)),
-    "corpus": (Path | None, None, Option(help=_CORPUS)),
-    "donors": (list[str] | None, None, Option("--donor", help=_DONOR)),
-    "wordnet": (bool, True, Option(help="Use WordNet.")),
-    "recent": (bool, True, Option(help="Use the shipped table of recent words, on English pipelines.")),
-    "revise": (bool | None, None, Option(help=_REVISE)),
-    "revise_only": (list[str] | None, None, Option(help="Revise just these: typos, own or weak. Repeatable.")),
-    "restore_pruned": (bool | None, None, Option(help="Give words that share a row vectors of their own.")),
-    "min_confidence": (float | None, None, Option(min=0, max=1, help="Give no vector below this confidence.")),
+    "knowledge": (list[Path] | None, None, _option(help=_KNOWLEDGE)),
+    "corpus": (Path | None, None, _option(help=_CORPUS)),
+    "donors": (list[str] | None, None, _option("--donor", help=_DONOR)),
+    "wordnet": (bool, True, _option(help="Use WordNet.")),
+    "recent": (bool, True, _option(help="Use the shipped table of recent words, on English pipelines.")),
+    "revise": (bool | None, None, _option(help=_REVISE)),
+    "revise_only": (list[str] | None, None, _option(help="Revise just these: typos, own or weak. Repeatable.")),
+    "restore_pruned": (bool | None, None, _option(help="Give words that share a row vectors of their own.")),
+    "min_confidence": (float | None, None, _option(min=0, max=1, help="Give no vector below this confidence.")),
 }
 INPUTS = ("knowledge", "corpus", "donors", "wordnet", "recent")
 REVISE = ("revise", "revise_only")

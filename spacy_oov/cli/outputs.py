@@ -1,9 +1,11 @@
 """Check where a command is about to write, so that nothing of the user's is lost."""
 
+import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
 import spacy
+import srsly
 from spacy.language import Language
 
 from spacy_oov.errors import InputError
@@ -11,6 +13,7 @@ from spacy_oov.files.disk import written_aside
 from spacy_oov.files.texts import corpus_files
 from spacy_oov.pipeline.packaging import NOTICES_FILE
 from spacy_oov.sources.table.builtin import SAVED_FILE
+from spacy_oov.sources.table.spacy_tables import components_of
 from spacy_oov.spelling.correction.standalone import VOCABULARY_FILE
 from spacy_oov.training.classifier.model import CLASSIFIER_FILE
 from spacy_oov.vectors.stored import FIT_FILE
@@ -24,6 +27,7 @@ _COMPONENT |= {"patterns", "patterns.jsonl", "lookups/lookups.bin", "kb/contents
 
 def check_output(out: Path, inputs: Iterable[Path | str | None], *, force: bool, folder: bool = False) -> None:
     """No output replaces an input, by any name or link. Even with `force`, only a pipeline's folder is replaced."""
+    _check_writable(out)
     if not out.exists() or (folder and out.is_dir() and not any(out.iterdir())):
         return
     replaced = _pipeline_files(out) if out.is_dir() else [out]
@@ -38,12 +42,27 @@ def check_output(out: Path, inputs: Iterable[Path | str | None], *, force: bool,
         raise InputError(f"{out} exists. Choose another name, or pass --force to replace it.")
 
 
-def write_pipeline(nlp: Language, out: Path) -> None:
-    """Of a folder that is there already, only the old pipeline's own files go."""
+def _check_writable(out: Path) -> None:
+    """Now, and not after the work is done. It is written beside its place, and then renamed."""
+    folder = next(parent for parent in out.resolve().parents or [out] if parent.exists())
+    try:
+        with tempfile.TemporaryDirectory(dir=folder, prefix=".spacy-oov-"):
+            pass
+    except OSError as error:
+        raise InputError(f"Cannot write {out} in {folder}: {error.strerror}. Choose another place.") from error
+
+
+def write_pipeline(nlp: Language, out: Path, *, only_needed_strings: bool = False) -> None:
+    """Of a folder that is there already, only the old pipeline's own files go.
+
+    spaCy saves every word that it has seen. `only_needed_strings` keeps just the table's words and the labels.
+    """
     old = set(_pipeline_files(out))
     kept = [path.relative_to(out) for path in _files(out) if path not in old] if old else []
     with written_aside(out, kept) as draft:
         nlp.to_disk(draft)
+        if only_needed_strings:
+            srsly.write_json(draft / "vocab" / "strings.json", _needed_strings(nlp))
         # A component may write files that we do not know by name.
         kept[:] = [
             path
@@ -52,14 +71,21 @@ def write_pipeline(nlp: Language, out: Path) -> None:
         ]
 
 
+def _needed_strings(nlp: Language) -> list[str]:
+    strings, keys = nlp.vocab.strings, getattr(nlp.vocab.vectors, "key2row", {})
+    labels = {label for own in nlp.pipe_labels.values() for label in own}
+    return sorted(labels | {strings[key] for key in keys if key in strings})
+
+
 def _files(folder: Path) -> list[Path]:
-    return [path for path in folder.rglob("*") if path.is_symlink() or not path.is_dir()]
+    """With its empty folders, which git needs."""
+    return [path for path in folder.rglob("*") if path.is_symlink() or not path.is_dir() or not any(path.iterdir())]
 
 
 def _pipeline_files(folder: Path) -> list[Path]:
     if not (folder / "config.cfg").is_file():
         return []
-    components = spacy.util.load_config(folder / "config.cfg").get("components", {})
+    components = components_of(str(folder)) if (folder / "meta.json").is_file() else {}
     ours = _TOP | {f"vocab/{name}" for name in _VOCAB} | {f"{c}/{name}" for c in components for name in _COMPONENT}
     ours |= {f"{component}.json" for component in components}
     inside = ((path, path.relative_to(folder)) for path in _files(folder))

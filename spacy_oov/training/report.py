@@ -1,75 +1,104 @@
 """How well a trained component does on examples that it has not learned from."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from spacy.tokens import Doc
-from spacy.training import Example
+import numpy as np
 
-NONE = "(none)"
-_ATTRIBUTES = {"tagger": "tag_", "morphologizer": "pos_", "parser": "dep_"}
+from spacy_oov.training.data import CLASSIFIERS, TOKEN_ATTRIBUTES
+from spacy_oov.training.predictions import NONE, Prediction
+from spacy_oov.util.arrays import Array
+
+_Z = 1.96  # standard deviations of a 95% interval
+_LEAST_SCORES = [step / 20 for step in range(20)]
 
 
-@dataclass
+class LabelScore(NamedTuple):
+    label: str
+    precision: float
+    recall: float
+    f1: float
+    examples: int
+
+
+class Confusion(NamedTuple):
+    label: str
+    predicted: str
+    times: int
+
+
+class Threshold(NamedTuple):
+    min_score: float
+    labelled: float  # the share of the texts that get a label
+    right: float | None  # the share of those labels that are right
+
+
+@dataclass(frozen=True)
 class Report:
     component: str
     measure: str  # "accuracy" or "F1"
     tested_on: str
-    pairs: Counter[tuple[str, str]] = field(default_factory=Counter)  # the right label, and the one that was given
-
-    @property
-    def score(self) -> float:
-        """Where every item has one label and gets one, F1 is accuracy."""
-        right = sum(count for (gold, given), count in self.pairs.items() if gold == given)
-        return 2 * right / max(sum(count * (2 - pair.count(NONE)) for pair, count in self.pairs.items()), 1)
-
-    def labels(self) -> list[tuple[str, float, int]]:
-        """Each with its F1 and its number of examples, the weakest first."""
-        wanted, given = Counter[str](), Counter[str]()
-        for (gold, guess), count in self.pairs.items():
-            wanted[gold] += count
-            given[guess] += count
-        scores = [
-            (name, 2 * self.pairs[name, name] / (n + given[name]), n) for name, n in wanted.items() if name != NONE
-        ]
-        return sorted(scores, key=lambda item: (item[1], -item[2]))
-
-    def confusions(self) -> list[tuple[str, str, int]]:
-        return [(*pair, count) for pair, count in self.pairs.most_common() if pair[0] != pair[1]]
-
-    def add(self, gold: Mapping[Any, str], given: Mapping[Any, str]) -> None:
-        self.pairs.update((gold.get(key, NONE), given.get(key, NONE)) for key in {**gold, **given})
+    score: float
+    interval: tuple[float, float]
+    baseline: float | None  # the score of always guessing the commonest label. For spans it would be 0
+    macro_f1: float
+    labels: list[LabelScore]  # the weakest first
+    confusions: list[Confusion]  # with the right pairs too, the commonest first
+    thresholds: list[Threshold]  # of a classifier
 
 
-def report_on_cats(component: str, cats: Iterable[Sequence[Mapping[str, float]]], tested_on: str) -> Report:
-    """`cats` has each text's right scores and those that it was given."""
-    report = Report(component, "accuracy" if component == "textcat" else "F1", tested_on)
-    for gold, given in cats:
-        if component == "textcat":
-            report.add({0: max(gold, key=gold.__getitem__)}, {0: max(given, key=given.__getitem__)})
-        else:
-            report.add(*({label: label for label, score in found.items() if score > 0.5} for found in (gold, given)))
-    return report
+def report_on(component: str, predictions: Sequence[Prediction], groups: Array, tested_on: str) -> Report:
+    """`groups` has a number for each, which near-copies share: they are no independent evidence."""
+    pairs = Counter(pair for prediction in predictions for pair in prediction.pairs)
+    right = np.bincount(groups, [sum(gold == given for gold, given in item.pairs) for item in predictions])
+    counted = np.bincount(groups, [sum(2 - pair.count(NONE) for pair in item.pairs) / 2 for item in predictions])
+    labels, is_classifier = _label_scores(pairs), component in CLASSIFIERS
+    has_one_each = component in ("textcat", *TOKEN_ATTRIBUTES)
+    tested = [label for label in labels if label.examples]
+    commonest, total = max((label.examples for label in labels), default=0), sum(label.examples for label in labels)
+    guesses = total if has_one_each else len(predictions)
+    return Report(
+        component=component,
+        measure="accuracy" if has_one_each else "F1",
+        tested_on=tested_on,
+        score=float(right.sum() / max(counted.sum(), 1e-9)),  # where every item has one label, F1 is accuracy
+        interval=_interval(right[counted > 0], counted[counted > 0]),
+        baseline=2 * commonest / max(total + guesses, 1) if is_classifier or has_one_each else None,
+        macro_f1=sum(label.f1 for label in tested) / max(len(tested), 1),
+        labels=labels,
+        confusions=[Confusion(*pair, times) for pair, times in pairs.most_common()],
+        thresholds=[_threshold(predictions, least) for least in _LEAST_SCORES] if is_classifier else [],
+    )
 
 
-def report_on(component: str, examples: Sequence[Example], tested_on: str) -> Report:
-    """Of examples that have been predicted, with the tokens of their references."""
-    if component.startswith("textcat"):
-        return report_on_cats(component, ((e.y.cats, e.x.cats) for e in examples if e.y.cats), tested_on)
-    report = Report(component, "accuracy" if component in _ATTRIBUTES else "F1", tested_on)
-    for example in examples:
-        gold, given = _items(component, example.y), _items(component, example.x)
-        if component == "parser":  # an arc is right only with its head
-            given |= {t.i: f"{t.dep_} (wrong head)" for t in example.x if t.head.i != example.y[t.i].head.i}
-        report.add(gold, {key: given.get(key, NONE) for key in gold} if component in _ATTRIBUTES else given)
-    return report
+def _label_scores(pairs: Counter[tuple[str, str]]) -> list[LabelScore]:
+    wanted, given = Counter[str](), Counter[str]()
+    for (gold, guess), count in pairs.items():
+        wanted[gold] += count
+        given[guess] += count
+    scores = []
+    for label in (wanted + given).keys() - {NONE}:
+        right = pairs[label, label]
+        shares = right / max(given[label], 1), right / max(wanted[label], 1), 2 * right / (wanted[label] + given[label])
+        scores.append(LabelScore(label, *shares, wanted[label]))
+    return sorted(scores, key=lambda item: (not item.examples, item.f1, -item.examples, item.label))
 
 
-def _items(component: str, doc: Doc) -> dict[Hashable, str]:
-    if component in _ATTRIBUTES:
-        return {token.i: label for token in doc if (label := getattr(token, _ATTRIBUTES[component]))}
-    if component == "ner":
-        return {(span.start, span.end): span.label_ for span in doc.ents}
-    return {(span.start, span.end, span.label_): span.label_ for span in doc.spans.get("sc", ())}
+def _interval(right: Array, counted: Array) -> tuple[float, float]:
+    """Wilson's, for as many independent items as would vary as much as these groups of items do."""
+    if not len(counted):
+        return 0.0, 1.0
+    share = right.sum() / counted.sum()
+    variance = ((right - share * counted) ** 2).sum() / counted.sum() ** 2
+    size = min(share * (1 - share) / variance, counted.sum()) if variance else len(counted)
+    centre, reach = share + _Z**2 / (2 * size), _Z * (share * (1 - share) / size + (_Z / (2 * size)) ** 2) ** 0.5
+    low, high = np.clip(np.array([centre - reach, centre + reach]) / (1 + _Z**2 / size), 0, 1).tolist()
+    return low, high
+
+
+def _threshold(predictions: Sequence[Prediction], least: float) -> Threshold:
+    kept = [item for item in predictions if item.given and (item.score or 0) >= least]
+    given = [gold == guess for item in kept for gold, guess in item.pairs if guess != NONE]
+    return Threshold(least, len(kept) / max(len(predictions), 1), sum(given) / len(given) if given else None)

@@ -1,6 +1,7 @@
 """From annotated documents to a trained pipeline, with the config that `patch-config` would give."""
 
 import random
+import warnings
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
@@ -13,8 +14,10 @@ from spacy.util import registry
 from thinc.api import fix_random_seed
 
 from spacy_oov.training.config import patch, read_table_rows
-from spacy_oov.training.data import CLASSIFIERS
-from spacy_oov.training.report import Report, report_on, report_on_cats
+from spacy_oov.training.data import CLASSIFIERS, Dataset
+from spacy_oov.training.predictions import tasks_of
+from spacy_oov.training.reading.formats import SPANS_KEY
+from spacy_oov.training.scoring import Scored, score_tasks, scored
 from spacy_oov.util.progress import progress
 
 _BATCH = 700  # words
@@ -22,9 +25,11 @@ _CHECK_EVERY, _PATIENCE, _MOST_STEPS = 100, 4, 20_000  # steps, checks without a
 _MOST_HELD_OUT = 1_000  # documents
 
 
-def add_components(nlp: Language, components: Sequence[str], *, plain: bool) -> list[str]:
+def add_components(nlp: Language, data: Dataset, *, plain: bool) -> list[str]:
     """Untrained ones, after what `nlp` has. Returns their names."""
-    config = init_config(lang=nlp.vocab.lang, pipeline=list(components), silent=True)
+    config = init_config(lang=nlp.vocab.lang, pipeline=list(data.components), silent=True)
+    if "spancat" in data.components:
+        config["components"]["spancat"]["suggester"]["sizes"] = _span_sizes(nlp, data)
     if not plain:
         patch(config)
     elif nlp.vocab.vectors.size:
@@ -38,88 +43,94 @@ def add_components(nlp: Language, components: Sequence[str], *, plain: bool) -> 
     return names
 
 
+def _span_sizes(nlp: Language, data: Dataset) -> list[int]:
+    """In tokens. Only spans of these sizes can be found."""
+    docs = (data.doc(example, nlp) for example in data.examples)
+    return sorted({len(span) for doc in docs for span in doc.spans.get(SPANS_KEY, ()) if len(span)})
+
+
 def train(
     nlp: Language,
-    components: Sequence[str],
-    docs: Sequence[Doc],
-    dev: Sequence[Doc] = (),
+    data: Dataset,
+    dev: Dataset | None = None,
     seed: int = 0,
     steps: int = 0,
     *,
     plain: bool = False,
-) -> list[Report]:
-    """Add the components and train them. A classifier learns from `dev` too, once it has been scored on it."""
+    for_review: bool = False,
+) -> list[Scored]:
+    """Add the components and train them. `dev` is only scored. `for_review`, a classifier predicts all of `data`."""
     nlp.config["system"]["seed"] = seed
     fix_random_seed(seed)
-    names, reports = add_components(nlp, components, plain=plain), []
+    names, results = add_components(nlp, data, plain=plain), []
     classifiers = [name for name in names if name in CLASSIFIERS and not plain]
     if networks := [name for name in names if name not in classifiers]:
-        reports += _train_networks(nlp, networks, docs, dev, random.Random(seed), steps)
+        with nlp.select_pipes(enable=networks):
+            results += _train_networks(nlp, networks, data, dev, random.Random(seed), steps)
     for name in classifiers:
-        reports.append(_train_classifier(nlp, name, docs, dev, seed))
-    return reports
+        results += _train_classifier(nlp, name, data, dev, for_review=for_review)
+    return results
 
 
-def _examples(docs: Sequence[Doc]) -> Iterator[Example]:
-    for doc in docs:
-        words, spaces = [token.text for token in doc], [bool(token.whitespace_) for token in doc]
-        yield Example(Doc(doc.vocab, words=words, spaces=spaces), doc)
+def _examples(nlp: Language, data: Dataset, labels: Sequence[str]) -> Iterator[Example]:
+    for example in data.examples:
+        gold = data.doc(example, nlp, labels)
+        yield Example(Doc(nlp.vocab, [token.text for token in gold], [bool(t.whitespace_) for t in gold]), gold)
 
 
-def _train_classifier(nlp: Language, name: str, docs: Sequence[Doc], dev: Sequence[Doc], seed: int) -> Report:
+def _train_classifier(
+    nlp: Language, name: str, data: Dataset, dev: Dataset | None, *, for_review: bool
+) -> list[Scored]:
     classifier: Any = nlp.get_pipe(name)
-    classifier.initialize(lambda: _examples(docs), nlp=nlp)
-    if dev:
-        examples = list(_examples(dev))
-        list(classifier.pipe(example.predicted for example in examples))
-        classifier.update(examples)
-        return report_on(name, examples, f"the {len(dev):,} dev texts")
-    chances, targets = classifier.unseen_chances(seed)
-    cats = (
-        [dict(zip(classifier.labels, row, strict=True)) for row in pair] for pair in zip(targets, chances, strict=True)
-    )
-    return report_on_cats(name, cats, f"{len(targets):,} texts that were left out of a trial run")
+    denied = data.labels if name == "textcat_multilabel" else []
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Each example of")  # the data has decided
+        examples = progress(_examples(nlp, data, denied), "reading the texts", total=len(data.examples))
+        classifier.initialize(lambda: examples, nlp=nlp, labels=data.labels)
+    chances = classifier.left_out_chances(of_all=for_review)
+    task = tasks_of(nlp)[name]
+    left_out = [
+        task.compare_chances(example, dict(zip(task.labels, chances[example.text].tolist(), strict=True)))
+        for example in data.examples
+        if example.text in chances and example.labels is not None
+    ]
+    if dev is None:
+        return [scored(task, left_out, "texts, each by a model that had not learned from it")]
+    with nlp.select_pipes(enable=name):
+        return [result._replace(predictions=left_out) for result in score_tasks(nlp, [task], dev, "dev texts")]
 
 
 def _train_networks(
-    nlp: Language, names: list[str], docs: Sequence[Doc], dev: Sequence[Doc], rng: random.Random, steps: int
-) -> list[Report]:
+    nlp: Language, names: list[str], data: Dataset, dev: Dataset | None, rng: random.Random, steps: int
+) -> list[Scored]:
     """Some training documents decide when to stop, so that the reported ones have decided nothing."""
-    docs, absent = rng.sample(list(docs), len(docs)), {label: 0.0 for doc in docs for label in doc.cats}
-    for doc in docs if "textcat" in names else ():
-        doc.cats = doc.cats and absent | doc.cats
-    size = min(len(docs) // 10, _MOST_HELD_OUT)
-    tested_on = f"the {len(dev):,} dev documents" if dev else f"{size:,} held-out documents"
-    dev, docs = (dev, docs) if dev else (docs[:size], docs[size:])
-    watched, docs = ([], docs) if steps or size < 20 else (docs[:size], docs[size:])
-    examples, scored = list(_examples(docs)), [name for name in names if name != "tok2vec"]
+    size, labels = min(len(data.examples) // 10, _MOST_HELD_OUT), data.labels
+    tested_on = "dev documents" if dev else "held-out documents"
+    dev, data = (dev, data) if dev else data.split(size, rng)
+    watched, data = data.split(0 if steps or size < 20 else size, rng)
+    examples = list(_examples(nlp, data, labels))
     settings = nlp.config.interpolate()["training"]
     made = registry.resolve({key: settings[key] for key in ("optimizer", "batcher")})
     pipes: list[Any] = [nlp.get_pipe(name) for name in names]
     for pipe in pipes:
         pipe.initialize(lambda: examples, nlp=nlp)
-
-    def reports(tested: Sequence[Doc]) -> list[Report]:
-        predicted = list(_examples(tested))
-        list(nlp.pipe((example.predicted for example in predicted), batch_size=64))
-        return [report_on(name, predicted, tested_on) for name in scored]
+    tasks = list(tasks_of(nlp).values())
 
     def batches() -> Iterator[list[Example]]:
         while True:
             rng.shuffle(examples)
             yield from made["batcher"](examples)
 
-    most = steps or (_MOST_STEPS if watched else 2 * _CHECK_EVERY)
+    most = steps or (_MOST_STEPS if watched.examples else 2 * _CHECK_EVERY)
     best: tuple[float, int, list[bytes]] = (-1.0, 0, [])
-    with nlp.select_pipes(enable=names):
-        for step, batch in enumerate(progress(islice(batches(), most), "training", unit=" steps"), 1):
-            nlp.update(batch, drop=settings["dropout"], sgd=made["optimizer"])
-            if watched and step % _CHECK_EVERY == 0:
-                if (score := sum(report.score for report in reports(watched))) > best[0]:
-                    best = score, step, [pipe.model.to_bytes() for pipe in pipes]
-                elif step - best[1] >= _PATIENCE * _CHECK_EVERY:
-                    break
-        for pipe, weights in zip(pipes, best[2], strict=False):
-            pipe.model.from_bytes(weights)
-        nlp.config["training"]["max_steps"] = best[1] or most
-        return reports(dev) if dev else []
+    for step, batch in enumerate(progress(islice(batches(), most), "training", unit=" steps"), 1):
+        nlp.update(batch, drop=settings["dropout"], sgd=made["optimizer"])
+        if watched.examples and step % _CHECK_EVERY == 0:
+            if (score := sum(result.report.score for result in score_tasks(nlp, tasks, watched, ""))) > best[0]:
+                best = score, step, [pipe.model.to_bytes() for pipe in pipes]
+            elif step - best[1] >= _PATIENCE * _CHECK_EVERY:
+                break
+    for pipe, weights in zip(pipes, best[2], strict=False):
+        pipe.model.from_bytes(weights)
+    nlp.config["training"]["max_steps"] = best[1] or most
+    return score_tasks(nlp, tasks, dev, tested_on)

@@ -1,4 +1,5 @@
 import json
+import random
 
 import numpy as np
 import pytest
@@ -7,9 +8,10 @@ from spacy.tokens import DocBin
 from spacy.training import Example
 
 from spacy_oov import InputError
+from spacy_oov.training import trainer
 from spacy_oov.training.classifier import ridge
-from spacy_oov.training.data import components_for, read_annotated
-from spacy_oov.training.report import report_on_cats
+from spacy_oov.training.data import Dataset
+from spacy_oov.training.text_language import language_note
 from tests.toy import TOPIC_WORDS, toy_texts
 
 TEXTS = toy_texts(90)
@@ -69,44 +71,92 @@ def test_every_format_gives_the_same_examples(write, nlp):
         write("a.jsonl", "".join(json.dumps({"text": text, "labels": [topic]}) + "\n" for text, topic in TEXTS)),
     ]
     for path in paths:
-        assert sorted((doc.text, *doc.cats) for doc in read_annotated(path, nlp)) == sorted(TEXTS)
+        assert sorted((item.text, *item.labels) for item in Dataset.read(path, nlp).examples) == sorted(TEXTS)
 
 
-@pytest.mark.parametrize(
-    ("name", "content", "expected"),
-    [
-        ("a.csv", "text,labels\na,x\nb,x;y\n", ["textcat_multilabel"]),
-        ("a.csv", "text,labels\na,x\nb,y;z\n", ["textcat"]),
-        ("a.tsv", "a\tDT\ncat\tNN\n\nit\tPRP\n", ["tagger"]),
-        ("a.tsv", '"a"\t"O"\n"cat"\t"B-PET"\n\n"it"\t"O"\n', ["ner"]),
-        ("a.txt", "a O\ncat B-PET\n", ["ner"]),
-        ("a.conllu", "1\tcat\t_\tNOUN\tNN\t_\t0\troot\t_\t_\n", ["tagger"]),
-    ],
-)
-def test_the_data_decides_the_component(write, nlp, name, content, expected):
-    assert components_for(read_annotated(path := write(name, content), nlp), path) == expected
+def test_one_class_is_too_few(cli, saved, write, tmp_path):
+    data = write("a.csv", "text,label\na,x\nb,X\n")
+    assert "has the label 'x'" in cli("train", saved, data, tmp_path / "out", fails=True)
 
 
-@pytest.mark.parametrize(
-    ("name", "content", "message"),
-    [
-        ("a.csv", "text,label\na,x\nb,X\n", "Every text .* has the label 'x'"),
-        ("a.csv", "text,label\na,x\nb,\n", "line 3: the 'label' cell is empty"),
-        ("a.iob", "a O\ncat B-PET\nsat Q-PET\n", "line 3: expected a word and then a tag"),
-        ("a.tsv", "O\ta\nB-PET\tcat\n\nO\tit\n", "a word and then its IOB tag"),
-        ("a.jsonl", '{"text": "a"}\n', "line 1: no label"),
-    ],
-)
-def test_bad_data_is_named(write, nlp, name, content, message):
+def test_rows_count_as_often_as_they_are_repeated_and_epochs_once(nlp):
+    votes = examples(nlp, [("zork", "animal")] * 19 + [("zork", "music")])
+    nlp.add_pipe("oov_textcat").initialize(lambda: examples(nlp) + votes, nlp=nlp)
+    cats = nlp("zork").cats
+    for _ in range(30):
+        nlp.update(votes[-1:])
+    assert cats == nlp("zork").cats and cats["animal"] > 0.8 and cats["music"] < 0.15
+
+
+@pytest.mark.parametrize("exact", [3_000, 30])
+def test_a_label_that_is_left_out_is_unknown(nlp, monkeypatch, exact):
+    monkeypatch.setattr(ridge, "EXACT", exact)
+    cats = [
+        {name: float(name == own) for name in TOPIC_WORDS if name != "animal" or i < 25}
+        for i, (_, own) in enumerate(TEXTS)
+    ]
+    partial = [Example.from_dict(nlp.make_doc(t), {"cats": own}) for (t, _), own in zip(TEXTS, cats, strict=True)]
+    nlp.add_pipe("oov_textcat_multilabel").initialize(lambda: partial, nlp=nlp)
+    assert np.mean([(nlp(text).cats["animal"] > 0.5) == (topic == "animal") for text, topic in UNSEEN]) > 0.95
+
+
+def test_the_threshold_is_chosen_and_saved_unless_it_is_set(expanded, tmp_path):
+    rng = random.Random(0)
+    cats = [{name: float(name == own and rng.random() < 0.4) for name in TOPIC_WORDS} for _, own in TEXTS * 2]
+    texts = [text for text, _ in toy_texts(len(cats) // 2)] + [text + " zork" for text, _ in TEXTS]
+    for config, is_right in (({}, lambda found: found < 0.4), ({"threshold": 0.5}, lambda found: found == 0.5)):
+        nlp = expanded()
+        noisy = [Example.from_dict(nlp.make_doc(text), {"cats": own}) for text, own in zip(texts, cats, strict=True)]
+        nlp.add_pipe("oov_textcat_multilabel", "cats", config=config).initialize(noisy.copy, nlp=nlp)
+        nlp.to_disk(tmp_path)
+        assert is_right(spacy.load(tmp_path).get_pipe("cats").cfg["threshold"])
+
+
+@pytest.mark.parametrize("exact", [3_000, 30])
+def test_copies_do_not_raise_the_score(nlp, write, monkeypatch, exact):
+    monkeypatch.setattr(ridge, "EXACT", exact)
+    rng = random.Random(0)
+    rows = [(" ".join("".join(rng.choices("abcdefgh", k=6)) for _ in range(5)), rng.choice("xy")) for _ in range(150)]
+    content = "".join(f"{text},{label}\nRe: {text} thanks,{label}\n" for text, label in rows)
+    data = Dataset.read(write("t.csv", "text,label\n" + content), nlp)
+    ((report, predictions),) = trainer.train(nlp, data, for_review=True)
+    assert len(predictions) == 300 and report.score < 0.65
+    held_out, rest = (
+        {e.text.split()[-2 - e.text.startswith("Re")] for e in part.examples} for part in data.split(60, rng)
+    )
+    assert len(held_out) == 30 and held_out.isdisjoint(rest)
+
+
+def test_one_more_example_does_no_harm(classifying, tmp_path):
+    classifying.to_disk(tmp_path)
+    (loaded := spacy.load(tmp_path)).update(examples(loaded, [("the of and violin", "animal")]))
+    shifts = [loaded(text).cats["animal"] - classifying(text).cats["animal"] for text, _ in UNSEEN]
+    assert np.mean(np.abs(shifts)) < 0.02
+
+
+@pytest.mark.parametrize(("cats", "message"), [({"a": 2}, "Give a string, and 0 or 1"), ({"a": 1, "b": 1}, "several")])
+def test_bad_cats_are_refused(nlp, cats, message):
     with pytest.raises(InputError, match=message):
-        components_for(read_annotated(path := write(name, content), nlp), path)
+        nlp.add_pipe("oov_textcat").initialize(lambda: [Example.from_dict(nlp.make_doc("a"), {"cats": cats})])
 
 
-def test_the_report():
-    pairs = [({gold: 1}, {given: 0.3}) for gold, given in ("aa", "aa", "ab", "bb")]
-    report = report_on_cats("textcat", pairs, "")
-    assert (report.score, report.confusions()) == (0.75, [("a", "b", 1)])
-    assert report.labels() == [("b", pytest.approx(2 / 3), 1), ("a", 0.8, 3)]
+def test_long_spans_can_be_found(nlp, write):
+    line = json.dumps({"text": "a b c d e f", "label": [[0, 9, "LONG"], [2, 3, "SHORT"]]})
+    trainer.add_components(nlp, Dataset.read(write("a.jsonl", line), nlp), plain=False)
+    assert nlp.get_pipe_config("spancat")["suggester"]["sizes"] == [1, 5]
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("我的卡还没有到", "zh_core_web_md"),
+        ("لم تصل البطاقة إلى البيت", "cc.ar.300"),
+        ("pls refnd asap, card n/a", None),
+    ],
+)
+def test_texts_in_another_language_are_noticed(text, advice):
+    note = language_note([text] * 5, "en")
+    assert advice in note if advice else note is None
 
 
 def test_the_command_learns_from_a_lone_example(cli, saved, write, tmp_path):

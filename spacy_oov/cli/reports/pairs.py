@@ -8,11 +8,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from spacy_oov.errors import InputError
+from spacy_oov.files.columns import headed_by
+from spacy_oov.files.disk import suffix_of
+from spacy_oov.files.json_records import JSON_FILES
 from spacy_oov.files.sheets import sheets_of
+from spacy_oov.files.texts import TEXT_COLUMN
+from spacy_oov.training.reading.formats import YAML_FILES
+from spacy_oov.training.reading.listings import FASTTEXT_LABEL
+from spacy_oov.training.reading.tokens import TOKEN_FILES
 
 MAX_LINES = 1_000_000
 
 _PREAMBLE = 10  # lines of title and header
+_MOST_SPACES = 4  # in a term
+_ENTITY_TAG = re.compile(r"O|[BI]-\w+")
 _SAMPLE = 200  # lines that the layout is judged by
 _SCORE_HEADING = re.compile(r"score|sim|mean|rating|gold|human|related", re.IGNORECASE)
 _WORD_HEADING = re.compile(
@@ -41,6 +50,35 @@ class _Layout(NamedTuple):
     left: int
     right: int
     score: int
+
+
+def holds_pairs(path: Path) -> bool:
+    """Or labelled data? A file that is neither is left to `read_pairs`, which says what is wrong with it."""
+    if path.is_dir() or suffix_of(path) in (".spacy", *JSON_FILES, *YAML_FILES, *TOKEN_FILES):
+        return False
+    if not path.is_file():
+        return True
+    sheets = sheets_of(path, "\t;|, ")
+    heads = [record for sheet in sheets if sheet.name != " " for record in sheet.head[:_PREAMBLE]]
+    if any(_names_columns(record.cells) for record in heads):
+        return True
+    for record in heads:
+        if headed_by(record, "text", TEXT_COLUMN) and not any(map(_is_a_number, record.cells)) and record.cells[1:]:
+            return False
+    sheet = max(sheets, key=lambda sheet: sum(_is_data(record.cells) for record in sheet.head), default=None)
+    rows = [record for record in (sheet.head if sheet else ()) if any(record.cells)]
+    scored = [record.cells for record in rows if _is_data(record.cells)]
+    if len(scored) < len(rows) / 2 or any(FASTTEXT_LABEL.search(record.text) for record in rows):
+        return len(scored) > 0 and len(rows) < _PREAMBLE
+    # A numbered token has a tag beside it, and a text has many words.
+    is_labelled = [
+        any(cell.count(" ") > _MOST_SPACES or _ENTITY_TAG.fullmatch(cell) for cell in cells) for cells in scored
+    ]
+    return sum(is_labelled) <= len(scored) / 2
+
+
+def _is_a_number(cell: str) -> bool:
+    return _number(cell) is not None
 
 
 def read_pairs(path: Path) -> Pairs:

@@ -6,6 +6,8 @@ from itertools import islice
 
 from spacy_oov.util.languages import code_among
 
+_NON_COMMERCIAL = {"la", "grc"}  # by simplemma's notices. A fit would hold them
+
 
 def frequencies(lang: str) -> Mapping[str, float]:
     """Folded words with their share of running text, the commonest first. Empty if the language is not covered."""
@@ -13,6 +15,13 @@ def frequencies(lang: str) -> Mapping[str, float]:
 
     code = code_among(lang, wordfreq.available_languages())
     return wordfreq.get_frequency_dict(code) if code else {}
+
+
+def languages() -> list[str]:
+    """Those that have frequencies."""
+    import wordfreq
+
+    return sorted(wordfreq.available_languages("small"))
 
 
 def commonest(lang: str, count: int) -> list[str]:
@@ -27,5 +36,5 @@ def lemmas(lang: str) -> Mapping[str, str]:
     from simplemma.strategies.dictionaries import DefaultDictionaryFactory
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-    code = code_among(lang, SUPPORTED_LANGUAGES)
+    code = code_among(lang, set(SUPPORTED_LANGUAGES) - _NON_COMMERCIAL)
     return DefaultDictionaryFactory().get_dictionary(code) if code else {}

@@ -1,0 +1,125 @@
+"""A trained component's report: on the screen, as JSON, as a page, and as a list of labels to check."""
+
+import math
+from collections.abc import Iterable, Sequence
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated, Any
+
+import jinja2
+from typer import Option
+
+from spacy_oov.cli.outputs import check_output
+from spacy_oov.cli.shared import print_json, print_table, say
+from spacy_oov.errors import InputError
+from spacy_oov.files.disk import write_whole
+from spacy_oov.files.rewriting import as_cell
+from spacy_oov.files.sheets import write_rows
+from spacy_oov.training.data import CLASSIFIERS, TOKEN_ATTRIBUTES, tags_of
+from spacy_oov.training.predictions import NONE, Prediction
+from spacy_oov.training.reading.records import Mark
+from spacy_oov.training.report import Report
+from spacy_oov.training.scoring import Scored
+
+Page = Annotated[Path | None, Option("--html", help="Also write the report as a web page.")]
+Review = Annotated[Path | None, Option(help="Write a .csv of the examples, with the likeliest wrong label first.")]
+_LABELS, _CONFUSIONS, _THRESHOLDS = 8, 3, (0.3, 0.5, 0.7, 0.9)  # on the screen
+_MOST_IN_MATRIX = 120  # labels
+
+
+def check_report_files(
+    page: Path | None, review: Path | None, inputs: Sequence[Path | str | None], model: Path, *, force: bool
+) -> None:
+    if review and review.suffix.lower() not in (".csv", ".tsv"):
+        raise InputError(f"{review} will be a table. Give it a name that ends in .csv or .tsv.")
+    if review and review.resolve().is_relative_to(model.resolve()):
+        raise InputError(f"{review} holds your texts, and would be passed on with {model}. Put it outside that folder.")
+    if page and review and page.resolve() == review.resolve():
+        raise InputError(f"--html and --review both name {page}. Give each a file of its own.")
+    for path in filter(None, (page, review)):
+        check_output(path, inputs, force=force)
+
+
+def show(results: Sequence[Scored], model: str, page: Path | None, review: Path | None, *, as_json: bool) -> None:
+    reports = [result.report for result in results]
+    if as_json:
+        print_json({report.component: _plain(report) for report in reports})
+    else:
+        for report in reports:
+            _print(report)
+    if page:
+        write_whole(page, _render(reports, model))
+    if review:
+        write_rows(review, ["row", "text", "label", "predicted", "score"], _review_rows(results))
+    for path in filter(None, () if as_json else (page, review)):
+        say(f"Wrote {path}.")
+
+
+def _plain(report: Report) -> dict[str, Any]:
+    tables = {name: [row._asdict() for row in getattr(report, name)] for name in ("labels", "confusions", "thresholds")}
+    return vars(report) | tables
+
+
+def _print(report: Report) -> None:
+    (low, high), baseline = report.interval, report.baseline
+    say(f"{report.component}: {report.measure} {report.score:.3f}, on {report.tested_on}.", "bold")
+    guessing = "" if baseline is None else f" Always guessing the commonest label gives {baseline:.3f}."
+    say(f"95% interval {low:.3f} to {high:.3f}. Macro F1 {report.macro_f1:.3f}.{guessing}")
+    shown = report.labels[:_LABELS]
+    rows = [(label, *(f"{share:.2f}" for share in shares), f"{count:,}") for label, *shares, count in shown]
+    print_table(["weakest labels", "precision", "recall", "F1", "examples"], rows)
+    if more := len(report.labels) - len(shown):
+        say(f"  and {more:,} more, which --html and --json list")
+    if wrong := [item for item in report.confusions if item.label != item.predicted][:_CONFUSIONS]:
+        print_table(["label", "taken for", "times"], [(gold, given, f"{times:,}") for gold, given, times in wrong])
+    if chosen := [item for item in report.thresholds if item.min_score in _THRESHOLDS]:
+        labelled = ["texts that get a label", *(f"{item.labelled:.0%}" for item in chosen)]
+        right = ["of those, right", *("" if item.right is None else f"{item.right:.0%}" for item in chosen)]
+        print_table(["with --min-score", *(str(item.min_score) for item in chosen)], [labelled, right])
+
+
+def _render(reports: Sequence[Report], model: str) -> str:
+    template = files("spacy_oov.cli.reports").joinpath("scores_page.html").read_text("utf8")
+    sections = [(report, *_matrix(report)) for report in reports]
+    return jinja2.Template(template, autoescape=True).render(sections=sections, model=model)
+
+
+def _matrix(report: Report) -> tuple[list[str], list[dict[str, Any]]]:
+    """The commonest labels by name, and the cells that are not empty. A cell's shade is its share of its row."""
+    names = sorted(item.label for item in sorted(report.labels, key=lambda item: -item.examples)[:_MOST_IN_MATRIX])
+    names += [NONE] if any(NONE in item[:2] for item in report.confusions) else []
+    totals, places = dict.fromkeys(names, 0), {name: place for place, name in enumerate(names)}
+    inside = [item for item in report.confusions if item.label in places and item.predicted in places]
+    for item in inside:
+        totals[item.label] += item.times
+    return names, [
+        item._asdict()
+        | {"row": places[item.label], "column": places[item.predicted]}
+        | {"shade": round(0.15 + 0.85 * math.sqrt(item.times / totals[item.label]), 2)}
+        for item in inside
+    ]
+
+
+def _review_rows(results: Sequence[Scored]) -> Iterable[list[object]]:
+    """All of a classifier's examples, and those of any other component where it differs from the labels."""
+    for report, predictions in results:
+        for item in sorted(predictions, key=lambda item: -item.doubt):
+            if report.component in CLASSIFIERS or item.doubt:
+                score = "" if item.score is None else round(item.score, 4)
+                yield [item.example.row, item.example.text, *_as_cells(item, report.component), score]
+
+
+def _as_cells(item: Prediction, component: str) -> tuple[object, object]:
+    """The example's labels and the predicted ones, as `train` reads them. A span has its text too, for the reader."""
+    example = item.example
+    if component in CLASSIFIERS:
+        return as_cell(example.labels), as_cell(item.given)
+    if component in TOKEN_ATTRIBUTES:
+        words = example.words or [token.text for token in example.doc or ()]
+        own, given = (list(zip(words, tags, strict=True)) for tags in (tags_of(example, component), item.given))
+        return as_cell(own), as_cell(given)
+    return as_cell(_quoted(example.marks or [], example.text)), as_cell(_quoted(item.given, example.text))
+
+
+def _quoted(marks: Sequence[Mark], text: str) -> list[tuple[int, int, str, str]]:
+    return [(start, end, label, text[start:end]) for start, end, label in marks]
