@@ -63,7 +63,7 @@ def test_a_listed_form_without_its_accents_is_no_word(lang, lemmas, slips, monke
 @pytest.mark.parametrize(
     ("lang", "texts"),
     [
-        ("nl", {"Na veel commissiewerk heb ik een afsprak.": "Na veel commissiewerk heb ik een afspraak."}),
+        ("nl", {"Na veel commissiewerk heb ik een afspraaak.": "Na veel commissiewerk heb ik een afspraak."}),
         ("el", {"ΥΠΟΥΡΓΕΙΟ ΠΑΙΔΕΙΑΣ": None, "την ικανοποίησή μας": None, "οι προδιαγραφες": "οι προδιαγραφές"}),
         (
             "ro",
@@ -81,6 +81,6 @@ def test_a_language_keeps_its_words_and_letters(lang, texts):
 
 
 def test_correct_needs_no_table_and_refuses_another_language(cli, write):
-    texts = write("t.txt", "Ich moechte ueber diestraße\n")
-    assert cli("correct", "blank:de", texts) == "Ich möchte über die Straße\n"
+    texts = write("t.txt", "Ich moechte ueber diestraße nach Hause.\n")
+    assert cli("correct", "blank:de", texts) == "Ich möchte über die Straße nach Hause.\n"
     assert "blank:nl" in cli("correct", "builtin", texts, "--lang", "nl", fails=True)

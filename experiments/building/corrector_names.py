@@ -14,9 +14,9 @@ from experiments.building.speller_data import coined_from
 from experiments.datasets import planted_typos as planted
 from experiments.datasets.job_data import read_intents
 from experiments.datasets.planted_typos import WORD, Marked, plant
+from experiments.datasets.tagging_data import read_tagged
 from spacy_oov.sources.knowledge.word_lists import commonest
 from spacy_oov.spelling.chat import listed_forms
-from spacy_oov.training.tagged import read_entities
 
 _WEB = "tagging/ud-ewt/en_ewt-ud-train.conllu"
 _SHARES = {"people": 1.0, "places": 5.0, "drugs": 2.0, "brands": 1.0, "coined": 0.7}
@@ -42,10 +42,11 @@ def name_groups(data: Path, names: dict[str, list[str]]) -> Iterator[Group]:
     """`names` holds them by their kind."""
     rng, typos = random.Random(0), listed_typos()
     web = _web_sentences(data)
-    tagged = [read_entities(asset(data, f"entities/{name}")) for name in ("BC5CDR-train.tsv", "wnut17train.conll")]
+    tagged = [read_tagged(asset(data, f"entities/{name}")) for name in ("BC5CDR-train.tsv", "wnut17train.conll")]
     proper = _slots(web, lambda word, tag: tag == "PROPN")
     slots = [*proper, *(slot for part in tagged for slot in _slots(part, lambda word, tag: tag != "O")[::2])]
-    slots += _slots(web, lambda word, tag: tag == "NOUN")[::8]
+    nouns = _slots(web, lambda word, tag: tag == "NOUN")
+    slots += nouns[::8]
     slots = [slot for slot in slots if not listed_mistakes(" ".join([*slot.before, *slot.after]), typos)]
     names = names | {
         "coined": [coined_from(word, rng).title() for word in commonest("en", 20_000)[500:] if len(word) > 4]
@@ -63,9 +64,12 @@ def name_groups(data: Path, names: dict[str, list[str]]) -> Iterator[Group]:
         return Group(name, [Marked(text, {}) for text in texts], weight, is_tokenized=True)
 
     yield right("names", placed(drawn(16_000), slots), 0.42)
-    yield right("names, lower case", [text.lower() for text in placed(drawn(20_000), slots)], 0.25)
+    yield right("names, lower case", [text.lower() for text in placed(drawn(20_000), slots)], 0.17)
     yield right("names, alone", drawn(16_000), 0.42)
     yield Group("names, planted", [_misspelt(slot, rng) for slot in rng.sample(proper, 3_000)], 0.2, is_tokenized=True)
+    # Else a short text, or an odd word in a noun's place, would by itself be a sign of a name.
+    yield Group("nouns, planted", [_misspelt(slot, rng) for slot in rng.sample(nouns, 9_000)], 0.35, is_tokenized=True)
+    yield right("terms, alone", [name.lower() for name in rng.sample(names["drugs"], 6_000)], 0.3)
     yield right("as chat: names", placed(_chat_as_names(names["people"], names["places"], rng), proper), 0.5)
     codes = [item.form for item in listed_forms() if _CODE.fullmatch(item.form)]
     numbered = [slot for slot in _slots(web, lambda word, tag: bool(_CODE.fullmatch(word))) if slot.before]
@@ -100,9 +104,9 @@ def _slots(sentences: Sequence[Sequence[tuple[str, str]]], is_inside: Callable[[
 
 
 def _misspelt(slot: Slot, rng: random.Random) -> Marked:
-    """Well-known names are mistyped too."""
+    """With a slip in the slot's own words."""
     before, name, after = slot.around(" ".join(slot.own), rng)
-    wrong = plant(name, 0, {planted.slip: 1}, rng, int(any(len(word) > 5 for word in WORD.findall(name))))
+    wrong = plant(name, 0, {planted.slip: 1}, rng, int(any(len(word) > 4 for word in WORD.findall(name))))
     right = {(start + len(before), end + len(before)): meant for (start, end), meant in wrong.right.items()}
     return Marked(before + wrong.text + after, right)
 

@@ -26,7 +26,7 @@ from spacy_oov.files.disk import write_whole
 from spacy_oov.pipeline.context.edits import tokens_of
 from spacy_oov.spelling.correction.edits import Edit, Kind, Tokens
 from spacy_oov.spelling.correction.lookups import Lookups
-from spacy_oov.spelling.correction.scorer import CORRECTOR_FILE, cue_matrix, edit_of
+from spacy_oov.spelling.correction.scorer import CORRECTOR_FILE, LEAST_CHANCE, cue_matrix, edit_of
 from spacy_oov.spelling.correction.sites import find_sites
 from spacy_oov.spelling.protected import Protected
 from spacy_oov.util.arrays import Array, Network, Ragged
@@ -39,7 +39,6 @@ _INFORMAL = ("everyday", "chat", "tweets", "web", "lone words")  # there, a chat
 _SURE_CHAT = 2
 # Mistakes with these cues are scarcer in the training texts than in tickets and forms, and so count for more.
 _SCARCE, _SCARCE_WEIGHT = ("kind: split", "kind: join", "kind: respacing", "kind: contraction", "in brackets"), 3
-_LEAST_CHANCE = 0.5  # an edit is made when it is likelier right than wrong
 
 
 class Examples(NamedTuple):
@@ -161,7 +160,7 @@ def report(network: Network, data: Examples) -> None:
     )
     odds = np.exp(np.minimum(network(data.cues[rows].astype(np.float32))[:, 0], 30))
     chances, is_right = odds / (1 + np.bincount(owners, odds))[owners], data.is_right[rows]
-    made, weights = chances >= _LEAST_CHANCE, data.weights[sites][owners]
+    made, weights = chances >= LEAST_CHANCE, data.weights[sites][owners]
     counts: dict[str, Any] = defaultdict(lambda: np.zeros(3, dtype=int))
     for name, *found in zip(data.groups[sites][owners], made & is_right, is_right, made & ~is_right, strict=True):
         counts[name] += found
@@ -173,7 +172,7 @@ def report(network: Network, data: Examples) -> None:
 
 
 def save(network: Network, names: list[str], out: Path) -> None:
-    stored = vars(network) | {"cues": names, "least chance": _LEAST_CHANCE}
+    stored = vars(network) | {"cues": names}
     write_whole(
         out, json.dumps(stored, separators=(",", ":"), default=lambda a: a.astype(float).round(4).tolist()) + "\n"
     )

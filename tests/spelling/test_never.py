@@ -109,3 +109,15 @@ def test_decomposed_text_gets_the_same_edits_and_stays_decomposed(words):
     text = " ".join(["på", *words, "förklarnig"])
     composed, decomposed = (assisted("sv")(unicodedata.normalize(form, text)) for form in ("NFC", "NFD"))
     assert decomposed._.oov_corrected == unicodedata.normalize("NFD", composed._.oov_corrected)
+
+
+@pytest.fixture(scope="module")
+def with_corpus(expanded, tmp_path_factory):
+    (corpus := tmp_path_factory.mktemp("corpus") / "c.txt").write_text("a blizard and a thudner storm\n" * 3)
+    with pytest.warns(UserWarning, match="too small"):
+        return expanded(corpus=corpus)
+
+
+@given(st.sampled_from(["blizard", "thudner"]), CASES, FRAMES)
+def test_a_word_that_recurs_in_the_corpus_is_never_changed(with_corpus, word, case, frame):
+    assert edit_of(with_corpus, frame, case(word)) is None

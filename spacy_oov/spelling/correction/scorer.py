@@ -21,6 +21,7 @@ from spacy_oov.util.arrays import Array, Network
 
 CORRECTOR_FILE = DATA / "corrector.json"
 _SURELY_RIGHT = 0.9  # a token that is this likely to be right loses what its vector took from other words
+LEAST_CHANCE = 0.5  # an edit is made when it is likelier right than wrong
 # A wrong change counts twice as much as a missed typo in what may be a name, and where no neighbour can bear it out.
 _CAUTIOUS_CHANCE = 2 / 3
 _MOST_LOG_ODDS = 30.0
@@ -30,7 +31,6 @@ _TEXTS = 200  # at once
 class Scorer(NamedTuple):
     network: Network
     cues: list[str]
-    least_chance: float  # of an edit that is made
 
     def chances(self, sites: Sequence[Site]) -> list[list[float]]:
         """Of each site's options. What is left is the chance that the text is right."""
@@ -51,7 +51,7 @@ class Scorer(NamedTuple):
 @cache
 def shipped_scorer() -> Scorer:
     stored = json.loads(CORRECTOR_FILE.read_text("utf8"))
-    return Scorer(Network.of(stored), stored["cues"], stored["least chance"])
+    return Scorer(Network.of(stored), stored["cues"])
 
 
 def decide(texts: Sequence[Tokens], lookups: Lookups) -> list[Decisions]:
@@ -78,7 +78,7 @@ def _decide(written: Sequence[Tokens], lookups: Lookups) -> list[Decisions]:
     for site, chances in zip(sites, scorer.chances(sites), strict=True):
         best = max(chances)
         is_costly = texts[site.text].words[site.token].istitle() or not lookups.vocabulary.word_pairs
-        if best >= (_CAUTIOUS_CHANCE if is_costly else scorer.least_chance):
+        if best >= (_CAUTIOUS_CHANCE if is_costly else LEAST_CHANCE):
             option = site.options[chances.index(best)]
             likely[site.text].append(edit_of(texts[site.text], site.token, option, best, orthography))
         elif 1 - sum(chances) > _SURELY_RIGHT:

@@ -18,6 +18,7 @@ _WINDOW = 7  # tokens on each side, which stand for the sentence
 _FEW_WORDS = 10  # a share among fewer words than this says little
 _LONG_LIST = 80_000  # strings; wordfreq's short lists stop at one in a million
 _SENTENCE_ENDS = frozenset('.!?…:"“([•*।؟\n')
+_DETERMINERS = frozenset("the a an my your our his her its their this these those some any each every no".split())
 _QUOTES = frozenset("\"'“”‘’„«»")
 
 
@@ -114,6 +115,7 @@ class _Document:
         near = [j for j in window if self._is_prose[j]]
         unlisted = [self._words[j] for j in near if not self._words[j].is_word]
         before, after = tokens[i - 1] if i else BOUNDARY, tokens[i + 1] if i + 1 < len(tokens) else BOUNDARY
+        is_english = bool(self._lookups.vocabulary.word_pairs)
         count, size, others = self._counts[word.form], self._size + _FEW_WORDS, len(near) + 1
         return self._cues | dict(word.cues) | {
             "typed: length": math.log(len(tokens[i])),
@@ -128,6 +130,9 @@ class _Document:
             "opens a sentence": before[-1] in _SENTENCE_ENDS,
             "beside a capital": (before.istitle() and i > 1) + after.istitle(),
             "between capitals": before.istitle() and after.istitle(),
+            "after a determiner": is_english and before.lower() in _DETERMINERS,
+            "two after a determiner": is_english and i > 1 and tokens[i - 2].lower() in _DETERMINERS,
+            "before a determiner": is_english and after.lower() in _DETERMINERS,
             "before a capital": after.istitle(),
             "beside a number": before[-1].isdigit() + after[0].isdigit(),
             "beside a hyphen": (before == "-" and not spaced[i - 1]) + (after == "-" and not spaced[i]),
