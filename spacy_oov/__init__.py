@@ -9,7 +9,7 @@ from spacy_oov.pipeline.table.component import OOVVectors
 from spacy_oov.search.index import TermIndex
 from spacy_oov.training.classifier import component as _textcat  # noqa: F401
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 __all__ = [
     "Embedder",
     "FormatError",
