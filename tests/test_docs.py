@@ -32,7 +32,8 @@ def files(tmp_path, write, monkeypatch):
     for name in ("texts.txt", "notes.txt", "abstracts.txt", "terms.txt"):
         write(name, "\n".join([*texts, "I flew to Chicgao"]))
     write("terms.csv", "id,term,synonyms\n1,heart attack,myocardial infarction\n2,asthma,\n")
-    write("tickets.csv", "text,label\n" + "".join(f"{text},{topic}\n" for text, topic in toy_texts(40)))
+    for seed, name in enumerate(("tickets.csv", "march.csv", "new.csv")):
+        write(name, "text,label\n" + "".join(f"{text},{topic}\n" for text, topic in toy_texts(40, seed)))
     write("pairs.tsv", "kitten\trabbit\t9\nkitten\tguitar\t1\nviolin\tpiano\t8\nviolin\tfever\t2\nbunny\trabbit\t10\n")
     write("diseases.obo", '[Term]\nid: D:1\nname: zork\ndef: "A fever with a cough." []\n')
     write("omw-1.4/fra/wn-data-fra.tab", "# Toy\tfra\n01885498-n\tfra:lemma\tbadger\n")

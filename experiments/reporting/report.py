@@ -1,4 +1,4 @@
-"""Write docs/results.md, docs/papers.md and their plots from the metrics files."""
+"""Write the pages that hold measured figures, and their plots, from the metrics files."""
 
 import json
 from collections import Counter
@@ -11,7 +11,7 @@ from experiments.command import run
 from experiments.reporting import plots, report_tables
 from spacy_oov.files.disk import write_whole
 
-PAGES = ("results.md", "papers.md")
+PAGES = ("results.md", "papers.md", "languages.md")
 
 
 def report(fresh: Path, docs: Path) -> None:
@@ -30,7 +30,7 @@ def report(fresh: Path, docs: Path) -> None:
         write_whole(docs / page, text)
     plots.confidence(results["headline"]["hidden/0"], docs / "images" / "confidence.png")
     plots.learning_curves(results["feature_taggers"], docs / "images" / "learning-curves.png")
-    print(f"Wrote {' and '.join(PAGES)} in {docs}")
+    print(f"Wrote {', '.join(PAGES)} in {docs}")
 
 
 def stamp_table(stamps: dict[str, dict[str, str]]) -> str:
