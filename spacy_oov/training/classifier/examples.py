@@ -18,6 +18,7 @@ from spacy_oov.training.near_copies import near_copies
 from spacy_oov.util.arrays import Array
 
 MOST_EXAMPLES = 500_000
+_BATCHES_JOINED = 60  # the system gets the memory of large arrays back, but not that of many small ones
 
 
 class Gathered:
@@ -30,6 +31,7 @@ class Gathered:
         self._places: dict[int, int] = {}  # by a hash of the text and its labels
         self._counts: list[int] = []
         self._features: list[Features] = []
+        self._joined = 0  # how many of those are made of several batches
         self._cats: list[tuple[Array, Array]] = []  # the labels' numbers, and their values
 
     def add(self, examples: Iterable[Example], features_of: Callable[[Sequence[Doc]], Features]) -> bool:
@@ -39,7 +41,10 @@ class Gathered:
             cats = [self._checked_cats(example.reference) for _, example in batch]
             if len(self.texts) + len(batch) > MOST_EXAMPLES:
                 raise InputError(f"The classifier takes up to {MOST_EXAMPLES:,} distinct examples. Train on a sample.")
-            self._features.append(features_of([example.predicted for _, example in batch]))
+            self._features.append(features_of([example.predicted for _, example in batch]).compact())
+            if len(self._features) - self._joined > _BATCHES_JOINED:
+                self._features[self._joined :] = [joined(self._features[self._joined :])]
+                self._joined += 1
             self._places.update((key, place) for place, (key, _) in enumerate(batch, len(self.texts)))
             self.texts += [example.predicted.text for _, example in batch]
             self._cats += cats
@@ -50,7 +55,7 @@ class Gathered:
 
     def examples(self, labels: Sequence[str], none: Features) -> Examples:
         """As in spaCy, a label that an example leaves out is unknown, unless the labels exclude each other."""
-        self._features = [joined(self._features or [none])]
+        self._features, self._joined = [joined(self._features or [none])], 0
         columns = np.array([labels.index(label) for label in self.labels], dtype=np.int64)
         targets = np.full((len(self.texts), len(labels)), np.nan, dtype=np.float32)
         for row, (numbers, values) in zip(targets, self._cats, strict=True):

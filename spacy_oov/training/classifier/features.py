@@ -25,7 +25,15 @@ class Features(NamedTuple):
     counts: sparse.csr_array  # (texts, columns): hashed runs of three and four letters, and then words and word pairs
 
     def take(self, chosen: Array | slice) -> "Features":
-        return Features(*(part[chosen] for part in self))
+        return Features(*(part[chosen].astype(np.float32, copy=False) for part in self))
+
+    def compact(self) -> "Features":
+        """For keeping many. `take` gives them back as they are used."""
+        counts = self.counts
+        small = np.minimum(counts.data, 2**15 - 1).astype(np.int16), counts.indices, counts.indptr.astype(np.int32)
+        return Features(
+            self.vectors.astype(np.float16), self.peaks.astype(np.float16), sparse.csr_array(small, shape=counts.shape)
+        )
 
 
 def joined(parts: Sequence[Features]) -> Features:

@@ -82,7 +82,7 @@ def learn(
     with threadpool_limits(1, "blas"):  # BLAS rounds by how it splits the work
         if start.stages:
             start = replace(start, names=np.pad(start.names, ((0, len(start.labels) - len(start.names)), (0, 0))))
-            errors = examples._replace(targets=examples.targets - start.scores(examples.features))
+            errors = examples._replace(targets=examples.targets - start.scores(examples.features.take(everyone)))
             return replace(start, stages=[*start.stages, fit_correction(start.stages, errors, kernel, rng)]), None
         classifier, scores = _first_stage(start, examples, everyone, names, kernel, rng)
     if scores is None:
@@ -119,7 +119,7 @@ def _first_stage(
     """From the `chosen` examples. Each label's name is an example too, if the names tell."""
     sample = chosen[:: len(chosen) // _MOST_TRIED + 1]
     named = np.flatnonzero(names.vectors.any(axis=1))
-    if not _names_tell(examples.features.vectors[sample], examples.targets[sample], names.vectors):
+    if not _names_tell(examples.features.take(sample).vectors, examples.targets[sample], names.vectors):
         named = named[:0]
     by_name = Examples.of(names, np.eye(len(start.labels), dtype=np.float32))
     by_name = by_name._replace(groups=by_name.groups + examples.groups.max(initial=0) + 1)
@@ -127,7 +127,8 @@ def _first_stage(
     meanings = np.zeros_like(names.vectors)
     meanings[named] = kernel.names * centred(names.vectors[named], stage.view.centre)
     if left_out is not None:
-        left_out = left_out[: len(chosen)] + centred(examples.features.vectors[chosen], stage.view.centre) @ meanings.T
+        vectors = examples.features.take(chosen).vectors
+        left_out = left_out[: len(chosen)] + centred(vectors, stage.view.centre) @ meanings.T
     return replace(start, names=meanings, stages=[stage], curve=_USUAL_CURVE), left_out
 
 

@@ -21,7 +21,8 @@ _MOST_WEIGHTS = 8_000_000  # of letters and words, over all labels
 _LEAST_COLUMNS, _MOST_COLUMNS = 30_000, 400_000
 _STEPS, _TOLERANCE = 60, 1e-2
 _CHUNK = 4_000
-_MOST_MAPPED = 120_000_000  # numbers that stand for the texts' RBF. With many texts, each keeps only the main ones
+_MOST_MAPPED = 100_000_000  # numbers that stand for the texts' RBF. With many texts, each keeps only the main ones
+_MOST_SOLVED = 6_000_000  # targets at once
 _JITTER = 1e-2
 _AXES = 192  # the RBF reads the examples' main directions alone, which is as good and far quicker
 
@@ -154,7 +155,7 @@ def _most_columns(labels: int) -> int:
 def _rows(chunks: Sequence[tuple[Examples, Array]], view: View, tf_idf: TfIdf, kernel: Kernel) -> _Rows:
     return _Rows(
         np.concatenate([view(part.features.take(chosen)) for part, chosen in chunks]),
-        sparse.vstack([tf_idf(part.features.counts[chosen]) for part, chosen in chunks], format="csr"),
+        sparse.vstack([tf_idf(part.features.take(chosen).counts) for part, chosen in chunks], format="csr"),
         np.concatenate([part.targets[chosen] for part, chosen in chunks]),
         np.concatenate([kernel.penalty / part.counts[chosen] for part, chosen in chunks]),
     )
@@ -221,6 +222,13 @@ def _gram(terms: sparse.csr_array) -> Array:
 
 def _duals(mapped: Array, rows: _Rows) -> Array:
     """The (n, k) duals, for the kernel of the features `mapped` (n, m) and the terms. An unknown target's is 0."""
+    duals, width = np.empty_like(rows.targets), max(_MOST_SOLVED // len(mapped), 1)
+    for labels in np.array_split(np.arange(duals.shape[1]), -(-duals.shape[1] // width)):
+        duals[:, labels] = _duals_of(mapped, rows._replace(targets=rows.targets.take(labels, axis=1)))
+    return duals
+
+
+def _duals_of(mapped: Array, rows: _Rows) -> Array:
     is_known, terms, penalties = ~np.isnan(rows.targets), rows.terms, rows.penalties[:, None]
 
     def multiply(duals: Array) -> Array:
