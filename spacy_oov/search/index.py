@@ -72,7 +72,7 @@ class StoredIndex:
     is_number: Array  # per id
 
 
-FORMAT = Format("term index", StoredIndex, "Copy or build it again.", version=2)
+FORMAT = Format("term index", StoredIndex, "Copy or build it again.", version=3)
 
 
 def is_saved_index(path: Path) -> bool:
@@ -240,7 +240,7 @@ class _Query:
         for i, (term, name) in enumerate(zip(terms, names, strict=True)):
             if own and name.forms == self.name.forms:
                 scores[i] = 1  # its full stop ends the query, and cuts no word
-            elif has_one_slip(self.name, name, self.unknown):
+            elif scoring.slip and has_one_slip(self.name, name, self.unknown):
                 scores[i] = max(scores[i], scoring.slip + (1 - scoring.slip) * scores[i] / 2)
             elif (cut := cut_words(term) | own) and (agreed := agreement(self.name, name, cut)):
                 scores[i] = max(scores[i], scoring.cut_word * agreed**2 + (1 - scoring.cut_word) * scores[i])
