@@ -7,7 +7,7 @@ import numpy as np
 
 from spacy_oov.spelling.protected import Protected
 from spacy_oov.util.arrays import Array
-from spacy_oov.util.text import MAX_LENGTH, can_have_vector, fold
+from spacy_oov.util.text import MAX_LENGTH, can_have_vector
 from spacy_oov.vectors.evidence.base import Batch
 from spacy_oov.vectors.settings import Settings
 from spacy_oov.vectors.stages.guesser import Guesser
@@ -66,10 +66,6 @@ class Reader:
 
     def concepts(self, text: str) -> list[int]:
         return self._own.find(text, self._own_sources, self._fit.speller.language.plural) if self._own else []
-
-    def is_protected(self, text: str) -> bool:
-        """By the `protect` setting, or as a word of the user's own terms."""
-        return text in self.protected or fold(text) in self._fit.speller.known.own_forms
 
     def _is_settled(self, reading: Reading) -> bool:
         return bool(reading.typo) or reading.is_right or reading.text in self.protected
