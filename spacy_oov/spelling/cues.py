@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from operator import mul
 
 import numpy as np
@@ -60,8 +61,8 @@ def matrix(cues: Cues, names: Sequence[str], size: int) -> Array:
 def error_cues(typed: str, meant: str, language: Language) -> dict[str, float]:
     """How likely the error is: by finger, by ear, in doubled letters, or at the ending."""
     edits, head, growth = OSA.distance(typed, meant), Prefix.similarity(typed, meant), len(typed) - len(meant)
-    single = _DOUBLED.sub("", typed), _DOUBLED.sub("", meant)
-    heard = [_DOUBLED.sub("", language.heard(form)) for form in single]
+    single = _undoubled(typed), _undoubled(meant)
+    heard = _undoubled(language.heard(single[0])), _undoubled(language.heard(single[1]))
     # The letters where the two words part.
     before, own, after, other = (
         chr(ord(form[at]) % language.alphabet) if 0 <= at < len(form) else "\0"
@@ -90,6 +91,11 @@ def error_cues(typed: str, meant: str, language: Language) -> dict[str, float]:
         "same letters": not growth and sorted(typed) == sorted(meant),
         "last letter only": head >= max(len(typed), len(meant)) - 1,
     }
+
+
+@lru_cache(maxsize=4_096)  # a typed word is compared with several, and the same words are often meant
+def _undoubled(form: str) -> str:
+    return _DOUBLED.sub("", form)
 
 
 def split_cues(word: str, length: int, split: Split, known: KnownWords) -> dict[str, float]:

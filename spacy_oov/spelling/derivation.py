@@ -49,10 +49,10 @@ def may_correct(typed: str, meant: str, parts: Derivation, language: Language) -
 
 def _reverses(one: str, other: str, language: Language) -> bool:
     """Is `other` the word `one` with a negation before it, or with the opposite of its prefix?"""
-    prefix = other.removesuffix(one).rstrip("-") if other.endswith(one) else ""
-    shortest = language.shortest_negated if len(prefix) > 1 else _NEGATED_BY_A_LETTER
-    if prefix in language.negations and len(one) >= shortest:
-        return True
+    if other.endswith(one) and (prefix := other.removesuffix(one).rstrip("-")) in language.negations:
+        shortest = language.shortest_negated if len(prefix) > 1 else _NEGATED_BY_A_LETTER
+        if len(one) >= shortest:
+            return True
     if language.any_opening_negates and _gains_an_opening(one, other):
         return True
     if not one.startswith(language.opposed_prefixes):

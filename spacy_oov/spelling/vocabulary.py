@@ -37,7 +37,10 @@ class Vocabulary:
 
     def keys_of(self, words: Sequence[str]) -> Array:
         """For looking them up in `dictionary`."""
-        return keys_of([self.language.orthography.lower(word) for word in words])
+        orthography = self.language.orthography
+        if orthography.dotless_i:
+            return keys_of(list(map(orthography.lower, words)))
+        return keys_of([word if word.isascii() else orthography.lower(word) for word in words])
 
     def letter_cues(self, forms: Sequence[str]) -> dict[str, Array]:
         """Per form: how much it looks like a word, and how much more like a name."""
@@ -45,7 +48,7 @@ class Vocabulary:
         total, least = self.letter_model.score(forms)
         cues = {"letters' likelihood": total / sizes, "least likely letter": least}
         if self.name_letters is not None:
-            is_latin = np.array([max(form, default="") <= _LAST_LATIN for form in forms])
+            is_latin = np.array([form.isascii() or max(form) <= _LAST_LATIN for form in forms])
             total_as_name, least_as_name = self.name_letters.score(forms)
             cues["like a name"] = is_latin * (total_as_name - total) / sizes
             cues["least likely letter in a name"] = is_latin * (least_as_name - least)

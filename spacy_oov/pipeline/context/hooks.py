@@ -59,7 +59,7 @@ def mean_vector(text: Span | Doc) -> Any:
         own = [token_vector(token) for token in text]
         return sum(own) / len(own) if own else _on_device(doc, np.zeros(doc.vocab.vectors_length, "f"))
     (table := doc.vocab.vectors).fill()
-    keys = text.to_array([table.attr]).ravel().tolist()  # type: ignore[union-attr]
+    keys: list[Any] = text.to_array([table.attr]).ravel().tolist()  # type: ignore[union-attr]
     means, place = BATCHES.get(doc, (None, 0))
     if text is doc and means and (mean := means.mean(place, keys, table.embedder)) is not None:
         return _on_device(doc, mean)

@@ -2,6 +2,7 @@
 
 import weakref
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -26,22 +27,24 @@ class TokenVectors(NamedTuple):
     picks: Array  # per token: its place among the vectors
     weights: Array  # per token
     vectors: Array
-    keys: Array  # the distinct ones
+    keys: list[int]  # the distinct ones
     words: Array  # per token: its place among those
 
 
 def token_vectors(texts: Sequence[ReadText], embedder: Embedder, *, weighted: bool) -> TokenVectors:
     sizes, fit = [len(text.keys) for text in texts], embedder.inducer.fit
-    keys, words = np.unique(np.array([key for text in texts for key in text.keys], np.uint64), return_inverse=True)
-    picks = words.copy()
-    vectors, share = list(embedder.batch(keys.tolist())), fit.tuning.phrase_share
-    weights = embedder.weights(keys.tolist())[picks] if weighted else np.ones(len(picks), dtype=np.float32)
+    tokens = [key for text in texts for key in text.keys]
+    distinct = sorted(set(tokens))
+    places = {key: place for place, key in enumerate(distinct)}
+    words = np.fromiter(map(places.__getitem__, tokens), np.int64, len(tokens))
+    picks, rows, added, share = words.copy(), embedder.batch(distinct), list[Array](), fit.tuning.phrase_share
+    weights = embedder.weights(distinct)[picks] if weighted else np.ones(len(picks), dtype=np.float32)
 
     def replace(place: int, vector: Array) -> None:
-        picks[place] = len(vectors)
-        vectors.append(vector)
+        picks[place] = len(rows) + len(added)
+        added.append(vector)
 
-    for text, first in zip(texts, np.cumsum([0, *sizes]).tolist(), strict=False):
+    for text, first in zip(texts, accumulate(sizes, initial=0), strict=False):
         for i, entry in text.entries.items():
             if (own := entry.get("vector_in_mean", entry.get("vector"))) is not None:
                 replace(first + i, own)
@@ -49,9 +52,11 @@ def token_vectors(texts: Sequence[ReadText], embedder: Embedder, *, weighted: bo
                 weights[first + i] = entry["weight"]
         for start, end, vector in text.phrases:
             for place in range(first + start, first + end):
-                replace(place, share * vector + (1 - share) * vectors[picks[place]])
-    rows = np.array(vectors, dtype=np.float32).reshape(-1, embedder.inducer.space.data.shape[1])
-    return TokenVectors(sizes, picks, weights, rows, keys, words)
+                pick = picks.item(place)
+                own = rows[pick] if pick < len(rows) else added[pick - len(rows)]
+                replace(place, share * vector + (1 - share) * own)
+    vectors = np.concatenate([rows, np.array(added, dtype=np.float32)]) if added else rows
+    return TokenVectors(sizes, picks, weights, vectors, distinct, words)
 
 
 def text_means(texts: Sequence[ReadText], embedder: Embedder, *, weighted: bool, scales: Array | None = None) -> Array:

@@ -84,7 +84,7 @@ def _decide(written: Sequence[Tokens], lookups: Lookups) -> list[Decisions]:
         elif 1 - sum(chances) > _SURELY_RIGHT:
             kept[site.text].append(site.token)
     for text, edits in zip(written, likely, strict=True):
-        if not all(edit.text.isascii() for edit in edits):
+        if edits and not all(edit.text.isascii() for edit in edits):
             habits = orthography.habits_of(text.text)
             edits[:] = [edit._replace(text=habits(edit.text)) for edit in edits]
     return [_apart(edits, right) for edits, right in zip(likely, kept, strict=True)]

@@ -55,7 +55,7 @@ def doc_features(docs: Sequence[Doc]) -> Features:
     texts, strings = read_texts(docs, weighted=True), docs[0].vocab.strings
     embedder = expanded(docs[0].vocab.vectors).embedder
     sizes, picks, weights, vectors, keys, words = token_vectors(texts, embedder, weighted=True)
-    counts = counts_of([strings[key].lower() for key in keys.tolist()], words, sizes)
+    counts = counts_of([strings[key].lower() for key in keys], words, sizes)
     means = unit(weighted_means(sizes, picks, weights, vectors))
     return Features(means, peaks_of(sizes, picks, weights, vectors), counts)
 
