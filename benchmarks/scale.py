@@ -26,6 +26,8 @@ from spacy_oov.sources.table.spacy_tables import table_of
 from spacy_oov.sources.table.table import Table
 from spacy_oov.sources.table.vector_files import write_vectors
 
+_NO_INPUTS: dict[str, Any] = {"knowledge": None, "corpus": None, "donors": None}
+
 
 def peak() -> float:
     """This process's greatest resident memory in MB. `ru_maxrss` would count its parent's too."""
@@ -34,7 +36,7 @@ def peak() -> float:
 
 
 def timed_fit(model: str, out: Path, options: dict[str, Any]) -> tuple[float, float]:
-    return seconds(lambda: fit(model, out, **options)), peak()
+    return seconds(lambda: fit(model, out, **_NO_INPUTS | options)), peak()
 
 
 def corpus_pass(model: Path, corpus: Path) -> tuple[float, float]:
