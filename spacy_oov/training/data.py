@@ -18,8 +18,8 @@ from spacy_oov.errors import InputError
 from spacy_oov.pipeline.tokenizing import make_doc
 from spacy_oov.training.classifier.examples import MOST_EXAMPLES
 from spacy_oov.training.near_copies import near_copies
-from spacy_oov.training.reading.formats import SPANS_KEY, read_examples
-from spacy_oov.training.reading.records import Choices, Labelled, Mark, Skipped
+from spacy_oov.training.reading.formats import read_examples
+from spacy_oov.training.reading.records import SPANS_KEY, Choices, Labelled, Mark, Skipped
 from spacy_oov.util.arrays import Array
 
 CLASSIFIERS = ("textcat", "textcat_multilabel")

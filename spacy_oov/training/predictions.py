@@ -9,8 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_oov.training.data import CLASSIFIERS, TOKEN_ATTRIBUTES, tags_of, token_tags, unannotated
-from spacy_oov.training.reading.formats import SPANS_KEY
-from spacy_oov.training.reading.records import Labelled, Mark
+from spacy_oov.training.reading.records import SPANS_KEY, Labelled, Mark
 
 NONE = "(none)"
 # What each kind of component assigns, with the kind that a user is likeliest to mean first.

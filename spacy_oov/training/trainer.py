@@ -16,7 +16,7 @@ from thinc.api import fix_random_seed
 from spacy_oov.training.config import patch, read_table_rows
 from spacy_oov.training.data import CLASSIFIERS, Dataset
 from spacy_oov.training.predictions import tasks_of
-from spacy_oov.training.reading.formats import SPANS_KEY
+from spacy_oov.training.reading.records import SPANS_KEY
 from spacy_oov.training.scoring import Scored, score_tasks, scored
 from spacy_oov.util.progress import progress
 

@@ -58,6 +58,11 @@ NAMES = ["time", "price", "staff"]
     [
         *(("a.csv", table("text,label", [(t, gap.join(own)) for t, own in PAIRS])) for gap in (";", "|", ", ", "#")),
         ("a.csv", table("text,labels", PAIRS)),
+        ("a.csv", table("text,labels", [(text, f"[{', '.join(own)}]") for text, own in PAIRS])),
+        ("a.csv", table("text,labels", [(text, "{" + ",".join(own) + "}") for text, own in PAIRS])),
+        ("a.json", json.dumps({"text": TEXTS, "labels": SEVERAL})),
+        ("a.json", json.dumps({"text": dict(enumerate(TEXTS)), "labels": dict(enumerate(SEVERAL))})),
+        ("a.txt", lines({"text": text, "labels": own} for text, own in PAIRS)),
         ("a.csv", table("text,labels", [(text, str(own).replace(",", "")) for text, own in PAIRS])),
         ("a.csv", table("text,label", [(text, {"choices": own}) for text, own in PAIRS])),
         ("a.csv", table("id,text,time,price,staff", [(7, t, *(int(n in own) for n in NAMES)) for t, own in PAIRS])),
@@ -89,6 +94,15 @@ def test_several_labels(read, name, content):
         ("a.iob2", "# sent_id = 1\n" + per_word("{i}\t{w}\t{t}\t-\tann\n")),
         ("a.bio", per_word("{w}\t{t}\n", "")),
         ("a.txt", per_word("{w}|{t} ")),
+        ("a.txt", per_word("en:{w}\t{t}\n")),
+        ("a.txt", per_word("{w}\t{t}\n").replace("\tO", "\t0")),
+        ("a.conllu", per_word("{i}\t{w}" + "\t_" * 7 + "\tner_tag={t}\n")),
+        ("a.csv", table("text,labels", zip(map(" ".join, WORDS), map(" ".join, TAGS), strict=True))),
+        ("a.jsonl", lines({"text": " ".join(words), "labels": tags} for words, tags in zip(WORDS, TAGS, strict=True))),
+        ("a.json", json.dumps(per_sentence(lambda text, spans: (text, spans)))),
+        ("a.jsonl", lines(per_sentence(lambda text, spans: {"text": text, "ents": spans}))),
+        ("a.jsonl", lines(per_sentence(lambda text, spans: {"text": text, "annotator": 1} | ({"label": spans} if spans else {})))),
+        ("a.json1", lines(per_sentence(lambda text, spans: {"text": text, "annotations": [{"start_offset": a, "end_offset": b, "label": c} for a, b, c in spans]}))),
         ("a.txt", per_word("{w}|NN|{t} ")),
         ("a.csv", "Sentence #,Word,POS,Tag\n" + per_word("Sentence: {s},{w},NN,{t}\n", "")),
         ("a.conllu", per_word("{i}\t{w}" + "\t_" * 7 + "\tSpaceAfter=No|name={t}\n")),
@@ -168,6 +182,9 @@ def test_answers_to_yes_or_no_questions(read):
 def test_one_hot_lists_and_spellings(read):
     data = read("a.jsonl", lines({"text": t, "labels": flags} for t, flags in (("a", [1, 0, 0]), ("b", [0, 1, 1]))))
     assert labels_of(data) == [("a", ["0"]), ("b", ["1", "2"])]
+    assert labels_of(read("a.csv", "text,label\na,1 0 0\nb,0 1 1\n")) == labels_of(data)
+    assert read("a.csv", "label,text\n__label__x,a b\n__label__y,c d\n?,e f\n").labels == ["x", "y"]
+    assert len(read("a.csv", "text,label\na,good\nb,very good\nc,bad\nd,very bad\n").labels) == 4
     assert read("a.csv", "text,label\na,1.0\nb,1\nc,2.0\nd,\n").labels == ["1", "2"]
     assert read("a.csv", "text,label\na,Lost  card\nb,lost\u00a0card\nc,C#\nd,'=x\n").labels == [
         "Lost card",
@@ -193,6 +210,10 @@ def test_columns_by_number(read, header, names):
     ("name", "content", "message"),
     [
         ("a.csv", 'text,label\na,"Food, drink"\nb,Travel\nc,Food\n', "--separator , for several, or --separator none"),
+        ("a.csv", "text,label\na,x y\nb,y z\nc,z x\n", "--separator ' '"),
+        ("a.csv", "text,label\na,x+y\nb,x\nc,z+y\nd,z\n", r"--separator \+"),
+        ("a.csv", "text,label\nwe met Ann,O O B-X\nit is so,O O O\nwe left,O O O\n", "row 4: 3 tags for 2 words"),
+        ("a.iob", "we met Ann\tO O B-X\nit is so\tO O O\n", "its lines hold sentences"),
         ("a.csv", "text,label\na,x/y\nb,x\nc,y\n", "--separator /"),
         ("a.csv", "text,label\na,FOOD#PRICE\nb,FOOD#TASTE\nc,WINE#PRICE\n", "--separator '#'"),
         ("a.csv", "text,label\n" + "".join(f"t {i % 50},{i % 3}\n" for i in range(54)), "--repeats labels"),

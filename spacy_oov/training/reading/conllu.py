@@ -13,7 +13,7 @@ from spacy_oov.training.reading.tags import marks_of, tagged
 
 Tokenize = Callable[[str], list[str]]
 _ID = re.compile(r"\d+([-.]\d+)?")
-_ENTITY = re.compile(r"(?:^|\|)(?:(?:name|NE|NER|ner|NamedEntity|Entity)=)?(O|[BIESLU]-[^|=]+)(?=\||$)")
+_ENTITY = re.compile(r"(?:^|\|)(?:(?i:name|ne|ner|\w*entity|bio|iob2?)(?i:_?tag)?=)?(O|[BIESLU]-[^|=]+)(?=\||$)")
 _COLUMNS = {"upos": 3, "4": 3, "xpos": 4, "5": 4, "misc": 9, "10": 9}
 _WIDTH = 10
 

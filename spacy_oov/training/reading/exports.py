@@ -10,8 +10,8 @@ from spacy_oov.training.reading.records import Choices, Labelled, Skipped
 from spacy_oov.training.reading.tables import LABELS, TAGS, TOKENS, flag_labels, is_flag
 from spacy_oov.training.reading.values import annotate, is_blank, set_words
 
-_SPANS = ("spans", "entities")
-_PRODIGY = ("answer", "_input_hash")
+_SPANS = ("spans", "entities", "ents")
+_PRODIGY, _LABEL_STUDIO = ("answer", "_input_hash"), ("annotation_id", "annotator")
 
 
 def read_exports(path: Path, choices: Choices, skipped: Skipped) -> list[Labelled]:
@@ -53,6 +53,8 @@ def _unwrapped(record: JsonRecord, path: Path, choices: Choices) -> list[JsonRec
     value = record.value
     while isinstance(value, dict) and len(value) == 1 and isinstance(inner := next(iter(value.values())), dict):
         value = inner
+    if isinstance(value, dict) and (rows := _rows_of_columns(value, choices)):
+        return _numbered(rows)
     is_record = not isinstance(value, dict) or isinstance(value.get("data"), dict)
     if is_record or _text_key(value, choices) or _first(value, TOKENS):
         return [record]
@@ -60,8 +62,24 @@ def _unwrapped(record: JsonRecord, path: Path, choices: Choices) -> list[JsonRec
     lists = {"common_examples": lists["common_examples"]} if "common_examples" in lists else lists
     if len(lists) > 1:
         raise InputError(f"{path} has several lists of records: {', '.join(lists)}. Save each in a file of its own.")
-    items = next(iter(lists.values()), [record.value])
+    return _numbered(next(iter(lists.values()), [record.value]))
+
+
+def _numbered(items: list[Any]) -> list[JsonRecord]:
     return [JsonRecord(f"item {number}", number, "", item) for number, item in enumerate(items, 1) if item is not None]
+
+
+def _rows_of_columns(table: dict[str, Any], choices: Choices) -> list[dict[str, Any]]:
+    """Of an object that has a list or an index for each column, as pandas writes by default. Empty for any other."""
+    if not all(map(_is_nested, table.values())):
+        return []
+    columns = {key: cells if isinstance(cells, dict) else dict(enumerate(cells)) for key, cells in table.items()}
+    index = next(iter(columns.values()), {}).keys()
+    if any(cells.keys() != index for cells in columns.values()):
+        return []
+    rows = [{key: cells[place] for key, cells in columns.items()} for place in index]
+    text_key = _text_key(rows[0], choices) if rows else None
+    return rows if text_key and any(" " in str(row[text_key]) for row in rows) else []
 
 
 def _is_nested(item: Any) -> bool:
@@ -70,15 +88,24 @@ def _is_nested(item: Any) -> bool:
 
 def _fields(value: Any, where: str) -> dict[str, Any]:
     """A record as one flat object."""
-    if isinstance(value, list) and len(value) == 2 and isinstance(value[0], str) and isinstance(value[1], dict):
-        return {"text": value[0], **value[1]}
+    if isinstance(value, list) and len(value) == 2 and isinstance(value[0], str):
+        text, annotation = value
+        if isinstance(annotation, dict | list):
+            return {"text": text, **(annotation if isinstance(annotation, dict) else {"label": annotation})}
     if not isinstance(value, dict):
         raise InputError(f'{where}: this is no record. Write each as {{"text": "...", "label": "..."}}.')
     if isinstance(value.get("data"), dict):
         return _label_studio(value)
-    if any(key in value for key in _PRODIGY) and "label" not in value and isinstance(value.get("tokens"), list):
-        return {"spans": [], **value}  # Prodigy leaves the key out where nothing was marked
+    is_prodigy = any(key in value for key in _PRODIGY) and isinstance(value.get("tokens"), list)
+    if (is_prodigy or any(map(value.get, _LABEL_STUDIO))) and not _first(value, (*LABELS, *_SPANS)):
+        return {"spans": [], **value}  # they leave the key out where nothing was marked
+    if _are_spans(value.get("annotations")) and not _first(value, (*LABELS, *_SPANS)):
+        return {"spans": value["annotations"], **value}  # doccano's earlier exports
     return value
+
+
+def _are_spans(items: Any) -> bool:
+    return isinstance(items, list) and all(isinstance(item, dict) and "start_offset" in item for item in items)
 
 
 def _label_studio(task: dict[str, Any]) -> dict[str, Any]:
@@ -144,7 +171,7 @@ def _label_keys(fields: dict[str, Any], choices: Choices, text_key: str | None, 
     if len(keys) > 1:
         flags = " or ".join(f"--column label={key}" for key in keys)
         raise InputError(f"{where}: several keys may hold the label. Pass {flags}.")
-    spans = [key for key in fields if key.lower() in _SPANS and isinstance(fields[key], list)]
+    spans = [key for key in fields if key.lower() in _SPANS and _is_nested(fields[key]) and fields[key] != {}]
     return spans if spans and "answer" in fields and "accept" not in fields else [*keys, *spans]
 
 

@@ -15,16 +15,17 @@ from spacy_oov.files.texts import corpus_files, stored_docs
 from spacy_oov.training.reading import labels, listings
 from spacy_oov.training.reading.conllu import is_conllu, read_conllu
 from spacy_oov.training.reading.exports import read_exports
-from spacy_oov.training.reading.records import NO_TEXT, NOT_LABELLED, Choices, Labelled, Mark, Skipped
+from spacy_oov.training.reading.records import NO_TEXT, NOT_LABELLED, SPANS_KEY, Choices, Labelled, Mark, Skipped
 from spacy_oov.training.reading.tables import read_table
-from spacy_oov.training.reading.tags import with_entities
+from spacy_oov.training.reading.tags import with_entities, with_tags
 from spacy_oov.training.reading.tokens import TOKEN_FILES, holds_tokens, read_tokens, token_rows
 
 BY_FOLDER = "folder"  # `--column label=folder` says that a folder's name is the class, whatever it is
-SPANS_KEY = "sc"
 YAML_FILES = (".yml", ".yaml")
 _SPLIT = re.compile(r"(?<![a-z])(train|test|dev|val|eval)(?:ing|el|id|idation|uation|set|a|b)?(?![a-z])", re.IGNORECASE)
 _NOTES = re.compile(r"(readme|licen[sc]e|notice|copying).*|.*\.(ann|conf|md)", re.IGNORECASE)
+_OPENS_JSON = re.compile(r'\s*(\[\s*)*\{\s*"[^"]+"\s*:|\s*\[\s*\[\s*"')
+_FIRST_LINES = 5
 _HEAD = 2_000  # lines or rows that the format is judged by
 
 
@@ -37,6 +38,7 @@ def read_examples(
         return found
     examples = [example for example in found if example.text.strip()]
     skipped[NO_TEXT] += len(found) - len(examples)
+    with_tags(examples, path)
     with_entities(examples)
     labels.split_cells(examples, choices, path)
     labels.read_one_hot(examples)
@@ -70,7 +72,9 @@ def _file(path: Path, nlp: Language, choices: Choices, skipped: Skipped) -> Iter
     if suffix in YAML_FILES:
         return listings.read_rasa(path, skipped)
     head = [] if suffix in WORKBOOKS else [line for _, line in islice(read_lines(path), _HEAD)]
-    if sum(bool(listings.FASTTEXT_LABEL.search(line)) for line in head) > sum(bool(line.strip()) for line in head) / 2:
+    if _OPENS_JSON.match("".join(head[:_FIRST_LINES])):
+        return read_exports(path, choices, skipped)
+    if listings.is_fasttext(head):
         return listings.read_fasttext(path)
     if is_conllu(head):
         return read_conllu(path, choices, lambda text: [token.text for token in nlp.tokenizer(text)])

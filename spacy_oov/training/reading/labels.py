@@ -12,9 +12,11 @@ from spacy_oov.training.reading.records import Choices, Labelled
 from spacy_oov.training.reading.values import Cell
 
 _USUAL_SEPARATORS = (";", "\n", "|", "#", ",")
-_RARE_SEPARATORS = ("/", "+", " ")  # these are mostly part of a label
+_RARE_SEPARATORS = ("/", "+", "&", " ")  # these are mostly part of a label
+_BRACKETED = re.compile(r"\[.*\]|\{.*\}", re.DOTALL)
+_UNDECIDED = re.compile(r"\?+")
 _LISTS_PARTS = 2 / 3  # in a list of labels, at least this share of the parts are in other cells too
-_ESCAPED = re.compile(r"^'(?=[=+\-@])")  # as we write a label for a spreadsheet
+_MARKER = re.compile(r"^'(?=[=+\-@])|^__label__")  # as we write a label for a spreadsheet, and as fastText does
 _WHOLE_NUMBER = re.compile(r"([+-]?\d+)(\.0+)?")
 # The share of the texts that have several rows with different labels.
 _STRAY_CONFLICTS, _ROW_FOR_EACH = 0.03, 0.1
@@ -22,12 +24,17 @@ _STRAY_CONFLICTS, _ROW_FOR_EACH = 0.03, 0.1
 
 def split_cells(examples: Sequence[Labelled], choices: Choices, path: Path) -> None:
     cells = {label for example in examples for label in example.labels or () if isinstance(label, Cell)}
-    separator = _separator(cells, path) if choices.separator is None else choices.separator
+    cells = {cell for cell in cells if not _UNDECIDED.fullmatch(cell)}
+    if all(map(_BRACKETED.fullmatch, cells)):  # lists of one label, without quotes
+        labels = {cell: [cell[1:-1]] for cell in cells}
+    elif (separator := _separator(cells, path) if choices.separator is None else choices.separator) in ("", "none"):
+        labels = {cell: [str(cell)] for cell in cells}
+    else:
+        labels = {cell: _parts(cell, separator) for cell in cells}
     for example in (example for example in examples if example.labels):
         found: list[str] = []
         for label in example.labels or ():
-            is_list = isinstance(label, Cell) and separator not in ("", "none")
-            found += _parts(label, separator) if is_list else [str(label)]
+            found += labels.get(label, []) if isinstance(label, Cell) else [label]
         example.labels = found or None
 
 
@@ -48,9 +55,11 @@ def _separator(cells: Collection[str], path: Path) -> str:
         moves = len({pair for parts in longer for pair in enumerate(parts)}) > len(inside)
         # A semicolon is seldom part of a label, and a bar mostly only in a hierarchy.
         needs_little = (mark in ";\n" and recurring) or (mark == "|" and alone)
-        if mark in _USUAL_SEPARATORS and (needs_little or (recurring >= _LISTS_PARTS and (alone or moves))):
+        # That a part stands alone says nothing of a space: "good" and "very good" are two labels.
+        recur_as_labels = recurring >= _LISTS_PARTS and (moves or (alone and mark != " "))
+        if mark in _USUAL_SEPARATORS and (needs_little or recur_as_labels):
             return mark
-        if mark in _RARE_SEPARATORS and alone != inside:
+        if mark in _RARE_SEPARATORS and alone != inside and not recur_as_labels:
             continue
         example = min(cell for cell in cells if len(_parts(cell, mark)) > 1)
         raise InputError(
@@ -73,7 +82,7 @@ def read_one_hot(examples: Sequence[Labelled]) -> None:
 
 
 def _tidy(label: str) -> str:
-    return _ESCAPED.sub("", " ".join(unicodedata.normalize("NFC", label).replace("\u200b", "").split()))
+    return _MARKER.sub("", " ".join(unicodedata.normalize("NFC", label).replace("\u200b", "").split()))
 
 
 def _key(label: str) -> str:

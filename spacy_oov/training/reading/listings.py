@@ -11,7 +11,7 @@ from spacy_oov.errors import InputError
 from spacy_oov.files.disk import read_lines
 from spacy_oov.training.reading.records import Labelled, Skipped
 
-FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+?),?(?!\S)(?:\s+,(?!\S))?")
+FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__([^\s,]+),?(?!\S)(?:\s+,(?!\S))?")
 _RASA_ENTITY = re.compile(r"\[([^\[\]]+)\](?:\([^()]+\)|\{[^{}]+\}|\[\{.+?\}\])")
 
 
@@ -21,6 +21,13 @@ def read_class_folders(folder: Path, files: list[Path], skipped: Skipped) -> Ite
             skipped["in no class's folder"] += 1
         else:
             yield Labelled("".join(line for _, line in read_lines(file)), name.as_posix(), [name.parts[0]])
+
+
+def is_fasttext(lines: list[str]) -> bool:
+    """A table may write its labels so too, under a header."""
+    filled = [line for line in lines if line.strip()]
+    are_labelled = [bool(FASTTEXT_LABEL.search(line)) for line in filled]
+    return sum(are_labelled) > len(filled) / 2 and (are_labelled[0] or "\t" not in filled[0])
 
 
 def read_fasttext(path: Path) -> Iterator[Labelled]:

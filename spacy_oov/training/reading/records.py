@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
+SPANS_KEY = "sc"  # of spaCy's span categoriser
+
 
 class Mark(NamedTuple):
     """A labelled span, in characters."""

@@ -4,12 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from itertools import accumulate
+from pathlib import Path
 
+from spacy_oov.errors import InputError
 from spacy_oov.training.reading.records import Labelled, Mark
 
 Entities = set[tuple[int, int, str]]  # first token, one past the last, label
 
 IOB_TAG = re.compile(r"[OBI]|[BIESLU][-_]\S.*", re.IGNORECASE)
+OUTSIDE = frozenset("Oo0_-")  # the ways to write that a word is in no entity
+_GAP = re.compile(r"[\s,]+")
 _UNNAMED = "ENTITY"  # the label of a bare "B"
 _LEAST_OUTSIDE = 0.3  # where entities' tags have no prefix, "O" is at least this share of all tags
 
@@ -19,7 +23,17 @@ def tagged(words: list[str], tags: list[str], row: int | str) -> Labelled:
 
 
 def is_iob(tags: Collection[str]) -> bool:
-    return sum(bool(IOB_TAG.fullmatch(tag)) for tag in tags) > len(tags) / 2
+    found = [tag for tag in tags if IOB_TAG.fullmatch(tag) and not _is_several(tag)]
+    prefixed, inside = sum(len(tag) > 1 for tag in found), sum(tag not in OUTSIDE for tag in tags)
+    return len(found) > len(tags) / 2 or prefixed > inside / 2
+
+
+def _is_several(cell: str) -> bool:
+    """
+    >>> _is_several("B-PER I-PER O"), _is_several("B-Job Title")
+    (True, False)
+    """
+    return len(parts := _GAP.split(cell)) > 1 and all(map(IOB_TAG.fullmatch, parts))
 
 
 def marks_entities(tags: Collection[str]) -> bool:
@@ -29,6 +43,27 @@ def marks_entities(tags: Collection[str]) -> bool:
     """
     counts = Counter(tags)
     return is_iob(tags) or counts["O"] >= max(_LEAST_OUTSIDE * len(tags), *counts.values(), 1)
+
+
+def with_tags(examples: Iterable[Labelled], path: Path) -> None:
+    """Turn their labels into tags, if a text has one for each of its words."""
+    examples = [example for example in examples if example.labels and example.marks is None]
+    listed = [[tag for label in example.labels or () for tag in _GAP.split(label.strip())] for example in examples]
+    # A list of labels has none twice, and a one-hot list is as long for every text.
+    repeating = sum(len(set(tags)) < len(tags) for tags in listed)
+    if repeating <= len(examples) / 2 or all(tag[:1].isdigit() for tags in listed for tag in tags):
+        return
+    fitting = [len(tags) == len(example.text.split()) for example, tags in zip(examples, listed, strict=True)]
+    if sum(fitting) <= len(examples) / 2 and not marks_entities([tag for tags in listed for tag in tags]):
+        return
+    for example, tags, fits in zip(examples, listed, fitting, strict=True):
+        words = example.text.split()
+        if not fits:
+            raise InputError(
+                f"{path}, row {example.row}: {len(tags)} tags for {len(words)} words. Give one for each word, with "
+                f"spaces between the words."
+            )
+        example.text, example.words, example.tags, example.labels = " ".join(words), words, tags, None
 
 
 def with_entities(examples: Iterable[Labelled]) -> None:
@@ -50,7 +85,7 @@ def with_prefix(tag: str) -> str:
     >>> [with_prefix(tag) for tag in ("o", "b_Job Title", "B", "PER", "PER-B", "_")]
     ['O', 'B-Job Title', 'B-ENTITY', 'I-PER', 'B-PER', 'O']
     """
-    if tag in ("O", "o", "0", "_", "-"):
+    if tag in OUTSIDE:
         return "O"
     if IOB_TAG.fullmatch(tag):
         return f"{tag[0].upper()}-{tag[2:] or _UNNAMED}"

@@ -10,7 +10,7 @@ from spacy_oov.errors import InputError
 from spacy_oov.files.disk import read_lines, suffix_of
 from spacy_oov.files.sheets import WORKBOOKS, Record, sheets_of
 from spacy_oov.training.reading.records import Choices, Labelled, Skipped
-from spacy_oov.training.reading.tags import IOB_TAG, is_iob, marks_entities, tagged, with_prefix
+from spacy_oov.training.reading.tags import IOB_TAG, OUTSIDE, is_iob, marks_entities, tagged, with_prefix
 from spacy_oov.training.reading.token_columns import (
     SENTENCE_HEADING,
     TAG_HEADING,
@@ -24,6 +24,7 @@ _SAMPLE = 3_000  # rows
 _PREAMBLE = 5  # lines of title and header
 _LONGEST = 200  # words of a sentence whose end nothing marks
 _REMARK = re.compile(r"# ?[\w.-]+ ?=|# .* .* ")
+_LANGUAGE_CODE = re.compile(r"[a-z-]{2,12}:")
 _BRACKETS = {"(": "-LRB-", ")": "-RRB-"}
 
 
@@ -92,18 +93,30 @@ def read_tokens(path: Path, rows: Sequence[Record], choices: Choices, skipped: S
     if not sample:
         raise InputError(f"{path} holds no tagged words. Write a word and its tag on each line, with a tab between.")
     columns = token_columns(sample, header, choices, path)
+    if sum(" " in cells[columns.word] for cells in sample) > len(sample) / 2:
+        raise InputError(
+            f"{path}: its lines hold sentences, and not words. Write a word and its tag on each line, or save it as a "
+            f"table with the headings text and label."
+        )
     tags = [cells[columns.tag] for cells in sample]
     has_prefixes = is_iob(tags) and any(tag[1:2] in ("-", "_") and IOB_TAG.fullmatch(tag) for tag in tags)
     words = list(_words(path, body, width, columns, has_prefixes=has_prefixes))
     if header and columns.sentence is not None and SENTENCE_HEADING.fullmatch(header[columns.sentence]):
         words = [row for row in words if row.cells]  # the ids say where a sentence ends
-    examples = []
+    code, examples = _language_code([cells[columns.word] for cells in sample]), []
     for sentence in _sentences(words, columns):
-        kept = [row.cells for row in sentence if row.cells[columns.word]]
+        pairs = [(row.cells[columns.word].removeprefix(code), row.cells[columns.tag]) for row in sentence]
+        kept = [(word, tag if has_prefixes else _first_tag(tag)) for word, tag in pairs if word]
         skipped["blank words"] += len(sentence) - len(kept)
-        own = [cells[columns.tag] if has_prefixes else _first_tag(cells[columns.tag]) for cells in kept]
-        examples += [tagged([cells[columns.word] for cells in kept], own, sentence[0].line)] if kept else []
+        if kept:
+            examples.append(tagged([word for word, _ in kept], [tag for _, tag in kept], sentence[0].line))
     return examples
+
+
+def _language_code(words: Sequence[str]) -> str:
+    """WikiANN writes one before every word: "en:Paris"."""
+    code = _LANGUAGE_CODE.match(words[0])
+    return code[0] if code and all(word.startswith(code[0]) for word in words) else ""
 
 
 def _is_header(cells: list[str], width: int, choices: Choices) -> bool:
@@ -123,7 +136,7 @@ def _words(
         tag = cells[columns.tag] if len(cells) == width else ""
         if not row.cells:
             yield row
-        elif tag and (not has_prefixes or IOB_TAG.fullmatch(tag)) and not _REMARK.match(row.text):
+        elif tag and (not has_prefixes or IOB_TAG.fullmatch(tag) or tag in OUTSIDE) and not _REMARK.match(row.text):
             has_begun = True
             yield row._replace(cells=cells)
         elif not row.text.startswith("#") and (has_begun or row.line > _PREAMBLE):

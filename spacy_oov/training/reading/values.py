@@ -2,17 +2,19 @@
 
 import ast
 import json
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from spacy_oov.errors import InputError
 from spacy_oov.files.json_records import storable
-from spacy_oov.training.reading.records import Labelled, Mark
+from spacy_oov.training.reading.records import SPANS_KEY, Labelled, Mark
 from spacy_oov.training.reading.tags import tagged
 
 _OFFSETS = (("start", "end"), ("start_offset", "end_offset"), ("startOffset", "endOffset"), ("begin", "end"))
 _SPAN_LABELS = ("label", "labels", "entity", "type", "tag")
 _MISSING = {"", "nan", "NaN", "NULL", "null", "#N/A", "<NA>"}  # as pandas, databases and spreadsheets write it
+_FLAGS = re.compile(r"[01](\.0)?( [01](\.0)?)+")
 _LONGEST_LITERAL = 1_000_000  # characters
 
 
@@ -28,6 +30,8 @@ def from_cell(cell: str) -> Any:
     >>> from_cell("['a', 'b']"), from_cell('{"choices": ["a"]}'), from_cell("[1 0]"), from_cell("[urgent]")
     (['a', 'b'], {'choices': ['a']}, [1, 0], '[urgent]')
     """
+    if _FLAGS.fullmatch(cell):
+        return cell.split()
     if cell[:1] + cell[-1:] not in ("[]", "{}", "()") or len(cell) > _LONGEST_LITERAL:
         return cell
     # numpy prints a list without commas, and Python would join the strings of ['a' 'b'].
@@ -39,7 +43,7 @@ def from_cell(cell: str) -> Any:
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             continue
         return list(value) if isinstance(value, tuple | set) else value if isinstance(value, list | dict) else cell
-    return cell[1:-1] if "," in cell else cell
+    return [label.strip() for label in cell[1:-1].split(",")] if "," in cell else cell
 
 
 def is_blank(value: Any) -> bool:
@@ -87,7 +91,7 @@ def _annotate_by_keys(example: Labelled, value: dict[Any, Any], where: str) -> N
         scores = {storable(str(label)): score for label, score in value.items()}
         example.labels = [label for label, score in scores.items() if score is not None and score > 0.5]
         example.denied = frozenset(label for label, score in scores.items() if score is not None and score <= 0.5)
-    elif known := [key for key in ("choices", "cats", "entities") if key in value]:
+    elif known := [key for key in ("choices", "cats", "entities", SPANS_KEY) if key in value]:
         for key in known:
             annotate(example, value[key], where)
     else:
