@@ -61,22 +61,24 @@ def matrix(cues: Cues, names: Sequence[str], size: int) -> Array:
 def error_cues(typed: str, meant: str, language: Language) -> dict[str, float]:
     """How likely the error is: by finger, by ear, in doubled letters, or at the ending."""
     edits, head, growth = OSA.distance(typed, meant), Prefix.similarity(typed, meant), len(typed) - len(meant)
-    single = _undoubled(typed), _undoubled(meant)
-    heard = _undoubled(language.heard(single[0])), _undoubled(language.heard(single[1]))
+    undoubled, heard, consonants = _simplified(typed, language)
+    meant_undoubled, meant_heard, meant_consonants = _simplified(meant, language)
     # The letters where the two words part.
-    before, own, after, other = (
-        chr(ord(form[at]) % language.alphabet) if 0 <= at < len(form) else "\0"
-        for form, at in ((typed, head - 1), (typed, head), (typed, head + 1), (meant, head))
+    before, own, after = (
+        _letter(typed, head - 1, language),
+        _letter(typed, head, language),
+        _letter(typed, head + 1, language),
     )
+    other = _letter(meant, head, language)
     near, own_vowel, other_vowel = language.next_to.get(own, ""), own in language.vowels, other in language.vowels
     return {
         "edits": edits,
         "one edit": edits == 1,
         "swaps": Levenshtein.distance(typed, meant) - edits,
         "indels": Indel.distance(typed, meant),
-        "edits, undoubled": OSA.distance(*single),
-        "edits by ear": OSA.distance(heard[0], heard[1]),
-        "edits in consonants": OSA.distance(heard[0].replace("a", ""), heard[1].replace("a", "")),
+        "edits, undoubled": OSA.distance(undoubled, meant_undoubled),
+        "edits by ear": OSA.distance(heard, meant_heard),
+        "edits in consonants": OSA.distance(consonants, meant_consonants),
         "growth": growth,
         "change in length": abs(growth),
         "same start": min(head, 4),
@@ -93,9 +95,20 @@ def error_cues(typed: str, meant: str, language: Language) -> dict[str, float]:
     }
 
 
+def _simplified(form: str, language: Language) -> tuple[str, str, str]:
+    """Without doubled letters; that as it is heard, where every vowel is "a"; and its consonants alone."""
+    undoubled = _undoubled(form)
+    heard = _undoubled(language.heard(undoubled))
+    return undoubled, heard, heard.replace("a", "")
+
+
 @lru_cache(maxsize=4_096)  # a typed word is compared with several, and the same words are often meant
 def _undoubled(form: str) -> str:
     return _DOUBLED.sub("", form)
+
+
+def _letter(form: str, at: int, language: Language) -> str:
+    return chr(ord(form[at]) % language.alphabet) if 0 <= at < len(form) else "\0"
 
 
 def split_cues(word: str, length: int, split: Split, known: KnownWords) -> dict[str, float]:

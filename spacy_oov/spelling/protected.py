@@ -21,6 +21,8 @@ class Protected:
         self._patterns = [pattern for pattern in map(_compiled, items) if pattern]
 
     def __contains__(self, word: str) -> bool:
+        if not self.words:
+            return False
         return fold(word) in self.words or any(pattern.fullmatch(word) for pattern in self._patterns)
 
     def spans(self, text: str) -> Iterator[tuple[int, int]]:

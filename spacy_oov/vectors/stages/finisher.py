@@ -15,6 +15,7 @@ from spacy_oov.vectors.stages.guesser import Guesser
 from spacy_oov.vectors.stages.readings import Ingredient, Reading
 
 _OVERRULED = 0.5  # with a greater share for its contexts, a word is no longer read as a typo
+_LONG_PART = 8  # letters
 
 
 class Finisher:
@@ -80,16 +81,17 @@ def is_calibrated(reading: Reading, fit: Fit) -> bool:
 
 
 def confidence_cues(readings: Sequence[Reading]) -> Array:
-    """(readings, cues): how each was read, and then all that the combiner saw."""
-    read, combined = [], []
+    """(readings, cues): how each was read, and then all that the combiner saw. They were guessed together."""
+    guesses, read = readings[0].guesses, list[float]()
+    assert guesses is not None
     for reading in readings:
-        assert reading.guesses is not None
-        text, sizes = reading.text, [len(part.text) for part in reading.parts] or [0]
-        has_rows = bool(reading.parts) and all(part.row >= 0 for part in reading.parts)
-        shape = text[0].isupper(), text.isupper(), len(reading.parts), min(*sizes, 8), has_rows
-        read.append((reading.answer.confidence, reading.typo, reading.split, *shape))
-        combined.append(reading.guesses.described[reading.place])
-    return np.hstack([read, combined], dtype=np.float32)
+        text, parts = reading.text, reading.parts
+        shortest = min(_LONG_PART, *(len(part.text) for part in parts)) if parts else 0
+        have_rows = all(part.row >= 0 for part in parts) if parts else False
+        read += reading.answer.confidence, reading.typo, reading.split
+        read += text[0].isupper(), text.isupper(), len(parts), shortest, have_rows
+    combined = guesses.described.take([reading.place for reading in readings], axis=0)
+    return np.hstack([np.array(read, dtype=np.float32).reshape(len(readings), -1), combined])
 
 
 def _is_unknown_code(reading: Reading) -> bool:
