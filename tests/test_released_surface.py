@@ -12,6 +12,7 @@ import spacy_oov
 from spacy_oov.cli import app
 from spacy_oov.sklearn import TextVectorizer
 from tests.conftest import ROOT
+from tests.toy import toy_texts
 
 SETTINGS = {"sources": None, "min_confidence": 0.0, "restore_pruned": None, "cache_size": 30_000, "seed": 0}
 METHODS = {
@@ -221,3 +222,26 @@ def test_the_names_of_0_3_and_0_4(saved):
     assert index.search(["badger"])[0][0]._asdict() == {"id": 7, "term": "badger", "score": 1.0}
     doc = spacy.load(saved)("the thundder")
     assert [item._.oov_corrected for item in (doc, doc[1:], doc[1])] == ["the thunder", "thunder", "thunder"]
+
+
+COMMANDS_5 = {
+    "predict": "model texts --out --min-score --component --column --json --force",
+    "train": "--review --html --json --separator --repeats",
+    "evaluate": "--review --html --separator --repeats --force",
+    "convert": "--separator --repeats",
+    "similar": "--queries --out --min-score --column --force",
+}
+
+
+def test_the_names_of_0_5(cli, plain_model, write, tmp_path):
+    commands = typer.main.get_command(app).commands
+    for name, flags in COMMANDS_5.items():
+        assert has([flag for p in commands[name].params for flag in (*p.opts, *p.secondary_opts)], flags), name
+
+    data = write("t.csv", "text,label\n" + "".join(f"{text},{topic}\n" for text, topic in toy_texts(80)))
+    model = tmp_path / "model"
+    cli("train", plain_model, data, model, "--no-wordnet", "--review", tmp_path / "review.csv")
+    assert has((tmp_path / "review.csv").read_text("utf-8-sig").split()[0].split(","), "text label predicted score")
+    assert "threshold" in spacy.load(model).pipeline[-1][1].cfg
+    cli("predict", model, write("new.jsonl", '{"text": "violin piano"}'), "--out", tmp_path / "o.jsonl")
+    assert has(json.loads((tmp_path / "o.jsonl").read_text("utf8")), "text predicted score")

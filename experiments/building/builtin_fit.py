@@ -14,9 +14,10 @@ from spacy_oov.vectors.fitting.inputs import FitInputs
 from spacy_oov.vectors.stored import StoredFit
 
 
-def builtin_fit(out: Path = shipped.FILE) -> None:
+def builtin_fit(out: Path = shipped.FILE, larger: str = "en_core_web_lg") -> None:
+    """LARGER is the table that the builtin one was cut from."""
     vectors = builtin_vectors(strings := StringStore())
-    source = read_table(*vectors_of("en_core_web_lg")[:2])
+    source = read_table(*vectors_of(larger)[:2])
     fit, made_from = FitInputs("en", borrows=False, larger=source).learn_with_sources(read_table(vectors, strings))
     fit = replace(fit, revised_rows=None)  # its rows come revised, and are seldom revised again
     write_whole(out, shipped.file_content(StoredFit(digest_of(fit), identify(vectors), fit, made_from=made_from)))

@@ -94,10 +94,10 @@ def _is_right(edit: Edit, text: Tokens, marked: Marked) -> bool:
     return meant is not None and meant.lower().replace("’", "'") == edit.text.lower().replace("’", "'")
 
 
-def english_examples(data: Path, debian: Path, names: dict[str, list[str]]) -> Iterator[Examples]:
+def english_examples(data: Path, debian: Path, names: dict[str, list[str]], model: str) -> Iterator[Examples]:
     """Each group is read with the builtin table, with a large one, or in part without the speller."""
     english = spacy.blank("en")
-    small, large = (spacy_oov.load(model, revise=["typos"]).lookups for model in ("builtin", "en_core_web_lg"))
+    small, large = (spacy_oov.load(name, revise=["typos"]).lookups for name in ("builtin", model))
     unaided = Lookups(small.vocabulary, Protected())
     for group in (*english_groups(data, debian), *name_groups(data, names)):
         for lookups, texts in ((small, group.texts[::2]), (large, group.texts[1::2]), (unaided, group.texts[::10])):
@@ -178,10 +178,12 @@ def save(network: Network, names: list[str], out: Path) -> None:
     )
 
 
-def train_corrector(data: Path, debian: Path, brands: Path, out: Path = CORRECTOR_FILE) -> None:
+def train_corrector(
+    data: Path, debian: Path, brands: Path, out: Path = CORRECTOR_FILE, large: str = "en_core_web_lg"
+) -> None:
     """DEBIAN is the folder that `experiments/datasets/manuals.py` describes, and BRANDS the file of `names.py`."""
     names = names_for_networks(data, brands)
-    gathered = _joined([*english_examples(data, debian, names), *other_examples(data, debian, names)])
+    gathered = _joined([*english_examples(data, debian, names, large), *other_examples(data, debian, names)])
     report(network := averaged([train(gathered, seed) for seed in range(_NETWORKS)]), gathered)
     save(network, gathered.names, out)
 

@@ -1,0 +1,63 @@
+"""What 0.5 stored: a fit with a corpus, a recogniser from `train`, a classifier, documents, a term index, and an
+assisted pipeline without a table."""
+
+import gzip
+import json
+import warnings
+
+import numpy as np
+import pytest
+import spacy
+from spacy.tokens import DocBin
+
+import spacy_oov
+from tests.conftest import ROOT
+from tests.formats.pinned import CASES, load, predictions, word_answers
+
+
+@pytest.fixture(scope="module", params=["format-5"])
+def folder(request):
+    return ROOT / "tests" / "fixtures" / request.param
+
+
+@pytest.fixture(scope="module")
+def expected(folder):
+    return json.loads((folder / "expected.json").read_text("utf8")) | dict(np.load(folder / "expected.npz"))
+
+
+@pytest.mark.parametrize("case", range(len(CASES)), ids=map(str, CASES))
+def test_a_saved_pipeline_and_its_copy(case, folder, expected, tmp_path):
+    load(folder, CASES[case]).to_disk(tmp_path / "again")
+    for nlp in (load(folder, CASES[case]), spacy.load(tmp_path / "again")):
+        sources, numbers = word_answers(nlp, expected["words"])
+        assert sources == expected["sources"][case]
+        assert np.allclose(numbers, expected["word_numbers"][case], atol=1e-4)
+
+
+def test_the_classifier_and_the_recogniser_predict_as_they_did(folder, expected, tmp_path):
+    load(folder, {}).to_disk(tmp_path / "again")
+    for nlp in (load(folder, {}), spacy.load(tmp_path / "again")):
+        with warnings.catch_warnings(action="error", category=UserWarning):
+            by_text, entities = predictions(nlp, expected["right_texts"])
+        assert np.allclose(by_text, expected["by_text"], atol=1e-4)
+        assert entities == expected["entities"] and any(entities)
+
+
+def test_stored_docs_keep_their_edits_and_vectors(folder, expected):
+    stored = list(DocBin(store_user_data=True).from_disk(folder / "docs.spacy").get_docs(load(folder, {}).vocab))
+    assert [doc._.oov_corrected for doc in stored] == expected["corrected"]
+    assert np.allclose([item._.oov_vector for doc in stored for item in (doc, *doc)], expected["stored"], atol=1e-4)
+
+
+def test_a_term_index_is_not_rebuilt(folder, expected, write):
+    path = write("terms.index", gzip.decompress((folder / "terms.index.gz").read_bytes()))
+    with warnings.catch_warnings(action="error", category=UserWarning):
+        found = spacy_oov.load(folder / "pipeline").index(path).search(expected["queries"], n=1)
+    assert [hits[0].id for hits in found] == expected["ids"]
+    assert [hits[0].score for hits in found] == pytest.approx(expected["scores"], abs=1e-4)
+
+
+def test_assist_without_a_table_keeps_its_words_and_settings(folder):
+    nlp = spacy.load(folder / "german")
+    assert len(nlp.get_pipe("oov_assist").vocabulary.known.forms) == 3_000
+    assert nlp("Ich moechte das fuer naechste Woche")._.oov_corrected == "Ich möchte das fuer nächste Woche"
