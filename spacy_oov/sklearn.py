@@ -16,15 +16,16 @@ from spacy_oov.embedder import OPTIONS, SETTINGS, check_names
 from spacy_oov.errors import InputError, TableError
 from spacy_oov.formats import vectorizers
 from spacy_oov.formats.vectorizers import Boilerplate
+from spacy_oov.pipeline.analysis.tokens import tokens_of
 from spacy_oov.pipeline.batches import MOST_DOCS
-from spacy_oov.pipeline.context.annotation import read_texts
+from spacy_oov.pipeline.context.annotation import analyse
 from spacy_oov.pipeline.context.component import OOVContext
-from spacy_oov.pipeline.context.edits import tokens_of
-from spacy_oov.pipeline.context.means import ReadText, text_means
+from spacy_oov.pipeline.context.means import text_means
 from spacy_oov.pipeline.loading import add_context, expand, load_pipeline
 from spacy_oov.pipeline.tokenizing import make_doc
 from spacy_oov.sources.table import builtin
 from spacy_oov.spelling.protected import protect_items
+from spacy_oov.text.analysis import Analysis
 from spacy_oov.text.idle_words import WEIGHT, idle_words
 from spacy_oov.util.arrays import Array, unit
 from spacy_oov.util.extras import require
@@ -139,10 +140,10 @@ class _Pipeline:
             if idle is not None:
                 scales = np.where(np.isin(np.concatenate([doc.to_array("LOWER") for doc in docs]), idle), WEIGHT, 1)
             if self._context:
-                read = read_texts(docs, weighted=self._context.weighted)
-                return text_means(read, self._embedder, weighted=self._context.weighted, scales=scales)
+                read, known = analyse(docs, weighted=self._context.weighted)
+                return text_means(read, self._embedder, known, weighted=self._context.weighted, scales=scales)
             keys = (doc.to_array(self._embedder.vectors.attr).tolist() for doc in docs)
-            return text_means([ReadText(own, {}, ()) for own in keys], self._embedder, weighted=False, scales=scales)
+            return text_means([Analysis(own) for own in keys], self._embedder, weighted=False, scales=scales)
 
     def idle_words(self, texts: list[str], classes: Array) -> Array:
         keys: list[Any] = []

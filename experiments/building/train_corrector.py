@@ -22,12 +22,14 @@ from experiments.building.english_words import jargon
 from experiments.command import run
 from experiments.datasets.names import names_for_networks
 from experiments.datasets.planted_typos import Marked
+from spacy_oov.embedder import Embedder
 from spacy_oov.files.disk import write_whole
-from spacy_oov.pipeline.context.edits import tokens_of
+from spacy_oov.pipeline.analysis.tokens import tokens_of
 from spacy_oov.spelling.correction.edits import Edit, Kind, Tokens
 from spacy_oov.spelling.correction.lookups import Lookups
 from spacy_oov.spelling.correction.scorer import CORRECTOR_FILE, LEAST_CHANCE, cue_matrix, edit_of
 from spacy_oov.spelling.correction.sites import find_sites
+from spacy_oov.spelling.correction.words import Glance
 from spacy_oov.spelling.protected import Protected
 from spacy_oov.util.arrays import Array, Network, Ragged
 from spacy_oov.vectors.fitting.network import exported, new_network
@@ -53,7 +55,7 @@ class Examples(NamedTuple):
     groups: Array
 
 
-def examples(group: Group, nlp: Language, lookups: Lookups) -> Iterator[Examples]:
+def examples(group: Group, nlp: Language, lookups: Lookups, embedder: Embedder | None = None) -> Iterator[Examples]:
     if group.unheard is not None:
         dictionary = lookups.vocabulary.dictionary
         dictionary = replace(dictionary, jargon=jargon(group.unheard, dictionary.words))
@@ -62,7 +64,10 @@ def examples(group: Group, nlp: Language, lookups: Lookups) -> Iterator[Examples
     for start in range(0, len(group.texts), 1_000):
         marked = [item for item in group.texts[start : start + 1_000] if item.text]
         texts = [_spaced(item.text) if group.is_tokenized else tokens_of(nlp.make_doc(item.text)) for item in marked]
-        if not (sites := find_sites(texts, lookups)):
+        texts = [text.composed() for text in texts]
+        words = embedder.described(texts, lookups) if embedder else Glance(texts, lookups).words()
+        sites = find_sites(texts, words, lookups)
+        if not sites:
             continue
         is_right = [
             _is_right(
@@ -97,11 +102,12 @@ def _is_right(edit: Edit, text: Tokens, marked: Marked) -> bool:
 def english_examples(data: Path, debian: Path, names: dict[str, list[str]], model: str) -> Iterator[Examples]:
     """Each group is read with the builtin table, with a large one, or in part without the speller."""
     english = spacy.blank("en")
-    small, large = (spacy_oov.load(name, revise=["typos"]).lookups for name in ("builtin", model))
-    unaided = Lookups(small.vocabulary, Protected())
+    small, large = (spacy_oov.load(name, revise=["typos"]) for name in ("builtin", model))
+    unaided = Lookups(small.lookups.vocabulary, Protected())
     for group in (*english_groups(data, debian), *name_groups(data, names)):
-        for lookups, texts in ((small, group.texts[::2]), (large, group.texts[1::2]), (unaided, group.texts[::10])):
-            yield from examples(group._replace(texts=texts), english, lookups)
+        yield from examples(group._replace(texts=group.texts[::2]), english, small.lookups, small)
+        yield from examples(group._replace(texts=group.texts[1::2]), english, large.lookups, large)
+        yield from examples(group._replace(texts=group.texts[::10]), english, unaided)
         print(f"{group.name}: {len(group.texts):,} texts", flush=True)
 
 

@@ -1,21 +1,17 @@
-"""Train the speller's two networks, measure how often a correction is right, and write both to speller.json."""
+"""Train the speller's two networks, and write them to speller.json."""
 
 import json
-import random
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.isotonic import IsotonicRegression
 from sklearn.linear_model import LogisticRegression
 from thinc.api import Adam, Model
 
-from experiments.assets import asset
-from experiments.building.speller_data import ABSTRACTS, NO_GATES, SPLIT, Group, Setup, groups, like_real, real_typos
+from experiments.building.speller_data import NO_GATES, SPLIT, Group, Setup, groups, real_typos
 from experiments.command import run
-from experiments.datasets.tagging_data import read_tagged
 from spacy_oov.files.disk import write_whole
 from spacy_oov.spelling.building.vocabulary import SPELLER_FILE
 from spacy_oov.spelling.candidates import SHORTLIST
@@ -138,26 +134,8 @@ def best_corrections(setup: Setup, networks: dict[str, Any], words: list[str], *
     return best
 
 
-def confidence_curve(setup: Setup, networks: dict[str, Any], data: Path) -> list[list[float]]:
-    """Chance -> share of right corrections, in edited text that training has not seen, with typos planted in it.
-
-    The typos are real ones of unseen words, and as many wilder ones. A treebank would not do: it marks too few.
-    """
-    rng, (_, real) = random.Random(0), real_typos(data)
-    text = [word for sentence in read_tagged(asset(data, ABSTRACTS))[1::2] for word, _ in sentence if word.isalpha()]
-    planted = [*real, *like_real([wrong for wrong, _ in real], real, rng)]
-    meant = dict(real)
-    truth = {wrong: meant.get(right or "", right) for wrong, right in planted} | dict.fromkeys(text)
-    found = zip(truth.values(), best_corrections(setup, networks, list(truth)), strict=True)
-    chances, right = zip(*((p, best == (word or "").lower()) for word, (best, p) in found if p > 0.2), strict=True)
-    knots = [0.2, 0.5, 0.7, 0.9, 0.97, 0.99, 0.997, 1.0]
-    bins = np.abs(np.subtract.outer(chances, knots)).argmin(axis=1)
-    shares = IsotonicRegression(out_of_bounds="clip").fit(np.take(knots, bins), right).predict(knots)
-    return [[0.0, *knots], [0.0, *shares.round(3).tolist()]]
-
-
 def train_speller(data: Path, brands: Path, out: Path = SPELLER_FILE, model: str = "en_core_web_lg") -> None:
-    """Train, calibrate and write OUT. BRANDS is the file that `experiments/datasets/names.py` describes."""
+    """Train, and write OUT. BRANDS is the file that `experiments/datasets/names.py` describes."""
     seen, real = real_typos(data)
     setup = Setup(model, seen)
     names = cue_names(setup, chosen := groups(setup, data, brands, seen))
@@ -169,8 +147,7 @@ def train_speller(data: Path, brands: Path, out: Path = SPELLER_FILE, model: str
         found = best_corrections(setup, networks, [wrong for wrong, _ in real], **gates)
         share = np.mean([meant == right and p > 0.5 for (meant, p), (_, right) in zip(found, real, strict=True)])
         print(f"{share:.1%} of the unseen typos are corrected {name} the gates")
-    stored = networks | {"confidence": confidence_curve(setup, networks, data)}
-    write_whole(out, json.dumps(stored, separators=(",", ":")) + "\n")
+    write_whole(out, json.dumps(networks, separators=(",", ":")) + "\n")
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ def _proposed(nlp: Language, sentences: Sequence[Checked]) -> list[tuple[str, st
     """Each token, its right form, our correction or "", and the confidence. Without those that spaCy would cut."""
     docs = nlp.pipe(Doc(nlp.vocab, words=[word for word, _ in sentence]) for sentence in sentences)
     return [
-        (word.lower(), right.lower(), (token._.oov_correction or "").lower(), token._.oov_confidence)
+        (word.lower(), right.lower(), (token._.oov_correction or "").lower(), token._.oov_correction_chance)
         for sentence, doc in zip(sentences, docs, strict=True)
         for (word, right), token in zip(sentence, doc, strict=True)
         if right != "?" and len(nlp.tokenizer(word)) == 1

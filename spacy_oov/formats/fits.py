@@ -5,18 +5,20 @@ from pathlib import PureWindowsPath
 import numpy as np
 
 from spacy_oov.files.storage import Node, node
+from spacy_oov.formats.early_fits import ChanceConfidence, EarlyFit
 from spacy_oov.formats.evidence import corpus  # noqa: F401  (a stored fit can name only classes that are imported)
 from spacy_oov.formats.evidence.documents import PlainMean
 from spacy_oov.formats.evidence.emoji import EmojiV1
 from spacy_oov.formats.evidence.parts import PartsV1
 from spacy_oov.formats.evidence.spelling import SpellingV1
 from spacy_oov.formats.packs import role_in_format_1
-from spacy_oov.formats.spellers import RowGatedSpeller, SilentSpeller
+from spacy_oov.formats.spellers import EarlySpeller, SilentSpeller
 from spacy_oov.formats.table_index import TableIndexV1
 from spacy_oov.spelling.chat import Chat
 from spacy_oov.spelling.dictionary import Dictionary, key_set
 from spacy_oov.spelling.language import Language
 from spacy_oov.spelling.word_pairs import WordPairs
+from spacy_oov.vectors.confidence import Confidence
 from spacy_oov.vectors.evidence.form.token_class import TokenClass
 from spacy_oov.vectors.stored import FORMAT
 
@@ -190,7 +192,7 @@ def from_format_4(stored: Node) -> None:
 def _speller_from_format_4(speller: Node) -> None:
     fields = speller["fields"]
     if fields.get("row_gate") is not None:
-        speller["type"] = RowGatedSpeller.__name__
+        speller["type"] = "RowGatedSpeller"
     else:
         fields.pop("row_gate", None)
         fields.pop("inflected_gate", None)
@@ -207,3 +209,37 @@ def _speller_from_format_4(speller: Node) -> None:
 
 def _renamed_cues(names: list[str]) -> list[str]:
     return [name.replace(": speaks", ": present") for name in names]
+
+
+@FORMAT.migration_from(5)
+def from_format_5(stored: Node) -> None:
+    whole = stored["fields"]["fit"]
+    fit = whole["fields"]
+    tuning = fit["tuning"]["fields"]
+    tuning |= {"name_typo_odds": 1.0, "named_likeness": -1.0}
+    _confidence_from_format_5(fit, tuning.pop("least_correction", None))
+    _speller_from_format_5(fit["speller"], tuning.pop("joined_first"))
+    switches = {"revisable": fit.pop("revisable", True), "idle_sources": fit.pop("idle_sources")}
+    if switches["idle_sources"]:
+        whole["type"] = EarlyFit.__name__
+        fit |= switches
+
+
+def _confidence_from_format_5(fit: Node, least_correction: float | None) -> None:
+    network = fit.pop("guess_confidence", None)
+    curve = fit.pop("correction_confidence")
+    if curve is None:
+        fit["confidence"] = node(Confidence.__name__, network=network)
+    else:
+        name = ChanceConfidence.__name__
+        fit["confidence"] = node(name, network=network, curve=curve, least_correction=least_correction)
+
+
+def _speller_from_format_5(speller: Node | SilentSpeller, joined_first: bool) -> None:
+    if not isinstance(speller, dict):  # an earlier step has just made it
+        return
+    fields = speller["fields"]
+    bonus = fields.pop("unrelated_bonus")
+    if speller["type"] != SilentSpeller.__name__ and (bonus or joined_first or "row_gate" in fields):
+        speller["type"] = EarlySpeller.__name__
+        fields |= {"joined_first": joined_first, "unrelated_bonus": bonus}

@@ -6,6 +6,8 @@ from itertools import accumulate
 from typing import Any
 
 from spacy_oov.spelling.correction.edits import Edit, Kind, Tokens
+from spacy_oov.text.analysis import Analysis
+from spacy_oov.util.arrays import Array
 from spacy_oov.util.text import cased_like
 from spacy_oov.vectors.answers import Answer
 
@@ -61,3 +63,15 @@ def _stored_edits(chosen: Mapping[int, Any], words: Sequence[str], starts: Seque
             yield Edit(
                 i, end, words[i] if is_tag else cased_like(meant, words[i]), Kind.WORD, entry["confidence"], read_as
             )
+
+
+class AnalysisV1(Analysis):
+    """In format 1 one vector could stand for several tokens in a mean, while each token kept its word's."""
+
+    def vector_in_mean(self, entry: Any) -> Array | None:
+        vector: Array | None = entry.get("vector_in_mean", entry.get("vector"))
+        return vector
+
+
+def class_for(entries: Mapping[int, Any]) -> type[Analysis]:
+    return AnalysisV1 if any("vector_in_mean" in entry for entry in entries.values()) else Analysis

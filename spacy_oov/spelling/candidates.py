@@ -22,6 +22,9 @@ _LONG_SKELETON = 5  # consonants; from here on, a skeleton less one still picks 
 _STEM = 5  # letters; a word with a wrong ending is found by these
 
 
+Pairs = tuple[Array, Array]  # forms' positions, sorted, and known words' places
+
+
 @dataclass(frozen=True)
 class Candidates:
     """A word and its misspelling share a key: their stem, or their letters or consonants, whole or less one."""
@@ -41,8 +44,11 @@ class Candidates:
 
     def find(
         self, forms: list[str], known: KnownWords, language: Language, floors: Array, least_score: float | None = None
-    ) -> tuple[Array, Array]:
-        """Pairs of a form and a known word's place, sorted by form. `floors` is each form's least log probability."""
+    ) -> tuple[Pairs, Pairs]:
+        """The shortlist, and the one that it would be without `least_score`.
+
+        `floors` is each form's least log probability.
+        """
         written = Letters.of(forms)
         owners, keys, letters, sounds = _keys(written, language, rich=len(forms))
         asked, places = self.index.find_all(keys)
@@ -61,17 +67,23 @@ class Candidates:
             (log_probs > floors.take(words)) & (np.maximum(growth, unshared) + growth <= 2 * allowed)
         ).nonzero()
         if not len(likely):
-            return likely, likely
+            return (likely, likely), (likely, likely)
         words, places, log_probs, doubling, alike, allowed = (
             column.take(likely) for column in (words, places, log_probs, doubling, alike, allowed)
         )
         typed = np.array(forms, dtype=object).take(words).tolist()
         edits = cpdist(typed, known.forms.take(places).tolist(), scorer=OSA.distance, score_cutoff=4, dtype=np.int32)
         scores = 0.55 * log_probs - 2.0 * edits + 1.5 * doubling + 0.8 * alike
-        (near,) = ((edits <= allowed) & (least_score is None or alike | (scores > least_score))).nonzero()
-        order, ranks = ranked(words.take(near), scores.take(near))
-        kept = near.take(order[ranks < SHORTLIST])
-        return words.take(kept), places.take(kept)
+
+        def best(is_eligible: Array) -> Pairs:
+            (near,) = is_eligible.nonzero()
+            order, ranks = ranked(words.take(near), scores.take(near))
+            kept = near.take(order[ranks < SHORTLIST])
+            return words.take(kept), places.take(kept)
+
+        is_near = edits <= allowed
+        wide = best(is_near)
+        return wide if least_score is None else best(is_near & (alike | (scores > least_score))), wide
 
 
 def _keys(written: Letters, language: Language, rich: int) -> tuple[Array, Array, Array, Array]:

@@ -1,8 +1,9 @@
 """The one search for the known words that a string may misspell, with the cues to each error."""
 
-from collections.abc import Collection
+from collections.abc import Iterable
 from itertools import groupby
 from operator import itemgetter
+from typing import NamedTuple
 
 from spacy_oov.spelling.cues import error_cues
 from spacy_oov.spelling.derivation import derivation, may_correct
@@ -21,29 +22,35 @@ def unstretched(form: str) -> str:
     return STRETCH.sub(r"\1\1", form)
 
 
-def respellings(
-    forms: list[str],
-    vocabulary: Vocabulary,
-    floors: Array,
-    *,
-    least_score: float | None = None,
-    suggested: Collection[Pair] = (),
-) -> dict[Pair, dict[str, float]]:
-    """Sorted by form. `floors` has, per form, the least log probability of a word that it may be meant as.
+class Searched(NamedTuple):
+    """What the speller found for a word, whether or not it took any of it up. None stands for no search."""
 
-    `suggested` pairs are added to those that the search finds. None may change a word's stem or reverse its meaning.
+    shortlist: list[int] | None  # places among the known words
+    cut: list[str] | None  # the likeliest known words in it
+
+
+def search(
+    forms: list[str], vocabulary: Vocabulary, floors: Array, least_score: float | None = None
+) -> tuple[list[Pair], list[Pair]]:
+    """The shortlist, and the one that it would be without `least_score`. Both are sorted by form.
+
+    `floors` has, per form, the least log probability of a word that it may be meant as.
     """
     if not forms:
-        return {}
-    known, language = vocabulary.known, vocabulary.language
+        return [], []
     squeezed = list(map(unstretched, forms))
-    asked, places = vocabulary.candidates.find(squeezed, known, language, floors, least_score)
-    pairs = list(zip(asked.tolist(), places.tolist(), strict=True))
-    if suggested:
-        pairs = sorted({*pairs, *suggested})
+    found = vocabulary.candidates.find(squeezed, vocabulary.known, vocabulary.language, floors, least_score)
+    narrow, wide = (list(zip(asked.tolist(), places.tolist(), strict=True)) for asked, places in found)
+    return narrow, wide
+
+
+def respellings(forms: list[str], pairs: Iterable[Pair], vocabulary: Vocabulary) -> dict[Pair, dict[str, float]]:
+    """The cues of those `pairs` that neither change a word's stem nor reverse its meaning. They are sorted by form."""
+    known = vocabulary.known
+    language = vocabulary.language
     found = {}
     for at, group in groupby(pairs, key=itemgetter(0)):
-        typed = squeezed[at]
+        typed = unstretched(forms[at])
         parts = derivation(typed, known.places, language)
         shared = {
             "stretched": len(forms[at]) > len(typed),

@@ -17,7 +17,7 @@ from spacy_oov.spelling.candidates import SIZES
 from spacy_oov.spelling.cues import Cues, Gate, Probe, WordCues, columns, matrix, split_cues
 from spacy_oov.spelling.derivation import derivation
 from spacy_oov.spelling.dictionary import among
-from spacy_oov.spelling.respellings import Pair, respellings, unstretched
+from spacy_oov.spelling.respellings import Pair, Searched, respellings, search, unstretched
 from spacy_oov.spelling.scans import restored
 from spacy_oov.spelling.vocabulary import Vocabulary
 from spacy_oov.util.arrays import Array, Network, dots, unit
@@ -49,11 +49,13 @@ class Proposals(NamedTuple):
     typo_cues: Cues
     splittable: Array  # words
     split_cues: Cues
+    searched: dict[int, Searched]  # by word
 
 
 class Chances(NamedTuple):
     corrections: dict[int, list[tuple[int, float]]]  # word -> places among the known words, each with its chance
     splits: dict[int, float]  # word -> the chance that it is several
+    searched: dict[int, Searched]  # by word
 
     def of_typo(self, size: int) -> Array:
         """Per word of the batch."""
@@ -75,8 +77,6 @@ class Speller(Vocabulary):
     # Added to a split's log odds if no donor has the word: its parts are then the best guess even when in doubt.
     # It is divided by the number of cuts, since any long term can be cut into many fragments.
     split_bonus: float = 4.4
-    # Added again if the word has no relatives in the table either, but against the word as written only.
-    unrelated_bonus: float = 3.0
     derived_caution: float = 0.0  # takes the place of that bonus for a word with an affix, whose stems tell more
     foreign_caution: float = 4.0  # "siehe" is seldom meant as "siege"
     # Added for an edit inside the word. Where words inflect much, the caution is needed for their ends alone.
@@ -98,11 +98,11 @@ class Speller(Vocabulary):
         options = self.options(batch, hints, entries)
         odds, split_odds = self._typo_odds(batch, options, entries is not None), self._split_odds(batch, options)
         split_odds = {w: value for w, value in split_odds.items() if w not in odds or is_wordlike(batch.forms[w])}
-        chances = Chances({}, {})
+        chances = Chances({}, {}, options.searched)
         for word, found in odds.items():
-            total = 1 + split_odds.get(word, (0, 0))[0] + sum(found.values())
+            total = 1 + split_odds.get(word, 0) + sum(found.values())
             chances.corrections[word] = [(place, value / total) for place, value in found.items()]
-        for word, (_, value) in split_odds.items():
+        for word, value in self._against_written(split_odds, options).items():
             no_typo = 1 - sum(chance for _, chance in chances.corrections.get(word, ()))
             chances.splits[word] = no_typo * value / (1 + value)
         return chances
@@ -115,20 +115,20 @@ class Speller(Vocabulary):
         """Does one of the user's dictionaries say that it is a misspelling?"""
         return bool(len(self.listed.checks)) and self.listed.find(hashes([plain(word)])).item() >= 0
 
-    def is_joined(self, batch: WordBatch, i: int) -> bool:
+    def is_joined(self, batch: WordBatch, i: int, *, may_be_typo: bool) -> bool:
         """Is it a tag, a handle, or words with gaps between them?"""
         word = batch.words[i]
-        if word.isalnum() or not _JOINED.search(word) or batch.in_lexicon[i]:
+        if may_be_typo or word.isalnum() or not _JOINED.search(word) or batch.in_lexicon[i]:
             return False
         return bool(batch.split(i).parts) and (" " in word or not token_class(batch.forms[i]))
 
     def options(self, batch: WordBatch, hints: Hints, entries: Array | None = None) -> Proposals:
         if not (unknown := self._in_doubt(batch, hints, entries)):
-            return Proposals(_NONE, _NONE, {}, _NONE, {})
+            return Proposals(_NONE, _NONE, {}, _NONE, {}, {})
         about = None
         if self.gate is not None and entries is None:
             if not (unknown := [i for i in unknown if not _is_code(batch.forms[i])]):
-                return Proposals(_NONE, _NONE, {}, _NONE, {})
+                return Proposals(_NONE, _NONE, {}, _NONE, {}, {})
             about = WordCues(batch, hints, self.probe, by_form=True)
             unknown = list(compress(unknown, self.gate.passes(about.of(np.array(unknown)), len(unknown))))
         forms = {i: form for i in unknown if is_wordlike(form := batch.forms[i])}
@@ -138,7 +138,7 @@ class Speller(Vocabulary):
         abbreviations = {i for i in forms if self.least_candidate is not None and _is_abbreviation(batch.words[i])}
         for i in abbreviations:
             floors[i] = max(floors[i], _LEAST_FOR_ABBREVIATIONS)
-        pairs = self._corrections(batch, forms, floors)
+        pairs, shortlists = self._corrections(batch, forms, floors)
         owners, places = np.array(list(pairs), dtype=np.int64).reshape(-1, 2).T
         searched = [
             i
@@ -146,7 +146,9 @@ class Speller(Vocabulary):
             if not batch.in_lexicon[i] and (i in forms or not token_class(batch.forms[i])) and i not in abbreviations
         ]
         several = [i for i, split in zip(searched, batch.splits(searched), strict=True) if len(split.parts) > 1]
-        options = Proposals(owners, places, {}, np.array(several, dtype=np.int64), {})
+        options = Proposals(owners, places, {}, np.array(several, dtype=np.int64), {}, {})
+        cuts = {i: batch.split(i).parts for i in searched if batch.words[i].isalpha() and batch.split(i).is_whole_cut}
+        options.searched.update((i, Searched(shortlists.get(i), cuts.get(i))) for i in {*shortlists, *cuts})
         if not pairs and not several:
             return options
         about = about or WordCues(batch, hints, self.probe, by_form=entries is None)
@@ -169,22 +171,31 @@ class Speller(Vocabulary):
                 known[owners] |= self.probe(vectors) < self.donor_gate
         return [i for i in (~known).nonzero()[0].tolist() if batch.forms[i] not in self.known.own_forms]
 
-    def _corrections(self, batch: WordBatch, wordlike: Collection[int], floors: Array) -> dict[Pair, dict[str, float]]:
+    def _corrections(
+        self, batch: WordBatch, wordlike: Collection[int], floors: Array
+    ) -> tuple[dict[Pair, dict[str, float]], dict[int, list[int]]]:
         """Pairs of a word and the place of a known word that it may be meant as, in order, with the error's cues.
 
-        `floors` has, per word of the batch, the least log probability of a correction.
+        `floors` has, per word of the batch, the least log probability of a correction. Each word without such a
+        floor also gets its wide shortlist.
         """
         chosen = [i for i in wordlike if len(unstretched(batch.forms[i])) in SIZES]
         if not chosen:
-            return {}
+            return {}, {}
         floors, scanned = floors.take(chosen), set[Pair]()
         if self.misread is not None:
             asked, places = self.misread.find_all(batch.keys.take(chosen))
             is_common = self.known.log_probs[places] > floors[asked]
             scanned.update(zip(asked[is_common].tolist(), places[is_common].tolist(), strict=True))
         forms = [batch.forms[i] for i in chosen]
-        found = respellings(forms, self, floors, least_score=self.least_candidate, suggested=scanned)
-        return {(chosen[at], place): cues | {"misread": (at, place) in scanned} for (at, place), cues in found.items()}
+        pairs, wide = search(forms, self, floors, self.least_candidate)
+        found = respellings(forms, sorted({*pairs, *scanned}) if scanned else pairs, self)
+        shortlists: dict[int, list[int]] = {chosen[at]: [] for at in np.isneginf(floors).nonzero()[0].tolist()}
+        for at, place in wide:
+            if chosen[at] in shortlists:
+                shortlists[chosen[at]].append(place)
+        cued = {(chosen[at], place): cues | {"misread": (at, place) in scanned} for (at, place), cues in found.items()}
+        return cued, shortlists
 
     def _typo_cues(
         self, batch: WordBatch, about: WordCues, owners: Array, places: Array, entries: Array | None
@@ -268,12 +279,12 @@ class Speller(Vocabulary):
                 odds[word] = dict(zip(places, (_LIKELY_ODDS * shares / shares.sum()).tolist(), strict=True))
         return odds
 
-    def _split_odds(self, batch: WordBatch, options: Proposals) -> dict[int, tuple[float, float]]:
-        """Per word: the odds that it is several words against a typo, and against the word as it is written."""
+    def _split_odds(self, batch: WordBatch, options: Proposals) -> dict[int, float]:
+        """Per word: the odds that it is several words."""
         words, cues = options.splittable, options.split_cues
         if not len(words):
             return {}
-        donated, related = matrix(cues, ["donor: present", "lemma: present"], len(words)).T
+        (donated,) = matrix(cues, ["donor: present"], len(words)).T
         cuts = np.array([len(batch.split(i).parts) - 1 for i in words.tolist()])
         derived = np.array([self._is_derived(batch, i) for i in words.tolist()]) * bool(self.derived_caution)
         logs = self.split_network(matrix(cues, self.split_cues, len(words)))[:, 0]
@@ -284,9 +295,11 @@ class Speller(Vocabulary):
             - self.split_caution
             - self._foreign(batch, words)
         )
-        odds = np.exp(np.minimum(logs, _SURE))
-        raised = odds * np.exp(self.unrelated_bonus * (donated + related == 0))
-        return dict(zip(words.tolist(), zip(odds.tolist(), raised.tolist(), strict=True), strict=True))
+        return dict(zip(words.tolist(), np.exp(np.minimum(logs, _SURE)).tolist(), strict=True))
+
+    def _against_written(self, split_odds: dict[int, float], options: Proposals) -> dict[int, float]:
+        """A split's odds against the word as it is written, from those against a typo."""
+        return split_odds
 
     def _is_derived(self, batch: WordBatch, i: int) -> bool:
         (prefixes, endings), form = self.language.affixes, batch.forms[i]

@@ -4,7 +4,8 @@ import math
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
-from spacy_oov.vectors.fit import Fit
+from spacy_oov.sources.table.index import TableIndex
+from spacy_oov.spelling.language import Language
 
 _MOST_TOKENS = 5  # the tokenizer may cut a short form such as "IL-2" in three
 _COMMON_LOG_RANK = math.log(1_000)  # a frequency rank
@@ -12,7 +13,12 @@ _OPENERS = '.!?:"“\n'
 
 
 def mentions(
-    text: str, words: Sequence[str], starts: Sequence[int], defined: Sequence[tuple[str, int, int]], fit: Fit
+    text: str,
+    words: Sequence[str],
+    starts: Sequence[int],
+    defined: Sequence[tuple[str, int, int]],
+    index: TableIndex,
+    language: Language,
 ) -> Iterator[tuple[int, int, int]]:
     """Each mention's first token, the one past its last, and its place in `defined`.
 
@@ -22,15 +28,15 @@ def mentions(
     for which, (short, start, _) in enumerate(defined):
         before = text[max(start - len(short) - 4, 0) : start].rstrip("([ \"“'")
         since = start - len(short) - 4 if before.endswith(short) else start  # "WHO (World Health Organization)"
-        meanings.setdefault(_singular(short, fit.speller.language.plural), []).append((since, which))
-    initials, index = {short[0] for short in meanings}, fit.table_index
+        meanings.setdefault(_singular(short, language.plural), []).append((since, which))
+    initials = {short[0] for short in meanings}
     entries = zip(meanings, index.find([short.lower() for short in meanings]).tolist(), strict=True)
     everyday = {short for short, entry in entries if entry >= 0 and index.log_ranks[entry] < _COMMON_LOG_RANK}
     for first in (i for i, word in enumerate(words) if word[0] in initials):
         for end in range(min(first + _MOST_TOKENS, len(words)), first, -1):
             written = text[starts[first] : starts[end - 1] + len(words[end - 1])]
             # The tokenizer leaves the full stop on a final "A.".
-            options = written, written.removesuffix("."), _singular(written, fit.speller.language.plural)
+            options = written, written.removesuffix("."), _singular(written, language.plural)
             if short := next((option for option in options if option in meanings), ""):
                 latest = max(bisect_right(meanings[short], (starts[first], len(defined))) - 1, 0)
                 _, start, stop = defined[which := meanings[short][latest][1]]

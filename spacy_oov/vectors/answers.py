@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from spacy_oov.spelling.respellings import Searched
 from spacy_oov.util.arrays import Array
 
 
@@ -17,10 +18,10 @@ class Answer(NamedTuple):
     phrase: str | None = None  # the word itself, if it has a space inside
     options: Sequence[tuple[str, float]] = ()  # the words that it may be meant as, with their chances
     split: float = 0.0  # the chance that it is several words
+    searched: Searched | None = None  # what the speller found, so that the corrector need not search again
 
-    def uncorrected(self, doubt: float) -> "Answer":
-        """Its vector has moved towards another word, and so is less likely to be this one's."""
-        return self._replace(correction=None, confidence=self.confidence * doubt)
+    def with_confidence(self, confidence: float) -> "Answer":
+        return Answer(self[0], self[1], confidence, *self[3:])
 
 
 TABLE = Answer(None, "table", 1.0)

@@ -96,6 +96,11 @@ def sigmoid(signal: Array) -> Array:
     return 0.5 + 0.5 * np.tanh(signal / 2)
 
 
+def with_odds(chance: float, factor: float) -> float:
+    """The chance after its odds are multiplied by `factor`."""
+    return chance * factor / (chance * factor + 1 - chance)
+
+
 @cache
 def _pairs(size: int) -> tuple[Array, Array, Array]:
     left, right = np.tril_indices(size, k=-1)

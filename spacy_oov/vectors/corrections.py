@@ -2,22 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 
 from spacy_oov.spelling.chat import Chat, kept_forms, listed_forms
 from spacy_oov.spelling.correction.lookups import Lookups, Verdict
 from spacy_oov.spelling.english import with_english_words
 from spacy_oov.spelling.language import language_of
+from spacy_oov.spelling.respellings import Searched
 from spacy_oov.spelling.speller import Speller
 from spacy_oov.spelling.vocabulary import Vocabulary
 from spacy_oov.vectors.answers import Answer
 from spacy_oov.vectors.shipped import builtin_fit
 from spacy_oov.vectors.stages.inducer import Inducer
 
-Answering = Callable[[Sequence[str]], list[Answer]]
 
-
-def lookups_of(inducer: Inducer, lang: str, answers: Answering, has_row: Callable[[str], bool]) -> Lookups:
+def lookups_of(inducer: Inducer, lang: str, has_row: Callable[[str], bool]) -> Lookups:
     """The scorer was trained with the English speller's chances, and in other languages without any."""
     speller = inducer.fit.speller
     vocabulary = _english(speller) if lang == "en" else _other(speller, lang)
@@ -27,19 +25,22 @@ def lookups_of(inducer: Inducer, lang: str, answers: Answering, has_row: Callabl
         vocabulary,
         inducer.reader.protected,
         own_forms=speller.known.own_forms,
-        verdicts=partial(_verdicts, inducer, answers) if lang == "en" and speller.has_words else None,
+        heeds_speller=lang == "en" and speller.has_words,
         keeps_row=lambda word: keeps_rows and has_row(word),
         is_on="features" in inducer.guesser.sources and bool(len(vocabulary.known.log_probs)),
     )
 
 
-def _verdicts(inducer: Inducer, answers: Answering, words: Sequence[str]) -> list[Verdict]:
-    batch, speller = inducer.guesser.batch(words), inducer.fit.speller
-    found = zip(words, answers(words), batch.in_lexicon.tolist(), batch.listed.tolist(), strict=True)
-    return [
-        Verdict(answer.options, answer.split, in_lexicon, listed, bool(answer.options) and speller.is_listed_typo(word))
-        for word, answer, in_lexicon, listed in found
-    ]
+def verdicts_of(words: Sequence[str], answers: Sequence[Answer], inducer: Inducer) -> list[Verdict]:
+    """From English words and their answers."""
+    batch = inducer.guesser.batch(words)
+    verdicts = []
+    for i, answer in enumerate(answers):
+        is_typo = bool(answer.options) and inducer.fit.speller.is_listed_typo(words[i])
+        searched = answer.searched or Searched(None, None)
+        in_lexicon = batch.in_lexicon.item(i)
+        verdicts.append(Verdict(answer.options, answer.split, in_lexicon, batch.listed.item(i), is_typo, searched))
+    return verdicts
 
 
 def _english(speller: Speller) -> Vocabulary:

@@ -1,19 +1,24 @@
 """Everything that is learned from one table."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
+from spacy_oov.errors import InputError
 from spacy_oov.sources.knowledge.senses import SenseIndex
 from spacy_oov.sources.table.index import TableIndex
 from spacy_oov.spelling.speller import Speller
-from spacy_oov.util.arrays import Array, Curve, Network
+from spacy_oov.util.arrays import Array, Curve
 from spacy_oov.vectors.combiner import Combiner
+from spacy_oov.vectors.confidence import Confidence
 from spacy_oov.vectors.contexts.corpus import SOURCE, InCorpus
 from spacy_oov.vectors.contexts.document import InDocument
 from spacy_oov.vectors.evidence.base import Evidence
 from spacy_oov.vectors.evidence.donor import Donor
 from spacy_oov.vectors.own_terms import OwnTerms
 from spacy_oov.vectors.revised_rows import RevisedRows
+from spacy_oov.vectors.settings import Settings
 from spacy_oov.vectors.tuning import Tuning
+
+_ALWAYS_OFFERED = ("variant", "wordnet", "recent", "corpus", "features")
 
 
 @dataclass(frozen=True)
@@ -26,20 +31,27 @@ class Fit:
     combiner: Combiner
     tuning: Tuning
     speller: Speller
-    # The speller's chance -> how often such a correction of a lone word is right. Without it, a corrected word's
-    # confidence is a cosine like any other's.
-    correction_confidence: Curve | None
+    confidence: Confidence
     recurring: Array  # a `key_set` of what recurs in the user's corpus, and so is not corrected in a text
     in_document: InDocument | None = None  # None only while it is being fitted
     in_corpus: InCorpus | None = None
-    guess_confidence: Network | None = None  # for words that no source knows
     own_terms: OwnTerms | None = None
     calibration: Curve | None = None  # the combiner's confidence -> the cosine that held-out words had
     row_noise: Curve | None = None  # log rank -> how unreliable rows are there, against those of middling rank
     revised_rows: RevisedRows | None = None
     recent: str | None = None  # the name of the donor whose words `Stems` refers to
-    revisable: bool = True  # has it what `revise` needs?
-    idle_sources: list[str] = field(default_factory=list)  # that its saved settings may name, to no effect
+
+    def check(self, settings: Settings) -> None:
+        """Raise an `InputError` if it cannot serve them."""
+        unknown = set(settings.sources or ()).difference(self.offered_sources)
+        if unknown:
+            raise InputError(
+                f"`sources` names {sorted(unknown)}, which this fit lacks. Choose among {self.offered_sources}."
+            )
+
+    @property
+    def offered_sources(self) -> list[str]:
+        return list(dict.fromkeys([*_ALWAYS_OFFERED, *self.source_names]))
 
     @property
     def donors(self) -> list[Donor]:

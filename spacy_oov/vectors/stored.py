@@ -38,4 +38,4 @@ class StoredFit:
 # Every field of every dataclass under StoredFit is part of this format, as is the meaning of each
 # hash and cue. tests/fixtures holds pipelines of each version, with the vectors that they must give.
 _REMEDY = "Restore the saved pipeline from its source, or fit it again."
-FORMAT = Format("spacy-oov fit", StoredFit, _REMEDY, version=5)
+FORMAT = Format("spacy-oov fit", StoredFit, _REMEDY, version=6)

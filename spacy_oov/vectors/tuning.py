@@ -45,9 +45,9 @@ class Tuning:
     split_odds: float = 0.4  # and those of several words: where they are in doubt, its stems tell more
     kept_spelling: float = 1.15  # how much of its own evidence a corrected word keeps, at a confidence of 1
     doubtful_correction: float = 0.5  # the likely cosine of a word with a correction that it may not need
-    least_correction: float = 0.6  # the likeliest correction is named only from this chance on
+    name_typo_odds: float = 0.2  # multiplies the odds of a typo for a word with a capital, which is mostly a name
+    named_likeness: float = 0.75  # a lone word's correction is named only if their vectors have this cosine
     row_chance: float = 0.5  # a row gives way if it is this likely to be a misspelling
-    joined_first: bool = False  # are words with a gap between them never a typo of one word?
     least_row_chance: float = 0.2  # and moves towards the meant word from this chance on
     handle_mark: float = 0.8  # the weight of "@" against a handle's words: "@paul" is used unlike "Paul"
     rare_parts: float = 1.0  # a phrase's words weigh their log rank to this power

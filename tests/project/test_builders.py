@@ -70,8 +70,10 @@ def inputs(listed, write, tmp_path, monkeypatch):
     words = list(listed)
     common, rare = words[:1_500], words[20_000:]
     sentences = [
-        [*rng.sample(common, 4), "the", *rng.sample(common, 3), rng.choice(rare), "i", "don't", "."] for _ in range(80)
+        [*rng.sample(common, 4), "the", *rng.sample(common, 3), rng.choice(rare), "i", "don't", "."]
+        for _ in range(2_000)
     ]
+    sentences[0][2:4] = "NASA", "API"
     texts = [" ".join(sentence) for sentence in sentences]
     trees = [
         f"# text = {' '.join(sentence)}\n"
@@ -110,7 +112,7 @@ def test_the_builtin_fit(model, table, tmp_path, monkeypatch):
     monkeypatch.setattr(builtin_fit, "builtin_vectors", lambda strings: small.vectors)
     builtin_fit.builtin_fit(tmp_path / "out", model)
     fit = FORMAT.map(tmp_path / "out").fit
-    assert len(fit.table_index.rows) == 6_000 and fit.guess_confidence is not None
+    assert len(fit.table_index.rows) == 6_000 and fit.confidence.network is not None
 
 
 def test_the_sample_of_contexts(inputs):
@@ -174,6 +176,6 @@ def test_the_corrector(inputs, monkeypatch):
     monkeypatch.setattr(train_corrector, "LANGUAGES", ["nl"])
     monkeypatch.setattr(train_corrector, "_STEPS", 20)
     monkeypatch.setattr(corrector_languages, "_texts", lambda *_: ["Wij hebben het huis gisteren verkocht."] * 40)
-    monkeypatch.setattr(corrector_data, "europarl", lambda lang: inputs * 40)
+    monkeypatch.setattr(corrector_data, "europarl", lambda lang: inputs)
     train_corrector.train_corrector(HERE, HERE, HERE, Path("out"), large="builtin")
     assert "speller: chance" in json.loads(Path("out").read_text("utf8"))["cues"]

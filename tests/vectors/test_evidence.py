@@ -8,10 +8,10 @@ from spacy_oov.sources.knowledge.lexicon import Lexicon, Synset
 from spacy_oov.sources.table.table import Table
 from spacy_oov.util.arrays import Quantised, unit
 from spacy_oov.util.solvers import kernel_ridge
+from spacy_oov.vectors.estimates import Estimates
 from spacy_oov.vectors.evidence.base import Batch
 from spacy_oov.vectors.evidence.lexical.align import CCA
 from spacy_oov.vectors.fitting.learn import learn
-from spacy_oov.vectors.stages.estimates import Estimates
 from spacy_oov.vectors.stages.inducer import Inducer
 from tests.toy import TOPICS, cosine, topic_of, toy_table, toy_texts
 

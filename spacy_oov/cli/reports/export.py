@@ -31,10 +31,10 @@ def default_words(embedder: Embedder) -> list[str]:
 
 def own_words(table: Table, embedder: Embedder) -> list[str]:
     """The user's terms, and the table's spellings of them. Warns if rows will hide what the user says they mean."""
-    if (own := embedder.inducer.fit.own_terms) is None:
+    if (own := embedder.fit.own_terms) is None:
         return []
-    terms, fit = own.terms.tolist(), embedder.inducer.fit
-    listed = [word for word in table.words if own.find(word, range(own.sources.max() + 1), fit.speller.language.plural)]
+    terms = own.terms.tolist()
+    listed = [word for word in table.words if own.find(word, range(own.sources.max() + 1), embedder.language.plural)]
     if listed and "own" not in embedder.settings.revisions:
         warnings.warn(
             f"The table has rows for some of your terms, such as {', '.join(listed[:3])}, and they keep the table's "

@@ -18,7 +18,7 @@ _MOST_TOKENS = 500_000  # of a corpus, in which its commonest words are looked f
 
 
 def describe_sources(embedder: Embedder) -> Iterator[str]:
-    fit, revisions = embedder.inducer.fit, embedder.settings.revisions
+    fit, revisions = embedder.fit, embedder.settings.revisions
     for source in fit.senses.sources if fit.senses else ():
         if not source.terms:
             continue  # format 1 did not count them
@@ -39,12 +39,12 @@ def describe_sources(embedder: Embedder) -> Iterator[str]:
 
 def describe_own_terms(embedder: Embedder, count: int = 5) -> Iterator[str]:
     """A few of the user's terms, with their nearest table words without this package and with it."""
-    if (own := embedder.inducer.fit.own_terms) is None:
+    if (own := embedder.fit.own_terms) is None:
         return
     terms = list(dict.fromkeys(own.terms.take(np.unique(own.concepts, return_index=True)[1])))
     terms = terms[:: -(-len(terms) // count)]
     rows = np.array([embedder.vectors.find(key=term) for term in terms])
-    vectors = embedder.inducer.space.data[rows] * (rows >= 0)[:, None], embedder.embed(terms)
+    vectors = embedder.space.data[rows] * (rows >= 0)[:, None], embedder.embed(terms)
     yield "Some of your terms, and their nearest words:"
     yield from _before_and_after(terms, vectors, embedder)
 
@@ -70,7 +70,7 @@ def _before_and_after(terms: list[str], vectors: tuple[Array, Array], embedder: 
 
 
 def pruned_note(embedder: Embedder) -> str | None:
-    index = embedder.inducer.fit.table_index
+    index = embedder.table_index
     share = float(np.mean(index.shared[index.rows]))
     if share <= 0.1 or embedder.settings.restores:
         return None

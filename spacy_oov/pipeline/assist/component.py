@@ -3,6 +3,7 @@
 import re
 import threading
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -16,10 +17,11 @@ from thinc.api import Model
 from spacy_oov.embedder import Embedder
 from spacy_oov.errors import InputError, TableError
 from spacy_oov.files.disk import write_whole
+from spacy_oov.pipeline.analysis.documents import Assistance, analysis_of, attach
+from spacy_oov.pipeline.analysis.tokens import decide, tokens_of
 from spacy_oov.pipeline.assist import rules
-from spacy_oov.pipeline.assist.layers import ASSISTED, Assistance, swap_input_layers
+from spacy_oov.pipeline.assist.layers import swap_input_layers
 from spacy_oov.pipeline.batches import BatchPipe
-from spacy_oov.pipeline.context import edits
 from spacy_oov.pipeline.packaging import require_this_release, write_notices
 from spacy_oov.pipeline.replaced_methods import after_adding, before_linking
 from spacy_oov.pipeline.table.vectors import ExpandedVectors
@@ -106,18 +108,20 @@ class OOVAssist(BatchPipe):
 
     def process(self, docs: Sequence[Doc]) -> None:
         _, embedder, lookups = self._prepare(docs[0])
-        texts, orthography = list(map(edits.tokens_of, docs)), lookups.vocabulary.language.orthography
-        for doc, text, decisions in zip(docs, texts, edits.decide(texts, lookups), strict=True):
-            decisions.edits[:] = [edit for edit in decisions.edits if edit.chance >= self.settings["min_confidence"]]
-            edits.store(doc, text, decisions.edits)
-            read_as = ((i, word) for edit in decisions.edits for i, word in enumerate(edit.words, edit.first))
+        texts = list(map(tokens_of, docs))
+        orthography = lookups.vocabulary.language.orthography
+        for doc, text, (edits, kept) in zip(docs, texts, decide(texts, embedder or lookups), strict=True):
+            sure = [edit for edit in edits if edit.chance >= self.settings["min_confidence"]]
+            columns: Any = doc.to_array(["ORTH", "IDX"])
+            orths, starts = columns.reshape(-1, 2).T.tolist()
+            held = attach(doc, replace(analysis_of(doc), edits=sure, kept=kept), orths, text.words, starts)
+            read_as = ((i, word) for edit in sure for i, word in enumerate(edit.words, edit.first))
             meant = {i: orthography.cased_like(word, text.words[i]) for i, word in read_as if word}
             for i, word in meant.items():
                 rules.set_norm(doc, i, word)
-            has_lemmas = frozenset(doc[i].idx for i in meant if doc[i].lemma)
-            by_place = {(doc[i].idx, text.words[i]): word for i, word in meant.items()}
-            ASSISTED[doc] = Assistance(embedder, by_place, has_lemmas)
-            edits.DECIDED[doc] = decisions, len(doc)
+            has_lemmas = frozenset(starts[i] for i in meant if doc[i].lemma)
+            by_place = {(starts[i], text.words[i]): word for i, word in meant.items()}
+            held.assistance = Assistance(embedder, by_place, has_lemmas)
 
     def _prepare(self, doc: Doc) -> _Prepared:
         """Not before the first document, since a pipeline that is being loaded has no weights yet."""
@@ -146,12 +150,16 @@ class OOVAssist(BatchPipe):
         if own is None:
             self.vocabulary = self.vocabulary or _listed(self._nlp.vocab.lang)
             return None, Lookups(self.vocabulary, Protected(protect))
-        fit, protect = own.inducer.fit, [*(own.settings.protect or ()), *protect]
-        if fit.revisable and ("typos" not in own.settings.revisions or set(protect) != set(own.settings.protect or ())):
-            settings = replace(own.settings, protect=protect)
-            if "typos" not in own.settings.revisions:
-                settings = replace(settings, revise=["typos"], restore_pruned=False)
-            own = Embedder(own.vectors, own.strings, replace(own.source, stored=own.current_fit()), settings)
+        protect = [*(own.settings.protect or ()), *protect]
+        settings = own.settings
+        if set(protect) != set(settings.protect or ()):
+            settings = replace(settings, protect=protect)
+        if "typos" not in settings.revisions:
+            settings = replace(settings, revise=["typos"], restore_pruned=False)
+        if settings != own.settings:
+            with suppress(InputError):  # the fit cannot revise, so it corrects only missing words
+                own.fit.check(settings)
+                own = Embedder(own.vectors, own.strings, replace(own.source, stored=own.current_fit()), settings)
         return own, own.lookups
 
     def _read_patterns_again(self, rulers: list[Any]) -> None:

@@ -4,17 +4,16 @@ Each has the name, attributes and weights of the layer that it replaces, so a sa
 document that `oov_assist` has not read, each does just what that layer does.
 """
 
-import weakref
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from spacy.attrs import IDS
 from spacy.tokens import Doc, Token
 from thinc.api import Model
 
-from spacy_oov.embedder import Embedder
+from spacy_oov.pipeline.analysis.documents import assistance_of
 
 Pass = tuple[Any, Callable[..., Any]]
 _ANNOTATIONS = "TAG POS MORPH LEMMA DEP HEAD ENT_IOB ENT_TYPE ENT_ID ENT_KB_ID".split()
@@ -22,18 +21,9 @@ _ANNOTATIONS = "TAG POS MORPH LEMMA DEP HEAD ENT_IOB ENT_TYPE ENT_ID ENT_KB_ID".
 _IN_CONTEXT = {key for name in (*_ANNOTATIONS, "SPACY", "IDX", "SENT_START") for key in (name, IDS[name])}
 
 
-class Assistance(NamedTuple):
-    embedder: Embedder | None
-    meant: dict[tuple[int, str], str]  # a token's offset and text -> the word that was meant
-    has_lemmas: frozenset[int]  # the offsets of those that came with a lemma
-
-
-ASSISTED = weakref.WeakKeyDictionary[Doc, Assistance]()
-
-
 def meant_words(doc: Doc) -> dict[int, str]:
     """By token index, as the document is tokenized now."""
-    found = ASSISTED.get(doc)
+    found = assistance_of(doc)
     places = ((doc.char_span(at, at + len(text)), word) for (at, text), word in (found.meant.items() if found else ()))
     return {span.start: word for span, word in places if span is not None and len(span) == 1}
 
@@ -104,7 +94,8 @@ def _as_before(old: Model[Any, Any], model: Model[Any, Any], inputs: Any, is_tra
 def _features(before: Callable[..., Pass], model: Model[Any, Any], docs: list[Doc], is_train: bool) -> Pass:
     features, backprop = before(model, docs, is_train)
     for i, doc in enumerate(docs):
-        if isinstance(doc, Doc) and doc in ASSISTED and ASSISTED[doc].meant:
+        assistance = assistance_of(doc) if isinstance(doc, Doc) else None
+        if assistance and assistance.meant:
             features[i] = model.ops.asarray2i(meant_array(doc, model.attrs["columns"]), dtype="uint64")
     return features, backprop
 
@@ -126,13 +117,13 @@ def _pieces(before: Callable[..., Pass], model: Model[Any, Any], texts: list[Seq
 
 
 def _vectors(before: Callable[..., Pass], model: Model[Any, Any], docs: list[Doc], is_train: bool) -> Pass:
-    embedder = next((ASSISTED[doc].embedder for doc in docs if doc in ASSISTED), None)
+    embedder = next((found.embedder for found in map(assistance_of, docs) if found), None)
     if embedder is None:  # floret's vectors need only the right letters
         return _documents(before, model, docs, is_train)
     output, backprop = before(model, docs, is_train)
     table, places, keys, start = embedder.vectors, [], [], 0
     for doc in () if is_train else docs:
-        if doc in ASSISTED:
+        if assistance_of(doc):
             meant = meant_words(doc)
             for i, key in enumerate(doc.to_array(table.attr).tolist()):
                 # A merged token keeps the row that spaCy would have given it.
@@ -143,7 +134,7 @@ def _vectors(before: Callable[..., Pass], model: Model[Any, Any], docs: list[Doc
     if keys:
         vectors, rows = embedder.batch(keys), table.find(keys=keys).tolist()
         listed = [i for i, row in enumerate(rows) if row >= 0]  # as the model was trained on them: unrevised
-        vectors[listed] = embedder.inducer.space.data[[rows[i] for i in listed]]
+        vectors[listed] = embedder.space.data[[rows[i] for i in listed]]
         ops: Any = model.ops
         output.data[places] = ops.gemm(ops.asarray2f(vectors), model.get_param("W"), trans2=True)
     return output, backprop

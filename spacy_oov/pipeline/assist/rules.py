@@ -8,7 +8,8 @@ from spacy.language import Language
 from spacy.pipeline import AttributeRuler, EntityLinker
 from spacy.tokens import Doc
 
-from spacy_oov.pipeline.assist.layers import ASSISTED, meant_doc, meant_words
+from spacy_oov.pipeline.analysis.documents import assistance_of
+from spacy_oov.pipeline.assist.layers import meant_doc, meant_words
 from spacy_oov.pipeline.batches import BatchPipe
 
 
@@ -25,14 +26,18 @@ class OOVLemmas(BatchPipe):
         pipes = [
             p for name, p in self._nlp.pipeline if isinstance(p, AttributeRuler) or assigns_lemmas(self._nlp, name)
         ]
-        for doc, meant in ((doc, meant) for doc in docs if (meant := meant_words(doc))):
+        for doc in docs:
+            assistance = assistance_of(doc)
+            meant = meant_words(doc)
+            if not assistance or not meant:
+                continue
             copy = meant_doc(doc, meant)
             for i in meant:
                 copy[i].lemma = 0
             for pipe in pipes:
                 copy = pipe(copy)
             for i in meant:
-                if copy[i].lemma and doc[i].idx not in ASSISTED[doc].has_lemmas:
+                if copy[i].lemma and doc[i].idx not in assistance.has_lemmas:
                     doc[i].lemma = copy[i].lemma
 
 
@@ -44,7 +49,8 @@ def assigns_lemmas(nlp: Language, name: str) -> bool:
 def restore_norms(doc: Doc) -> Doc:
     """Merging tokens resets their norms. Put the corrections back in."""
     pieces: dict[int, list[tuple[int, str, str]]] = {}
-    for (at, typed), word in ASSISTED[doc].meant.items() if doc in ASSISTED else ():
+    assistance = assistance_of(doc)
+    for (at, typed), word in assistance.meant.items() if assistance else ():
         if span := doc.char_span(at, at + len(typed), alignment_mode="expand"):
             pieces.setdefault(span.start, []).append((at - span.start_char, typed, word))
     for i, found in pieces.items():

@@ -1,1 +1,1 @@
-"""`oov_context`, and what a document holds of ours: its overlay, its edits and its attributes."""
+"""`oov_context`, and what a document holds of ours: its vectors and its attributes."""

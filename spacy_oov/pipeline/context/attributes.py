@@ -1,26 +1,46 @@
 """The attributes that come with `oov_vectors` and `oov_context`."""
 
+from spacy.attrs import LEMMA, LOWER, NORM
 from spacy.tokens import Doc, Span, Token
 
-from spacy_oov.pipeline.context import overlay
-from spacy_oov.pipeline.context.corrected import answer_of, corrected
+from spacy_oov.pipeline.analysis.documents import entry_of, with_edits
+from spacy_oov.pipeline.context.corrected import corrected
 from spacy_oov.pipeline.context.hooks import mean_vector, token_vector
+from spacy_oov.pipeline.table.vectors import ExpandedVectors
+from spacy_oov.vectors.answers import NOTHING, TABLE, Answer
+
+_KEYS = {LOWER: "lower", NORM: "norm", LEMMA: "lemma"}  # what a table may be keyed by, besides the text
+
+
+def _answer(token: Token) -> Answer:
+    table = token.vocab.vectors
+    key = getattr(token, _KEYS.get(getattr(table, "attr", None), "orth"))
+    if isinstance(table, ExpandedVectors):
+        table.fill()
+        return table.embedder.answer(key)
+    return TABLE if key in table else NOTHING
 
 
 def _source(token: Token) -> str | None:
-    return answer_of(token).source
+    return _answer(token).source
 
 
 def _confidence(token: Token) -> float:
-    return answer_of(token).confidence
+    return entry_of(token).get("confidence", _answer(token).confidence)
 
 
 def _correction(token: Token) -> str | None:
-    return answer_of(token).correction
+    edit = with_edits(token).edit_at(token.i)
+    return edit.words[token.i - edit.first] if edit else None
+
+
+def _correction_chance(token: Token) -> float:
+    edit = with_edits(token).edit_at(token.i)
+    return edit.chance if edit and edit.words[token.i - edit.first] else 0.0
 
 
 def _long_form(token: Token) -> Span | None:
-    if (place := overlay.entry_of(token).get("long_form")) is None:
+    if (place := entry_of(token).get("long_form")) is None:
         return None
     start, end = token.idx + place[0], token.idx + place[1]
     inside = start >= 0 and end <= token.doc[-1].idx + len(token.doc[-1])
@@ -32,6 +52,7 @@ _GETTERS = {
     "oov_source": _source,
     "oov_confidence": _confidence,
     "oov_correction": _correction,
+    "oov_correction_chance": _correction_chance,
     "oov_long_form": _long_form,
 }
 for _name, _getter in _GETTERS.items():

@@ -4,15 +4,9 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from spacy.attrs import LEMMA, LOWER, NORM
 from spacy.tokens import Doc, Span, Token
 
-from spacy_oov.pipeline.context import overlay
-from spacy_oov.pipeline.context.edits import edits_of
-from spacy_oov.pipeline.table.vectors import ExpandedVectors
-from spacy_oov.vectors.answers import NOTHING, TABLE, Answer
-
-_KEYS = {LOWER: "lower", NORM: "norm", LEMMA: "lemma"}  # what a table may be keyed by, besides the text
+from spacy_oov.pipeline.analysis.documents import with_edits
 
 
 class Change(NamedTuple):
@@ -23,27 +17,10 @@ class Change(NamedTuple):
     confidence: float
 
 
-def answer_of(token: Token) -> Answer:
-    """The word's own, with what was decided for it in this document."""
-    table = token.vocab.vectors
-    key = getattr(token, _KEYS.get(getattr(table, "attr", None), "orth"))
-    edit = edits_of(token.doc).by_token.get(token.i)
-    if isinstance(table, ExpandedVectors):
-        table.fill()
-        answer = table.embedder.answer(key)
-        if answer.correction and not edit:
-            answer = answer.uncorrected(table.embedder.inducer.fit.tuning.doubtful_correction)
-    else:
-        answer = TABLE if key in table else NOTHING
-    if edit and (meant := edit.words[token.i - edit.first]):
-        return answer._replace(correction=meant, confidence=edit.chance)
-    return answer._replace(correction=None, confidence=overlay.entry_of(token).get("confidence", answer.confidence))
-
-
 def changes(text: Span | Doc) -> Iterator[Change]:
     """In order. An edit of several tokens is made only if `text` holds them all."""
     doc, start, stop = (text, 0, len(text)) if isinstance(text, Doc) else (text.doc, text.start, text.end)
-    edits = edits_of(doc).edits
+    edits = with_edits(text).edits or []
     for edit in edits[bisect_left(edits, (start,)) : bisect_left(edits, (stop,))]:
         if edit.end <= stop and (span := doc[edit.first : edit.end]).text != edit.text:
             yield Change(span.start_char, span.end_char, span.text, edit.text, edit.chance)

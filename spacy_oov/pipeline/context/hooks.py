@@ -1,4 +1,4 @@
-"""The vectors of tokens, spans and documents that have an overlay."""
+"""The vectors of tokens, spans and documents that `oov_context` has read."""
 
 import warnings
 from typing import Any
@@ -8,14 +8,14 @@ from spacy.errors import Warnings
 from spacy.tokens import Doc, Span, Token
 from thinc.api import get_array_module
 
-from spacy_oov.pipeline.context import overlay
-from spacy_oov.pipeline.context.means import BATCHES, ReadText, text_means
+from spacy_oov.pipeline.analysis.documents import analysis_of, entry_of, held_of
+from spacy_oov.pipeline.context.means import text_means
 from spacy_oov.pipeline.table.vectors import ExpandedVectors
 from spacy_oov.util.arrays import Array
 
 
 def set_hooks(doc: Doc) -> None:
-    """spaCy would else keep a length from before the overlay, and take any two mentions of a word for the same."""
+    """spaCy would else keep a length from before, and take any two mentions of a word for the same."""
     for hooks, vector in (
         (doc.user_token_hooks, token_vector),
         (doc.user_span_hooks, mean_vector),
@@ -26,19 +26,19 @@ def set_hooks(doc: Doc) -> None:
 
 
 def with_hooks(doc: Doc) -> Doc:
-    if overlay.header(doc):
+    if analysis_of(doc).weighted is not None:
         set_hooks(doc)
     return doc
 
 
 def token_vector(token: Token) -> Any:
-    if (own := overlay.entry_of(token).get("vector")) is None:
+    if (own := entry_of(token).get("vector")) is None:
         return token.vocab.get_vector(token.orth)
     return _on_device(token.doc, np.array(own))
 
 
 def token_has_vector(token: Token) -> bool:
-    return "vector" in overlay.entry_of(token) or bool(token.vocab.has_vector(token.orth))
+    return "vector" in entry_of(token) or bool(token.vocab.has_vector(token.orth))
 
 
 def vector_norm(item: Any) -> float:
@@ -58,25 +58,16 @@ def mean_vector(text: Span | Doc) -> Any:
     if not len(text) or not isinstance(doc.vocab.vectors, ExpandedVectors):
         own = [token_vector(token) for token in text]
         return sum(own) / len(own) if own else _on_device(doc, np.zeros(doc.vocab.vectors_length, "f"))
-    (table := doc.vocab.vectors).fill()
+    table = doc.vocab.vectors
+    table.fill()
+    held = held_of(text)
+    analysis = held.analysis
     keys: list[Any] = text.to_array([table.attr]).ravel().tolist()  # type: ignore[union-attr]
-    means, place = BATCHES.get(doc, (None, 0))
-    if text is doc and means and (mean := means.mean(place, keys, table.embedder)) is not None:
-        return _on_device(doc, mean)
-    entries, header = overlay.entries(text), overlay.header(doc)
-    found = ((i, entry["phrase"]) for i, entry in entries.items() if "phrase" in entry)
-    phrases = [(i, _phrase_end(text, i, size, last), vector) for i, (size, last, vector) in found]
-    read = ReadText(keys, entries, phrases)
-    return _on_device(doc, text_means([read], table.embedder, weighted=bool(header and header.weighted))[0])
-
-
-def _phrase_end(text: Span | Doc, first: int, size: int, last: str | None) -> int:
-    """One past the phrase's last token; or `first`, if `text` does not hold the phrase whole."""
-    end = text[first].idx + size
-    for i in range(first, len(text)):
-        if (token := text[i]).idx + len(token) >= end:
-            return i + 1 if token.idx + len(token) == end and last in (None, token.text) else first
-    return first
+    mean = held.mean(table.embedder) if text is doc and held.mean and keys == analysis.keys else None
+    if mean is None:
+        part = analysis.part(0 if isinstance(text, Doc) else text.start, keys)
+        (mean,) = text_means([part], table.embedder, weighted=bool(analysis.weighted))
+    return _on_device(doc, mean)
 
 
 def _on_device(doc: Doc, vector: Array) -> Any:

@@ -1,23 +1,18 @@
 """The vector of a text, from its tokens' own and what its document says of them."""
 
-import weakref
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from functools import partial
 from itertools import accumulate
+from operator import is_not
 from typing import NamedTuple
 
 import numpy as np
-from spacy.tokens import Doc
 
+from spacy_oov.answering import Known
 from spacy_oov.embedder import Embedder
-from spacy_oov.pipeline.context.overlay import Entry
+from spacy_oov.text.analysis import Analysis
 from spacy_oov.util.arrays import Array, weighted_sums
 from spacy_oov.vectors.means import weighted_means
-
-
-class ReadText(NamedTuple):
-    keys: Sequence[int]  # per token
-    entries: Mapping[int, Entry]  # by token
-    phrases: Sequence[tuple[int, int, Array]]  # each one's first token, the one past its last, and its vector
 
 
 class TokenVectors(NamedTuple):
@@ -31,14 +26,19 @@ class TokenVectors(NamedTuple):
     words: Array  # per token: its place among those
 
 
-def token_vectors(texts: Sequence[ReadText], embedder: Embedder, *, weighted: bool) -> TokenVectors:
-    sizes, fit = [len(text.keys) for text in texts], embedder.inducer.fit
+def token_vectors(
+    texts: Sequence[Analysis], embedder: Embedder, known: Known | None, *, weighted: bool
+) -> TokenVectors:
+    sizes = [len(text.keys) for text in texts]
     tokens = [key for text in texts for key in text.keys]
     distinct = sorted(set(tokens))
     places = {key: place for place, key in enumerate(distinct)}
     words = np.fromiter(map(places.__getitem__, tokens), np.int64, len(tokens))
-    picks, rows, added, share = words.copy(), embedder.batch(distinct), list[Array](), fit.tuning.phrase_share
-    weights = embedder.weights(distinct)[picks] if weighted else np.ones(len(picks), dtype=np.float32)
+    picks = words.copy()
+    rows = embedder.batch(distinct, known)
+    added: list[Array] = []
+    share = embedder.fit.tuning.phrase_share
+    weights = embedder.weights(distinct, known)[picks] if weighted else np.ones(len(picks), dtype=np.float32)
 
     def replace(place: int, vector: Array) -> None:
         picks[place] = len(rows) + len(added)
@@ -46,7 +46,8 @@ def token_vectors(texts: Sequence[ReadText], embedder: Embedder, *, weighted: bo
 
     for text, first in zip(texts, accumulate(sizes, initial=0), strict=False):
         for i, entry in text.entries.items():
-            if (own := entry.get("vector_in_mean", entry.get("vector"))) is not None:
+            own = text.vector_in_mean(entry)
+            if own is not None:
                 replace(first + i, own)
             if weighted and "weight" in entry:
                 weights[first + i] = entry["weight"]
@@ -59,12 +60,19 @@ def token_vectors(texts: Sequence[ReadText], embedder: Embedder, *, weighted: bo
     return TokenVectors(sizes, picks, weights, vectors, distinct, words)
 
 
-def text_means(texts: Sequence[ReadText], embedder: Embedder, *, weighted: bool, scales: Array | None = None) -> Array:
+def text_means(
+    texts: Sequence[Analysis],
+    embedder: Embedder,
+    known: Known | None = None,
+    *,
+    weighted: bool,
+    scales: Array | None = None,
+) -> Array:
     """(texts, d). `scales` multiplies the weights of their tokens, taken in a row."""
-    sizes, picks, weights, rows, _, _ = token_vectors(texts, embedder, weighted=weighted)
+    sizes, picks, weights, rows, _, _ = token_vectors(texts, embedder, known, weighted=weighted)
     weights = weights if scales is None else weights * scales
     if weighted:
-        return weighted_means(sizes, picks, weights, rows) * np.float32(embedder.inducer.fit.table_index.length)
+        return weighted_means(sizes, picks, weights, rows) * np.float32(embedder.length)
     owners = np.arange(len(sizes)).repeat(sizes)
     return weighted_sums(owners, picks, weights / np.bincount(owners, weights)[owners], rows, len(sizes))
 
@@ -72,19 +80,16 @@ def text_means(texts: Sequence[ReadText], embedder: Embedder, *, weighted: bool,
 class BatchMeans:
     """The vectors of a batch's documents. All are worked out when the first is asked for, which is far quicker."""
 
-    def __init__(self, texts: Sequence[ReadText], embedder: Embedder, *, weighted: bool) -> None:
-        self._texts, self._embedder, self._weighted = texts, embedder, weighted
-        self._made: tuple[object, object, Array] | None = None  # the table and the inducer, and what they gave
+    def __init__(self, texts: Sequence[Analysis], embedder: Embedder, known: Known, *, weighted: bool) -> None:
+        self._work = partial(text_means, texts, embedder, known, weighted=weighted)
+        self._made_with = embedder, embedder.vectors, embedder.inducer
+        self._means: Array | None = None
 
-    def mean(self, place: int, keys: Sequence[int], embedder: Embedder) -> Array | None:
-        """None if the document's tokens or its pipeline's table are no longer those that were read."""
-        if embedder is not self._embedder or keys != self._texts[place].keys:
+    def mean(self, place: int, embedder: Embedder) -> Array | None:
+        """None if the pipeline's table is no longer the one that they were read with."""
+        if any(map(is_not, self._made_with, (embedder, embedder.vectors, embedder.inducer))):
             return None
-        made = self._made
-        if made is None:
-            means = text_means(self._texts, embedder, weighted=self._weighted)
-            made = self._made = embedder.vectors, embedder.inducer, means
-        return made[2][place].copy() if made[0] is embedder.vectors and made[1] is embedder.inducer else None
-
-
-BATCHES = weakref.WeakKeyDictionary[Doc, tuple[BatchMeans, int]]()  # each document's, and its place in that
+        if self._means is None:
+            self._means = self._work()
+        mean: Array = self._means[place].copy()
+        return mean

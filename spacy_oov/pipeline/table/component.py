@@ -30,7 +30,7 @@ from spacy_oov.vectors.source import FitSource, Options, fit_options, read_fit
 from spacy_oov.vectors.stored import FIT_FILE, FORMAT, StoredFit
 
 _ATTRIBUTES = [
-    *(f"token._.oov_{name}" for name in ("source", "confidence", "correction")),
+    *(f"token._.oov_{name}" for name in ("source", "confidence", "correction", "correction_chance")),
     *(f"{kind}._.oov_corrected" for kind in ("token", "span", "doc")),
 ]
 
@@ -112,7 +112,7 @@ class OOVVectors(BatchPipe):
                 source.options = options
                 source.refit(embedder.vectors, embedder.strings, identify(embedder.vectors))
             embedder.forget()
-            _ = embedder.inducer
+            embedder.ensure_fit()
             source.loaded = before[2] and source.stored is before[1]
         except Exception:
             source.options, source.stored, source.loaded = before
@@ -159,7 +159,7 @@ class OOVVectors(BatchPipe):
         self._source.stored, self._source.loaded = stored, True
         embedder.forget()
         if embedder.vectors.size:
-            _ = embedder.inducer  # so that a fit for another table fails now
+            embedder.ensure_fit()  # so that a fit for another table fails now
 
     def process(self, docs: Sequence[Doc]) -> None:
         if self._detached:
@@ -207,7 +207,7 @@ class OOVVectors(BatchPipe):
         check_kind(table)
         guest = ExpandedVectors(table, vocab.strings, replace(self._source), self._settings)
         guest.fill()
-        _ = guest.embedder.inducer  # a saved fit refuses another table
+        guest.embedder.ensure_fit()  # a saved fit refuses another table
         set_table(vocab, guest)
         self._guests.add(guest.embedder)
         return guest

@@ -143,7 +143,7 @@ class ExpandedVectors(Vectors):
             self.embedder.before_edit()
             identifier = get_string_id(key)
             old = self.key2row.get(identifier)
-            if row is None and vector is not None and old is not None and self._is_replaced(old):
+            if row is None and vector is not None and old is not None and self.embedder.may_change(old):
                 # The row may be other words' too, and would not be used as it stands.
                 self._retired.append(self.key2row.pop(identifier))
                 old = None
@@ -228,9 +228,6 @@ class ExpandedVectors(Vectors):
         self._merged, self._retired = MergedTokens(), []
         self.embedder.forget(plain_copy(self))
         return self
-
-    def _is_replaced(self, row: int) -> bool:
-        return self.embedder.changes_rows and self.embedder.inducer.reviser.may_change(row)
 
 
 def _unpickle(embedder: Embedder, name: str, attr: int) -> ExpandedVectors:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from spacy_oov.spelling.protected import Protected
+from spacy_oov.spelling.respellings import Searched
 from spacy_oov.spelling.vocabulary import Vocabulary
 
 
@@ -16,6 +17,7 @@ class Verdict(NamedTuple):
     in_lexicon: bool = False  # in any form
     is_listed: bool = False  # just as it is written
     is_listed_typo: bool = False  # one of the user's dictionaries says so
+    searched: Searched = Searched(None, None)
 
 
 @dataclass
@@ -23,7 +25,7 @@ class Lookups:
     vocabulary: Vocabulary
     protected: Protected
     own_forms: frozenset[str] = frozenset()  # the words of the user's own terms, folded
-    verdicts: Callable[[Sequence[str]], list[Verdict]] | None = None
+    heeds_speller: bool = False  # do the verdicts come with a speller's chances?
     keeps_row: Callable[[str], bool] = lambda word: False  # has the word a row that the user has not opened to change?
     is_on: bool = True  # the `sources` setting can turn corrections off
     cache: dict[str, Any] = field(default_factory=dict)  # the corrector's own, by word

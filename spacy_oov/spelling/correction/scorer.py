@@ -4,7 +4,7 @@
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from operator import itemgetter
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from spacy_oov.sources.knowledge.pack import DATA
 from spacy_oov.spelling.correction.edits import Decisions, Edit, Kind, Tokens
 from spacy_oov.spelling.correction.lookups import Lookups
 from spacy_oov.spelling.correction.sites import Site, find_sites
-from spacy_oov.spelling.correction.words import LISTED, Option
+from spacy_oov.spelling.correction.words import LISTED, Option, Word
 from spacy_oov.spelling.orthography import Orthography
 from spacy_oov.util.arrays import Array, Network
 
@@ -54,25 +54,17 @@ def shipped_scorer() -> Scorer:
     return Scorer(Network.of(stored), stored["cues"])
 
 
-def decide(texts: Sequence[Tokens], lookups: Lookups) -> list[Decisions]:
-    """A text's result does not depend on the others."""
+def decide(texts: Sequence[Tokens], words: Mapping[str, Word], lookups: Lookups) -> list[Decisions]:
+    """`words` come from a `Glance` at the texts. A text's result does not depend on the others."""
     if not lookups.is_on:
         return [Decisions([], []) for _ in texts]
     parts = (texts[start : start + _TEXTS] for start in range(0, len(texts), _TEXTS))
-    return [decisions for part in parts for decisions in _decide(part, lookups)]
+    return [decisions for part in parts for decisions in _decide(part, words, lookups)]
 
 
-def lone_corrections(words: Sequence[str], lookups: Lookups) -> list[str | None]:
-    """What each word is read as in a document that has nothing else."""
-    distinct = [word for word in dict.fromkeys(words) if word.strip()]
-    decided = zip(distinct, decide([Tokens([word], [False]) for word in distinct], lookups), strict=True)
-    meant = {word: edits[0].words[0] for word, (edits, _) in decided if edits}
-    return [meant.get(word) for word in words]
-
-
-def _decide(written: Sequence[Tokens], lookups: Lookups) -> list[Decisions]:
+def _decide(written: Sequence[Tokens], words: Mapping[str, Word], lookups: Lookups) -> list[Decisions]:
     texts, orthography = [text.composed() for text in written], lookups.vocabulary.language.orthography
-    scorer, sites = shipped_scorer(), find_sites(texts, lookups)
+    scorer, sites = shipped_scorer(), find_sites(texts, words, lookups)
     likely: list[list[Edit]] = [[] for _ in texts]
     kept: list[list[int]] = [[] for _ in texts]
     for site, chances in zip(sites, scorer.chances(sites), strict=True):

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from spacy_oov.spelling.correction.edits import Kind, Tokens
 from spacy_oov.spelling.correction.lookups import Lookups
 from spacy_oov.spelling.correction.neighbours import APOSTROPHES, spanning_options
 from spacy_oov.spelling.correction.prose import not_prose
-from spacy_oov.spelling.correction.words import UNKNOWN, Cues, Option, Word, log_prob_of, words_of
+from spacy_oov.spelling.correction.words import UNKNOWN, Cues, Option, Word, log_prob_of
 from spacy_oov.spelling.word_pairs import BOUNDARY
 from spacy_oov.util.text import fold, is_letters
 
@@ -29,8 +29,8 @@ class Site(NamedTuple):
     cues: list[Cues]  # per option
 
 
-def find_sites(texts: Sequence[Tokens], lookups: Lookups) -> list[Site]:
-    known = words_of({word for text in texts for word in text.words}, lookups)
+def find_sites(texts: Sequence[Tokens], known: Mapping[str, Word], lookups: Lookups) -> list[Site]:
+    """`known` has all the texts' words."""
     sites, pairs = list[Site](), list[list[tuple[str, str]]]()
     for number, text in enumerate(texts):
         words = [known[word] for word in text.words]

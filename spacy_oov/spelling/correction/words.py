@@ -3,16 +3,17 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from spacy_oov.spelling.candidates import SIZES
-from spacy_oov.spelling.correction.edits import Kind
+from spacy_oov.spelling.correction.edits import Kind, Tokens
 from spacy_oov.spelling.correction.lookups import Lookups, Verdict
 from spacy_oov.spelling.derivation import derivation
 from spacy_oov.spelling.dictionary import among, keys_of
-from spacy_oov.spelling.respellings import edit_cues, respellings, unstretched
+from spacy_oov.spelling.respellings import Pair, edit_cues, respellings, search, unstretched
 from spacy_oov.spelling.vocabulary import Vocabulary
 from spacy_oov.spelling.word_pairs import BOUNDARY, as_neighbour
 from spacy_oov.util.hashing import hashes
@@ -50,16 +51,27 @@ class Word(NamedTuple):
     options: Sequence[Option] = ()
 
 
-def words_of(words: set[str], lookups: Lookups) -> dict[str, Word]:
-    """Each is worked out once, as long as the cache has room."""
-    cache = lookups.cache
-    found = {word: known for word in words if (known := cache.get(word))}
-    if fresh := list(words - found.keys()):
-        found |= zip(fresh, _read(fresh, lookups), strict=True)
+class Glance:
+    """Some texts' words after a look in the dictionary. Each is worked out once, as long as the cache has room."""
+
+    def __init__(self, texts: Sequence[Tokens], lookups: Lookups) -> None:
+        self.lookups = lookups
+        written = {word for text in texts for word in text.composed().words} if lookups.is_on else set()
+        self._cached = {word: known for word in written if (known := lookups.cache.get(word))}
+        self._fresh, self.doubted = _read(list(written - self._cached.keys()), lookups)
+
+    def words(self, verdicts: Sequence[Verdict] | None = None) -> dict[str, Word]:
+        """`verdicts` are a fit's, on the `doubted` words."""
+        fresh = self._fresh
+        if self.doubted:
+            plain = [fresh[word] for word in self.doubted]
+            described = _described(self.doubted, plain, verdicts or [Verdict()] * len(plain), self.lookups)
+            fresh = fresh | dict(zip(self.doubted, described, strict=True))
+        cache = self.lookups.cache
         if len(cache) + len(fresh) > _MOST_CACHED:
             cache.clear()
-        cache.update((word, found[word]) for word in fresh[:_MOST_CACHED])
-    return found
+        cache.update(islice(fresh.items(), _MOST_CACHED))
+        return self._cached | fresh
 
 
 def log_prob_of(form: str, vocabulary: Vocabulary) -> float:
@@ -67,7 +79,10 @@ def log_prob_of(form: str, vocabulary: Vocabulary) -> float:
     return UNKNOWN if place is None else vocabulary.known.log_probs.item(place)
 
 
-def _read(words: list[str], lookups: Lookups) -> list[Word]:
+def _read(words: list[str], lookups: Lookups) -> tuple[dict[str, Word], list[str]]:
+    """What the dictionary says of each, and those that it leaves in doubt."""
+    if not words:
+        return {}, []
     vocabulary, orthography = lookups.vocabulary, lookups.vocabulary.language.orthography
     lowered = list(map(orthography.lower, words))
     keys = keys_of(lowered)
@@ -86,12 +101,8 @@ def _read(words: list[str], lookups: Lookups) -> list[Word]:
             options = [] if lookups.keeps_row(word) else [option]
             found[i] = found[i]._replace(is_chat=chat.log_odds is None and word.islower(), options=options)
         elif not listed[i] and word not in vocabulary.chat and _has_letters(word) and orthography.can_check(word):
-            doubted.append(i)
-    if doubted:
-        described = _described([words[i] for i in doubted], [found[i] for i in doubted], lookups)
-        for i, item in zip(doubted, described, strict=True):
-            found[i] = item
-    return found
+            doubted.append(word)
+    return dict(zip(words, found, strict=True)), doubted
 
 
 def _has_letters(word: str) -> bool:
@@ -99,16 +110,15 @@ def _has_letters(word: str) -> bool:
     return word.lower() != word.upper() or (word[0] < _FIRST_SYLLABLE and is_letters(word))
 
 
-def _described(words: list[str], plain: list[Word], lookups: Lookups) -> list[Word]:
+def _described(words: list[str], plain: list[Word], verdicts: Sequence[Verdict], lookups: Lookups) -> list[Word]:
     """Of strings that the dictionary lacks."""
     vocabulary = lookups.vocabulary
     lowered = list(map(vocabulary.language.orthography.lower, words))
     forms = list(map(fold, lowered))
-    verdicts = lookups.verdicts(words) if lookups.verdicts else [Verdict()] * len(words)
     is_open = [
         not (verdict.is_listed or lookups.keeps_row(word)) for word, verdict in zip(words, verdicts, strict=True)
     ]
-    near, cuts = _near_words(lowered, verdicts, is_open, vocabulary), vocabulary.known.cuts(forms)
+    near, cuts = _near_words(lowered, verdicts, is_open, vocabulary), _cuts(forms, verdicts, vocabulary)
     described, most_parts = [], _MOST_PARTS if vocabulary.word_pairs else _MOST_PARTS_WITHOUT_PAIRS
     for i, form_cues in enumerate(_form_cues(lowered, vocabulary)):
         word, form, verdict = words[i], forms[i], verdicts[i]
@@ -127,14 +137,21 @@ def _described(words: list[str], plain: list[Word], lookups: Lookups) -> list[Wo
             "typed: shorter part": math.log1p(min(map(len, split), default=0)),
             "typed: rarer part": min((log_prob_of(part, vocabulary) - UNKNOWN for part in split), default=0),
             "typed: options": len(options),
-            "speller: present": lookups.verdicts is not None,
+            "speller: present": lookups.heeds_speller,
             "speller: typo": typo_chance,
             "speller: split": verdict.split,
             LISTED: verdict.is_listed_typo,
         }
-        suspicion = typo_chance if lookups.verdicts else float(is_slip)
+        suspicion = typo_chance if lookups.heeds_speller else float(is_slip)
         described.append(plain[i]._replace(is_word=verdict.is_listed, suspicion=suspicion, cues=cues, options=options))
     return described
+
+
+def _cuts(forms: list[str], verdicts: Sequence[Verdict], vocabulary: Vocabulary) -> list[list[str]]:
+    """The likeliest known words in each form. Those that the speller has cut are not cut again."""
+    uncut = [form for form, verdict in zip(forms, verdicts, strict=True) if verdict.searched.cut is None]
+    fresh = iter(vocabulary.known.cuts(uncut))
+    return [next(fresh) if verdict.searched.cut is None else verdict.searched.cut for verdict in verdicts]
 
 
 def _form_cues(lowered: list[str], vocabulary: Vocabulary) -> list[Cues]:
@@ -156,16 +173,15 @@ def _spelt(parts: list[str], lowered: str, vocabulary: Vocabulary) -> tuple[str,
 
 
 def _near_words(
-    lowered: list[str], verdicts: list[Verdict], is_open: list[bool], vocabulary: Vocabulary
+    lowered: list[str], verdicts: Sequence[Verdict], is_open: list[bool], vocabulary: Vocabulary
 ) -> list[list[Option]]:
     """Each word with its special letters put back; and, if it `is_open`, the words that it may misspell."""
     known, forms = vocabulary.known, list(map(fold, lowered))
     chances = [{known.places.get(fold(word), -1): chance for word, chance in verdict.options} for verdict in verdicts]
-    chosen = [i for i, form in enumerate(forms) if is_open[i] and (chances[i] or _is_searched(form))]
-    suggested = [(at, place) for at, i in enumerate(chosen) for place in chances[i] if place >= 0]
-    floors = np.array([-np.inf if _is_searched(forms[i]) else np.inf for i in chosen])
-    searched = respellings([forms[i] for i in chosen], vocabulary, floors, suggested=suggested)
-    found = {(chosen[at], place): (Kind.RESPELLING, cues) for (at, place), cues in searched.items()}
+    opened = [i for i in range(len(forms)) if is_open[i]]
+    pairs = {(i, place) for i in opened for place in chances[i] if place >= 0}
+    pairs.update(_shortlists([i for i in opened if _is_searched(forms[i])], forms, verdicts, vocabulary))
+    found = {pair: (Kind.RESPELLING, cues) for pair, cues in respellings(forms, sorted(pairs), vocabulary).items()}
     if vocabulary.accented is not None:
         owners, places = vocabulary.accented.find_all(hashes(lowered))
         for i, place in zip(owners.tolist(), places.tolist(), strict=True):
@@ -185,6 +201,14 @@ def _near_words(
         cues["speller: log chance"] = math.log1p(1e3 * chance)
         options[i].append(Option(kind, (spellings[number],), cues))
     return options
+
+
+def _shortlists(chosen: list[int], forms: list[str], verdicts: Sequence[Verdict], vocabulary: Vocabulary) -> list[Pair]:
+    """Of the `chosen` forms. Those that the speller has searched for are not searched for again."""
+    unsearched = [i for i in chosen if verdicts[i].searched.shortlist is None]
+    fresh, _ = search([forms[i] for i in unsearched], vocabulary, np.full(len(unsearched), -np.inf))
+    handed = [(i, place) for i in chosen for place in verdicts[i].searched.shortlist or ()]
+    return handed + [(unsearched[at], place) for at, place in fresh]
 
 
 def _is_searched(form: str) -> bool:

@@ -11,8 +11,8 @@ from spacy.vectors import Vectors
 from thinc.api import Model, glorot_uniform_init
 from thinc.types import Floats2d, Ragged
 
+from spacy_oov.pipeline.analysis.documents import analysis_of
 from spacy_oov.pipeline.assist.layers import meant_array
-from spacy_oov.pipeline.context import overlay
 from spacy_oov.pipeline.context.annotation import annotate, expanded
 from spacy_oov.training.architectures.word_dropout import WordDropout
 from spacy_oov.training.architectures.word_features import table_scale, word_features
@@ -155,12 +155,12 @@ def _forward(model: Model[list[Doc], Ragged], docs: list[Doc], is_train: bool) -
     vectors = input_vectors(model, table, distinct.tolist(), is_train)
     if model.attrs.get("in_context"):
         # Training hands a layer docs that no component has seen.
-        annotate([doc for doc in docs if not overlay.header(doc)], weighted=True)
+        annotate([doc for doc in docs if analysis_of(doc).weighted is None], weighted=True)
         starts = np.cumsum([0, *map(len, docs)]).tolist()
         own = {
             start + i: entry["vector"]
             for doc, start in zip(docs, starts, strict=False)
-            for i, entry in overlay.entries(doc).items()
+            for i, entry in analysis_of(doc).entries.items()
             if "vector" in entry
         }
         added = vectors[ops.asarray1i(inverse[list(own)])]

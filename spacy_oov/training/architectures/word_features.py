@@ -18,7 +18,7 @@ _CLASS_WEIGHT, _FLAG_WEIGHT = 4.0, 2.0
 
 def word_features(embedder: Embedder, keys: list[int]) -> Array:
     """(keys, width): the word's vector, its own vector in the first donor, its WordNet classes, and how rare it is."""
-    fit, answers = embedder.inducer.fit, embedder.answers(keys)
+    fit, answers = embedder.fit, embedder.answers(keys)
     written = [embedder.word(key) or "" for key in keys]
     words = [answer.correction or word for word, answer in zip(written, answers, strict=True)]
     letters, is_capital = Letters.of([plain(word) for word in words]), np.array([word[:1].isupper() for word in words])
@@ -39,7 +39,7 @@ def word_features(embedder: Embedder, keys: list[int]) -> Array:
 
 def table_scale(embedder: Embedder) -> float:
     """Tables differ in the length of their vectors, and the other features should weigh the same beside each."""
-    return _LENGTH / embedder.inducer.fit.table_index.length
+    return _LENGTH / embedder.length
 
 
 def _donor_blocks(donor: Donor, letters: Letters, is_capital: Array) -> list[Array]:

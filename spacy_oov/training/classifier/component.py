@@ -15,7 +15,7 @@ from spacy.training import Example
 from spacy_oov.errors import InputError, OOVError
 from spacy_oov.files.disk import checked_reading, write_whole
 from spacy_oov.pipeline.batches import BatchPipe
-from spacy_oov.pipeline.context.annotation import expanded, read_texts
+from spacy_oov.pipeline.context.annotation import analyse, expanded
 from spacy_oov.pipeline.context.means import token_vectors
 from spacy_oov.training.classifier.examples import Gathered
 from spacy_oov.training.classifier.features import Features, counts_of, peaks_of
@@ -52,9 +52,10 @@ def make_multilabel(
 
 
 def doc_features(docs: Sequence[Doc]) -> Features:
-    texts, strings = read_texts(docs, weighted=True), docs[0].vocab.strings
+    texts, known = analyse(docs, weighted=True)
+    strings = docs[0].vocab.strings
     embedder = expanded(docs[0].vocab.vectors).embedder
-    sizes, picks, weights, vectors, keys, words = token_vectors(texts, embedder, weighted=True)
+    sizes, picks, weights, vectors, keys, words = token_vectors(texts, embedder, known, weighted=True)
     counts = counts_of([strings[key].lower() for key in keys], words, sizes)
     means = unit(weighted_means(sizes, picks, weights, vectors))
     return Features(means, peaks_of(sizes, picks, weights, vectors), counts)

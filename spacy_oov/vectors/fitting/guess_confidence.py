@@ -13,11 +13,11 @@ from spacy_oov.sources.table.table import Table
 from spacy_oov.spelling.building import synthetic
 from spacy_oov.util.arrays import Array, Network, dots, unit
 from spacy_oov.util.hashing import HashIndex, hashes
+from spacy_oov.vectors.confidence import confidence_cues, is_plain_guess
 from spacy_oov.vectors.evidence.base import TrainingData
 from spacy_oov.vectors.fit import Fit
 from spacy_oov.vectors.fitting.network import fitted_chances
 from spacy_oov.vectors.settings import Settings
-from spacy_oov.vectors.stages.finisher import confidence_cues, is_calibrated
 from spacy_oov.vectors.stages.inducer import Inducer
 
 _WORDS = 6_000
@@ -48,7 +48,7 @@ def guess_confidence(fit: Fit, training: TrainingData, held_out: Array, larger: 
     cues, cosines = [], []
     for evidence, part in ((blind, list(truth)[::2]), (fit.evidence, list(truth)[1::2])):
         for readings in Inducer(replace(fit, evidence=evidence), training.space.data, as_missing).readings(part):
-            if guessed := [reading for reading in readings if is_calibrated(reading, fit)]:
+            if guessed := [reading for reading in readings if is_plain_guess(reading, fit.recent)]:
                 cues.append(confidence_cues(guessed))
                 guesses = unit(np.array([reading.answer.vector for reading in guessed]))
                 cosines.append(dots(guesses, np.array([truth[reading.text] for reading in guessed])))

@@ -12,9 +12,9 @@ from spacy_oov.spelling.building import synthetic
 from spacy_oov.spelling.known_words import KnownWords
 from spacy_oov.util.arrays import Array
 from spacy_oov.util.text import STRETCH
+from spacy_oov.vectors.estimates import Estimates
 from spacy_oov.vectors.evidence.base import Batch, Evidence, TrainingData
 from spacy_oov.vectors.fitting.combiner import Examples
-from spacy_oov.vectors.stages.estimates import Estimates
 
 _ANY_WORDS = 21_000
 _PER_SOURCE = 5_000

@@ -19,11 +19,12 @@ from spacy_oov.sources.knowledge.wordnets import is_linked
 from spacy_oov.sources.table.index import TableIndex
 from spacy_oov.sources.table.space import Space
 from spacy_oov.sources.table.table import Table
-from spacy_oov.spelling.building.vocabulary import language_words, shipped_speller
+from spacy_oov.spelling.building.vocabulary import language_words
 from spacy_oov.spelling.dictionary import key_set
-from spacy_oov.util.arrays import Curve
 from spacy_oov.util.hashing import HashIndex, hashes
 from spacy_oov.util.progress import progress
+from spacy_oov.vectors.confidence import Confidence
+from spacy_oov.vectors.estimates import slots_of
 from spacy_oov.vectors.evidence.base import Evidence, TrainingData
 from spacy_oov.vectors.evidence.donor import Donor
 from spacy_oov.vectors.evidence.form.stems import Stems
@@ -39,7 +40,6 @@ from spacy_oov.vectors.fitting.misspelt_rows import judge_rows
 from spacy_oov.vectors.fitting.own_terms import own_terms
 from spacy_oov.vectors.fitting.speller import cautious, fit_speller
 from spacy_oov.vectors.shipped import builtin_blend, synset_vectors
-from spacy_oov.vectors.stages.estimates import slots_of
 from spacy_oov.vectors.tuning import OTHER_LANGUAGES, SMALL_ENGLISH, Tuning
 
 _SHORT_WORDS = 4  # characters; in a script with words so short, a short string is no abbreviation
@@ -120,13 +120,13 @@ def learn(
             combiner,
             _tuning(training),
             careful.result(),
-            correction_confidence=Curve(*np.array(shipped_speller()["confidence"])),
+            Confidence(),
             recurring=key_set(recurring(contexts) if contexts else ()),
             recent=shipped[0].label if shipped else None,
         )
         fit = calibrated(fit, training, aside)
         revised = pool.submit(revised_rows, fit, training) if contexts is None else None
-        fit = replace(fit, guess_confidence=guess_confidence(fit, for_task("confidence"), aside, larger))
+        fit = replace(fit, confidence=Confidence(guess_confidence(fit, for_task("confidence"), aside, larger)))
         general = in_document(fit, for_task("document"), None if trains_blend else builtin_blend())
         corpus_words = in_corpus(fit, for_task("corpus"), contexts, general) if contexts else None
         fit = replace(fit, in_document=general, in_corpus=corpus_words)

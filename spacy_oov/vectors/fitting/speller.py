@@ -68,7 +68,6 @@ def fit_speller(
         **vars(vocabulary) | read_networks(stored),
         probe=probe,
         split_bonus=_SPLIT_BONUS,
-        unrelated_bonus=0.0,
         derived_caution=_COMPOUND_CAUTION,
         listed=_listed(training, known),
         donor_gate=_DONOR_GATE if is_usual else None,

@@ -9,13 +9,12 @@ import numpy as np
 
 from spacy_oov.util.arrays import Array
 from spacy_oov.vectors.answers import NOTHING, Answer
+from spacy_oov.vectors.combiner import with_odds
+from spacy_oov.vectors.readings import AS_WRITTEN, Ingredient, Reading
 from spacy_oov.vectors.stages.guesser import Guesser
-from spacy_oov.vectors.stages.readings import AS_WRITTEN, Ingredient, Reading
 
 _LIKELY = 0.5  # a reading with a higher chance is the word's main one
 _LEAST_WORTH = 0.05  # of a guess, however unsure
-_FRAGMENT, _WHOLE_WORD = 1.5, 3.0  # letters in a part, on average: from saying least of the whole to saying most
-_LEAST_WORDLIKE = 0.2
 
 
 class _Meant(NamedTuple):
@@ -23,7 +22,6 @@ class _Meant(NamedTuple):
 
     vector: Array  # of length 1
     length: float  # that of the meant word's vector, so that the typo weighs the same in a text's mean
-    agreement: float  # its likely cosine with the word that was meant
 
 
 class Composer:
@@ -32,7 +30,7 @@ class Composer:
         self._lexicon_names, self._donor_names = guesser.lexicon_names, guesser.fit.donor_names
 
     def compose(self, reading: Reading) -> None:
-        """The strings that it needs must have been composed."""
+        """Its answer, but for the confidence. The strings that it needs must have theirs."""
         if reading.concepts:
             reading.answer = self._own_term(reading)
         elif reading.row >= 0:
@@ -40,21 +38,11 @@ class Composer:
         elif reading.guesses is not None:
             reading.answer = self._missing(reading)
         elif any(part.answer.source for part in reading.parts):  # a phrase too long for any evidence of its own
-            mean, confidence = self._mix_parts(reading)
-            reading.answer = Answer(mean * self._fit.table_index.length, "features", confidence)
+            mean = self._mix_parts(reading)
+            reading.answer = Answer(mean * self._fit.table_index.length, "features", 0.0)
             reading.ingredients = [Ingredient("its words", 1, mean)]
         if reading.options:
-            reading.answer = self._with_options(reading)
-
-    def _with_options(self, reading: Reading) -> Answer:
-        """A word counts as corrected only if its likeliest correction is sure enough."""
-        answer = reading.answer._replace(options=reading.options)
-        curve, (_, chance) = self._fit.correction_confidence, reading.options[0]
-        if not answer.correction or curve is None:
-            return answer
-        if chance < self._tuning.least_correction:
-            return answer.uncorrected(self._tuning.doubtful_correction)
-        return answer._replace(confidence=curve(chance))
+            reading.answer = reading.answer._replace(options=reading.options)
 
     def _own_term(self, reading: Reading) -> Answer:
         own, concepts = self._fit.own_terms, np.array(reading.concepts)
@@ -72,18 +60,17 @@ class Composer:
                 return self._doubted_row(reading, meant)
             reading.ingredients = Ingredient("spelling", 1, meant.vector), Ingredient("table row", 0, row)
             source, word = "variant" if reading.is_variant else "revised", reading.meant[0][0].text
-            return Answer(meant.vector * meant.length, source, reading.typo * meant.agreement, word)
+            return Answer(meant.vector * meant.length, source, 0.0, word)
         if reading.is_variant:
-            is_unmarked = not self._fit.table_index.has(reading.text)
-            confidence = self._tuning.unmarked_confidence if is_unmarked else 1.0
-            return Answer(row if answer.vector is None else answer.vector, "variant", confidence)
+            reading.is_unmarked = not self._fit.table_index.has(reading.text)
+            return Answer(row if answer.vector is None else answer.vector, "variant", 0.0)
         return answer if answer.source else Answer(row, "table", 1.0)
 
     def _doubted_row(self, reading: Reading, meant: _Meant) -> Answer:
-        row, share = self._data[reading.row], _with_odds(reading.typo, self._tuning.typo_odds)
+        row, share = self._data[reading.row], with_odds(reading.typo, self._tuning.typo_odds)
         reading.ingredients = Ingredient("spelling", share, meant.vector), Ingredient("table row", 1 - share, row)
         vector = _unit(share * meant.vector + (1 - share) * _unit(row)) * math.sqrt(row @ row)
-        return Answer(vector, "variant" if reading.is_variant else "revised", 1 - reading.typo)
+        return Answer(vector, "variant" if reading.is_variant else "revised", 0.0)
 
     def _missing(self, reading: Reading) -> Answer:
         guesses = reading.guesses
@@ -94,32 +81,28 @@ class Composer:
         if reading.typo or reading.split:
             return self._mixed(reading, guess, confidence, source)
         reading.ingredients = [Ingredient(AS_WRITTEN, 1, guess)]
-        return Answer(guess * self._fit.table_index.length, source, _clipped(confidence))
+        return Answer(guess * self._fit.table_index.length, source, 0.0, searched=reading.searched)
 
     def _mixed(self, reading: Reading, guess: Array, guess_confidence: float, source: str) -> Answer:
         """The word as it is written, its corrections and its parts, each by its chance."""
-        tuning, typo, split = self._tuning, reading.typo, self._split_share(reading)
+        typo = reading.typo
+        split = reading.split_share = self._split_share(reading)
         ingredients = [Ingredient(AS_WRITTEN, self._written_weight(typo, split, guess_confidence), guess)]
-        confidence, length = (1 - typo - split) * guess_confidence, self._fit.table_index.length
-        is_corrected = typo > _LIKELY
+        length = self._fit.table_index.length
         if typo:
             meant = _mix_corrections(reading)
-            ingredients.append(Ingredient("spelling", typo * tuning.typo_odds, meant.vector))
-            # A corrected word's confidence is about the word that was meant; any other's, about the word itself.
-            confidence += typo * meant.agreement * (1 if is_corrected else tuning.doubtful_correction)
+            ingredients.append(Ingredient("spelling", typo * self._tuning.typo_odds, meant.vector))
             length += typo * (meant.length - length)
         if split:
-            mean, parts_confidence = self._mix_parts(reading)
-            ingredients.append(Ingredient("its words", split, mean))
-            confidence += split * parts_confidence
+            ingredients.append(Ingredient("its words", split, self._mix_parts(reading)))
         reading.ingredients = ingredients
         if typo + split > _LIKELY and source in self._donor_names:
             source = "features"  # a donor lists misspellings and hashtags too, but their vectors do not come from it
         mixed = _weighted_sum([(item.vector, item.weight) for item in ingredients])
         size = math.sqrt(mixed.dot(mixed))
         vector = mixed * (length / size) if size else guess * length
-        correction = reading.meant[0][0].text if is_corrected else None
-        return Answer(vector, source, _clipped(confidence), correction, split=reading.split)
+        correction = reading.meant[0][0].text if typo > _LIKELY else None
+        return Answer(vector, source, 0.0, correction, split=reading.split, searched=reading.searched)
 
     def _split_share(self, reading: Reading) -> float:
         """The chance that it is several words, with its odds against the word as written scaled by the tuning."""
@@ -127,7 +110,7 @@ class Composer:
             return reading.split
         no_typo = 1 - reading.typo
         if_no_typo = min(reading.split / max(no_typo, 1e-9), 1)
-        return no_typo * _with_odds(if_no_typo, self._tuning.split_odds)
+        return no_typo * with_odds(if_no_typo, self._tuning.split_odds)
 
     def _written_weight(self, typo: float, split: float, confidence: float) -> float:
         """A guess is worth its confidence, where a correction or a part is worth 1."""
@@ -135,8 +118,8 @@ class Composer:
         kept = self._tuning.kept_spelling * typo * confidence**3  # the cube leaves a share only to a very sure guess
         return (chance + kept) * max(confidence, _LEAST_WORTH)
 
-    def _mix_parts(self, reading: Reading) -> tuple[Array, float]:
-        """The unit mean of its words' vectors, as spaCy averages a span; and the confidence in it."""
+    def _mix_parts(self, reading: Reading) -> Array:
+        """The unit mean of its words' vectors, as spaCy averages a span."""
         answers, tuning = [part.answer for part in reading.parts], self._tuning
         weights = [answer.confidence**0.5 for answer in answers]
         if tuning.rare_parts and " " in reading.text:
@@ -145,11 +128,7 @@ class Composer:
         mean = _unit(_weighted_sum(found)) if found else np.zeros(self._data.shape[1], dtype=np.float32)
         if reading.text.startswith("@") and self._handle_mark is not None:
             mean = _unit(mean + tuning.handle_mark * self._handle_mark)
-        # A phrase means more than its words, and the more so if they are only fragments.
-        mean_size = sum(len(part.text) for part in reading.parts) / len(answers)
-        wordlike = min(max((mean_size - _FRAGMENT) / (_WHOLE_WORD - _FRAGMENT), _LEAST_WORDLIKE), 1)
-        confidence = wordlike * sum(answer.confidence for answer in answers) / len(answers)
-        return mean, confidence * (tuning.compound_confidence if reading.text.isalpha() else tuning.phrase_confidence)
+        return mean
 
     def _rarities(self, words: Sequence[Reading]) -> Array:
         index = self._fit.table_index
@@ -168,15 +147,8 @@ def _mix_corrections(reading: Reading) -> _Meant:
     weights = [share / max(length, 1e-12) for (_, share), length in zip(found, lengths, strict=True)]
     mixed = np.array(weights, dtype=np.float32) @ [vector for vector, _ in found]
     length = sum(share * length for (_, share), length in zip(found, lengths, strict=True))
-    return _Meant(_unit(mixed), length, math.sqrt(mixed @ mixed))
-
-
-def _clipped(confidence: float) -> float:
-    return min(max(confidence, 0), 1)
-
-
-def _with_odds(chance: float, factor: float) -> float:
-    return chance * factor / (chance * factor + 1 - chance)
+    reading.agreement = math.sqrt(mixed @ mixed)
+    return _Meant(_unit(mixed), length)
 
 
 def _weighted_sum(items: list[tuple[Array, float]]) -> Array:

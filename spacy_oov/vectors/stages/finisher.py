@@ -1,4 +1,4 @@
-"""The end of stage 4, for words without a row: their confidence, their corpus's say, and a code's identity."""
+"""The end of stage 4, for words without a row: a code's identity, and the corpus's say."""
 
 import hashlib
 from collections.abc import Sequence
@@ -7,15 +7,12 @@ import numpy as np
 
 from spacy_oov.util.arrays import Array, unit
 from spacy_oov.util.text import fold, is_code
-from spacy_oov.vectors.combiner import sigmoid
 from spacy_oov.vectors.contexts.blend import own_cues
 from spacy_oov.vectors.contexts.corpus import SOURCE
-from spacy_oov.vectors.fit import Fit
+from spacy_oov.vectors.readings import Ingredient, Reading
 from spacy_oov.vectors.stages.guesser import Guesser
-from spacy_oov.vectors.stages.readings import Ingredient, Reading
 
 _OVERRULED = 0.5  # with a greater share for its contexts, a word is no longer read as a typo
-_LONG_PART = 8  # letters
 
 
 class Finisher:
@@ -25,18 +22,11 @@ class Finisher:
 
     def finish(self, readings: Sequence[Reading]) -> None:
         """They have been composed."""
-        guessed = [reading for reading in readings if reading.row < 0 and reading.guesses and not reading.concepts]
-        self._calibrate([reading for reading in guessed if is_calibrated(reading, self._fit)])
+        guessed = [reading for reading in readings if reading.is_guessed]
         if self._fit.tuning.code_identity:
             self._tell_codes_apart([reading for reading in guessed if _is_unknown_code(reading)])
         if self._corpus is not None:
             self._add_contexts([*guessed, *(reading for reading in readings if reading.answer.source == "restored")])
-
-    def _calibrate(self, readings: Sequence[Reading]) -> None:
-        if readings and (network := self._fit.guess_confidence) is not None:
-            confidences = sigmoid(network(confidence_cues(readings))[:, 0]).tolist()
-            for reading, confidence in zip(readings, confidences, strict=True):
-                reading.answer = reading.answer._replace(confidence=confidence)
 
     def _tell_codes_apart(self, readings: Sequence[Reading]) -> None:
         if not readings:
@@ -72,26 +62,6 @@ class Finisher:
                 *(item._replace(weight=item.weight * scale) for item in reading.ingredients),
                 Ingredient("context", share, placed.vectors[i] + space.table_index.mean),
             ]
-
-
-def is_calibrated(reading: Reading, fit: Fit) -> bool:
-    """A plain word that is taken for no typo, and that no source knows but perhaps the recent pack."""
-    is_guessed = reading.answer.source in ("features", fit.recent or "features")
-    return is_guessed and reading.typo <= 0.5 and reading.text.isalpha()
-
-
-def confidence_cues(readings: Sequence[Reading]) -> Array:
-    """(readings, cues): how each was read, and then all that the combiner saw. They were guessed together."""
-    guesses, read = readings[0].guesses, list[float]()
-    assert guesses is not None
-    for reading in readings:
-        text, parts = reading.text, reading.parts
-        shortest = min(_LONG_PART, *(len(part.text) for part in parts)) if parts else 0
-        have_rows = all(part.row >= 0 for part in parts) if parts else False
-        read += reading.answer.confidence, reading.typo, reading.split
-        read += text[0].isupper(), text.isupper(), len(parts), shortest, have_rows
-    combined = guesses.described.take([reading.place for reading in readings], axis=0)
-    return np.hstack([np.array(read, dtype=np.float32).reshape(len(readings), -1), combined])
 
 
 def _is_unknown_code(reading: Reading) -> bool:

@@ -1,31 +1,22 @@
 """Stage 2: a word's vector from the evidence about it, taking the word as it is written."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 
 import numpy as np
 
-from spacy_oov.errors import InputError
 from spacy_oov.sources.knowledge.lexicon import Role
 from spacy_oov.sources.table.space import Space
 from spacy_oov.util.arrays import Array, unit
 from spacy_oov.vectors.combiner import WordPriors, describe, doubt, mixed_length, slot_lengths
-from spacy_oov.vectors.evidence.base import Batch, Slot
+from spacy_oov.vectors.estimates import Estimates, slots_of
+from spacy_oov.vectors.evidence.base import Batch
 from spacy_oov.vectors.fit import Fit
-from spacy_oov.vectors.stages.estimates import Estimates, slots_of
+from spacy_oov.vectors.readings import Guesses
 
 _LONG_STEM = 5  # letters; a shorter stem finds relatives by chance
 _DECIDING_SHARE = 0.5  # with this share of the weight, evidence sets the confidence alone
 _FADING = 1.5  # sharpening is whole up to a third of `verbatim_share`, and then fades
-_ALWAYS_OFFERED = ("variant", "wordnet", "recent", "corpus", "features")
-
-
-@dataclass(frozen=True)
-class Contribution:
-    evidence: str
-    weight: float  # its share of all the evidence's pull; a negative one pushes away
-    vector: Array  # what this evidence alone would have given
 
 
 class Purpose(Enum):
@@ -34,37 +25,12 @@ class Purpose(Enum):
     RESTORING = auto()  # it will stand in for a pruned table's shared row
 
 
-@dataclass(frozen=True)
-class Guesses:
-    """For each word of a batch."""
-
-    batch: Batch
-    vectors: Array  # of length 1
-    confidences: Array
-    sources: list[str | None]  # the last lexicon that knows it, or else the last other source that does
-    slots: Sequence[Slot]
-    estimates: Estimates
-    pulls: Array  # (words, slots): each estimate's weight times its length
-    described: Array  # (words, inputs): what the combiner saw
-
-    def contributions(self, word: int) -> list[Contribution]:
-        pulls, mean = self.pulls[word], self.batch.space.table_index.mean
-        return [
-            Contribution(self.slots[slot].name, float(pulls[slot] / np.abs(pulls).sum()), vector + mean)
-            for slot, vector in self.estimates.of(word).items()
-            if pulls[slot]
-        ]
-
-
 class Guesser:
     """`sources` limits what is used; None allows all that the fit has."""
 
     def __init__(self, fit: Fit, data: Array, sources: Collection[str] | None = None) -> None:
         self.fit, self.space = fit, Space(fit.table_index, data)
-        offered = list(dict.fromkeys([*_ALWAYS_OFFERED, *fit.source_names]))
-        self.sources = set(offered if sources is None else sources)
-        if unknown := self.sources.difference(offered, fit.idle_sources):
-            raise InputError(f"`sources` names {sorted(unknown)}, which this fit lacks. Choose among {offered}.")
+        self.sources = set(fit.offered_sources if sources is None else sources)
         self.lexicon_names = np.array([source.name for source in fit.senses.sources] if fit.senses else [], object)
         self.lexicons = np.array([name in self.sources for name in self.lexicon_names], dtype=bool)
         self.evidence = [kind for kind in fit.evidence if kind.source is None or kind.source in self.sources]

@@ -3,17 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from spacy_oov.errors import InputError
 from spacy_oov.util.arrays import Array
 from spacy_oov.vectors.answers import NOTHING, Answer, Answers
 from spacy_oov.vectors.evidence.base import Batch
 from spacy_oov.vectors.fit import Fit
+from spacy_oov.vectors.readings import AS_WRITTEN, Contribution, Reading, Reason
 from spacy_oov.vectors.settings import Settings
 from spacy_oov.vectors.stages.composer import Composer
 from spacy_oov.vectors.stages.finisher import Finisher
-from spacy_oov.vectors.stages.guesser import Contribution, Guesser, Purpose
+from spacy_oov.vectors.stages.guesser import Guesser, Purpose
 from spacy_oov.vectors.stages.reader import Reader
-from spacy_oov.vectors.stages.readings import AS_WRITTEN, Reading, Reason
 from spacy_oov.vectors.stages.reviser import Reviser
 
 _CHUNK = 1_024  # words
@@ -22,18 +21,16 @@ _CHUNK = 1_024  # words
 class Inducer:
     def __init__(self, fit: Fit, data: Array, settings: Settings | None = None) -> None:
         self.fit, self.settings = fit, settings or Settings()
-        if self.settings.revisions and not fit.revisable:
-            raise InputError(
-                "`revise` needs a fit of format 2 or later, and this pipeline has one of format 1. Fit anew from the "
-                "pipeline that it was made from, with the same knowledge and corpus: "
-                "`spacy-oov fit MODEL OUT --revise`."
-            )
+        fit.check(self.settings)
         self.guesser = Guesser(fit, data, self.settings.sources)
         self.space = self.guesser.space
         self.reader, self.reviser = Reader(self.guesser, self.settings), Reviser(self.guesser, self.settings)
         self._composer, self._finisher = Composer(self.guesser), Finisher(self.guesser)
         # Missing words must match the revised rows.
         self._purpose = Purpose.REVISING if "weak" in self.settings.revisions else Purpose.PLAIN
+
+    def may_change(self, row: int) -> bool:
+        return self.reviser.may_change(row)
 
     def answers(self, words: Sequence[str], rows: Sequence[int]) -> list[Answer]:
         """`rows` has each word's own, or -1. A missing word below `min_confidence` gets no vector."""
@@ -104,6 +101,7 @@ class Inducer:
         for readings in reversed(plan.rounds):
             for reading in readings:
                 self._composer.compose(reading)
+            self.fit.confidence.rate(readings, self.fit.tuning, self.fit.recent)
             self._finisher.finish(readings)
 
     def _induce(self, readings: list[Reading], batch: Batch, purpose: Purpose) -> None:

@@ -8,10 +8,11 @@ import numpy as np
 from spacy_oov.spelling.protected import Protected
 from spacy_oov.util.arrays import Array
 from spacy_oov.util.text import MAX_LENGTH, can_have_vector
+from spacy_oov.vectors.combiner import with_odds
 from spacy_oov.vectors.evidence.base import Batch
+from spacy_oov.vectors.readings import Reading, Reason
 from spacy_oov.vectors.settings import Settings
 from spacy_oov.vectors.stages.guesser import Guesser
-from spacy_oov.vectors.stages.readings import Reading, Reason
 
 _LEAST_SHARE = 0.1  # of a word's corrections, those less likely than this are left out of the mix
 _LEAST_OPTION = 0.05  # a word with a lower chance of being a typo is none in any context
@@ -128,18 +129,19 @@ class Reader:
         speller, least = self._fit.speller, self._fit.tuning.least_chance
         if "features" not in self._guesser.sources or all(r.reason == Reason.PLAIN for r in readings):
             return
-        corrections, splits = speller.read(batch, batch.hints(self._guesser.evidence))
-        joined_first = self._fit.tuning.joined_first
+        chances = speller.read(batch, batch.hints(self._guesser.evidence))
+        corrections = chances.corrections
         for i, reading in enumerate(readings):
+            reading.searched = chances.searched.get(i)
             if reading.reason == Reason.PLAIN or reading.typo or reading.text in self.protected:
                 continue
             if nouns := speller.language.gender_words(reading.text):
                 reading.split, reading.parts = 1.0, [plan.need(noun, Reason.PLAIN) for noun in nouns]
                 continue
-            if (joined_first or i not in corrections) and speller.is_joined(batch, i):
+            if speller.is_joined(batch, i, may_be_typo=i in corrections):
                 reading.split = 1.0
             else:
-                reading.split = chance if (chance := splits.get(i, 0.0)) >= least else 0.0
+                reading.split = chance if (chance := chances.splits.get(i, 0.0)) >= least else 0.0
                 if i in corrections:
                     self._correct(reading, corrections[i], least, plan)
             if reading.split:
@@ -155,9 +157,11 @@ class Reader:
             return
         found = sorted(found, key=lambda option: -option[1])
         reading.options = tuple((known.spelt(place), chance) for place, chance in found if chance > _LEAST_OPTION / 20)
-        if total < least:
+        typo = with_odds(min(total, 1), self._fit.tuning.name_typo_odds) if reading.text.istitle() else total
+        if typo < least:
             return
-        reading.typo, meant = total, []
+        reading.typo = typo
+        meant = []
         for place, chance in found:
             if chance / total >= _LEAST_SHARE:
                 entry = known.entries.item(place)

@@ -7,9 +7,9 @@ import numpy as np
 from spacy_oov.util.arrays import Array, dots, lengths_of, unit
 from spacy_oov.util.text import fold, is_wordlike
 from spacy_oov.vectors.answers import Answer
+from spacy_oov.vectors.readings import AS_WRITTEN, Guesses, Ingredient, Reading
 from spacy_oov.vectors.settings import Settings
-from spacy_oov.vectors.stages.guesser import Guesser, Guesses, Purpose
-from spacy_oov.vectors.stages.readings import AS_WRITTEN, Ingredient, Reading
+from spacy_oov.vectors.stages.guesser import Guesser, Purpose
 
 _LEAST_WEIGHT = 0.02  # below this, a row is left exactly as it is
 _SHORT = 3  # letters

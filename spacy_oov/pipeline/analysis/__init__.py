@@ -1,0 +1,1 @@
+"""A document's one analysis: how it is stored, and how every consumer gets it."""
