@@ -13,3 +13,8 @@ def from_format_1(stored: Node) -> None:
 @FORMAT.migration_from(2)
 def from_format_2(stored: Node) -> None:
     stored["fields"]["model"]["fields"]["scoring"]["fields"]["slip"] = 0.0
+
+
+@FORMAT.migration_from(3)
+def from_format_3(stored: Node) -> None:
+    stored["fields"]["model"]["fields"]["scoring"]["fields"]["of_documents"] = False

@@ -9,31 +9,40 @@ from threadpoolctl import threadpool_limits
 from spacy_oov.search import letters
 from spacy_oov.search.clusters import Clusters
 from spacy_oov.search.encoder import Encoder
-from spacy_oov.search.names import read_name
+from spacy_oov.search.names import LONGEST, read_name
 from spacy_oov.search.segment import COMPARED, Segment, Words, joined, name_means
 from spacy_oov.search.short_forms import initials_of
 from spacy_oov.util.arrays import Array, Quantised, Ragged, Strings, runs, unit, weighted_sums
+from spacy_oov.util.batches import slices_by_size
 from spacy_oov.util.hashing import HashIndex, hashes
 from spacy_oov.util.progress import progress
 from spacy_oov.util.text import fold
 from spacy_oov.vectors.stages.inducer import Inducer
 
 _CHUNK = 20_000  # names
+_CHUNK_SIZE = 2_000_000  # characters
 _MOST_LEARNED = 200_000  # names; beyond that, a sample of the concepts is learned from
 _CLUSTER_SIZE = 150
 _CONCEPT_SHARE = 0.4  # of a name's vector, for the mean of its concept's names
 
 
 def build_segment(
-    texts: Sequence[str], concepts: Array, inducer: Inducer, seed: int, model: tuple[Array, Encoder] | None = None
+    texts: Sequence[str],
+    concepts: Array,
+    inducer: Inducer,
+    seed: int,
+    model: tuple[Array, Encoder] | None = None,
+    *,
+    of_documents: bool,
 ) -> tuple[Segment, Array, Encoder]:
     """The segment, its letter features' rarities and its encoder. Those two are learned, unless `model` has them."""
-    rng, parts = np.random.default_rng(seed), [slice(i, i + _CHUNK) for i in range(0, len(texts), _CHUNK)]
+    rng = np.random.default_rng(seed)
+    parts = list(slices_by_size(texts, _CHUNK, _CHUNK_SIZE))
     spellings, chunks = dict[str, None](), []
     for part in parts:
         names = list(map(read_name, texts[part]))
         spellings |= dict.fromkeys(word for name in names for word in name.words)
-        chunks.append(letters.features(names))
+        chunks.append(letters.features(names, of_documents=of_documents))
     found = sparse.vstack(chunks, format="csr")
     del chunks
     rarity = model[0] if model else letters.rarities(found)
@@ -51,7 +60,9 @@ def build_segment(
         owners = np.concatenate([clusters.assign(vectors.take(part)) for part in parts])
     postings = found.tocsc()
     features = np.flatnonzero(np.diff(postings.indptr)).astype(np.int32)
-    initials = [(short, place) for place, text in enumerate(texts) for short in initials_of(text)]
+    initials = [
+        (short, place) for place, text in enumerate(texts) if len(text) <= LONGEST for short in initials_of(text)
+    ]
     segment = Segment(
         names=Strings.of(texts),
         concepts=concepts,

@@ -15,6 +15,7 @@ from spacy_oov.sources.knowledge.readers.glossary import read_names
 from spacy_oov.util.inputs import is_counts, is_missing, items_of, text_of
 
 MOST_NAMES = 2_000_000
+_LONGEST_TEXT = 2_000_000  # characters
 
 Terms = Iterable[Any] | Mapping[Any, Any] | str | Path
 _LOOSE = re.compile(r" \((?:broad|narrow|related) \d+\)$")  # ends the id that an OBO term's inexact synonym is given
@@ -26,7 +27,14 @@ def read_catalogue(terms: Terms, lang: str, columns: Mapping[str, str] | None = 
     is_too_long = isinstance(terms, list | tuple | Mapping) and len(terms) > MOST_NAMES
     if is_too_long or len(found := list(islice(pairs, MOST_NAMES + 1))) > MOST_NAMES:
         raise InputError(f"The catalogue has over {MOST_NAMES:,} names. Split it among several indexes.")
+    check_lengths(name for _, name in found)
     return [pair for pair in dict.fromkeys(found) if pair[1]]
+
+
+def check_lengths(texts: Iterable[str]) -> None:
+    for text in texts:
+        if len(text) > _LONGEST_TEXT:
+            raise InputError(f"The text {text[:40]!r}… has over {_LONGEST_TEXT:,} characters. Cut it into parts.")
 
 
 def _from_values(terms: Any) -> Iterator[tuple[Hashable, str]]:

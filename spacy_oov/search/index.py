@@ -17,16 +17,17 @@ from spacy_oov.files.disk import checked_reading, write_whole
 from spacy_oov.files.storage import Format
 from spacy_oov.search import letters
 from spacy_oov.search.building import build_segment
-from spacy_oov.search.catalogue import MOST_NAMES, Terms, read_catalogue
+from spacy_oov.search.catalogue import MOST_NAMES, Terms, check_lengths, read_catalogue
 from spacy_oov.search.encoder import Encoder
-from spacy_oov.search.names import Name, has_one_slip, read_name
+from spacy_oov.search.names import LONGEST, Name, has_one_slip, read_name
 from spacy_oov.search.opposites import antonyms
-from spacy_oov.search.scoring import LEARNED, Scoring
+from spacy_oov.search.scoring import DOCUMENTS, LEARNED, Scoring, are_documents
 from spacy_oov.search.segment import Segment, Words, name_means
 from spacy_oov.search.short_forms import agreement, as_initials, cut_words, initials_of
 from spacy_oov.search.top import top
 from spacy_oov.spelling.dictionary import keys_of
 from spacy_oov.util.arrays import Array, Strings
+from spacy_oov.util.batches import batches_by_size
 from spacy_oov.util.hashing import hashes
 from spacy_oov.util.inputs import items_of, text_of
 from spacy_oov.util.text import fold
@@ -34,6 +35,7 @@ from spacy_oov.vectors.stages.inducer import Inducer
 
 _SHORTLIST = 15  # names that are compared in detail, at least
 _QUERIES = 2_000  # read at once
+_QUERIES_SIZE = 2_000_000  # and their characters
 _EXACT, _SAME_BUT_CASE, _INEXACT = 1.0, 0.999, 0.998  # scores; the last is the most that any other name gets
 _ADDING = threading.RLock()
 
@@ -72,7 +74,7 @@ class StoredIndex:
     is_number: Array  # per id
 
 
-FORMAT = Format("term index", StoredIndex, "Copy or build it again.", version=3)
+FORMAT = Format("term index", StoredIndex, "Copy or build it again.", version=4)
 
 
 def is_saved_index(path: Path) -> bool:
@@ -96,8 +98,10 @@ class TermIndex:
             raise InputError("The catalogue has no names. Give at least one.")
         numbers: dict[Hashable, int] = {}
         concepts = np.array([numbers.setdefault(key, len(numbers)) for key, _ in pairs], dtype=np.int32)
-        segment, rarity, encoder = build_segment([name for _, name in pairs], concepts, embedder.inducer, seed)
-        scoring = LEARNED if len(encoder.columns) else Scoring()
+        texts = [name for _, name in pairs]
+        of_documents = are_documents(texts)
+        segment, rarity, encoder = build_segment(texts, concepts, embedder.inducer, seed, of_documents=of_documents)
+        scoring = DOCUMENTS if of_documents else LEARNED if len(encoder.columns) else Scoring()
         return cls(embedder, Model(embedder.describe(), seed, scoring, rarity, encoder), [segment], list(numbers))
 
     @classmethod
@@ -136,7 +140,16 @@ class TermIndex:
                 texts, concepts = last.names.tolist() + texts, last.concepts.tolist() + concepts
             if texts:
                 learned = model.rarity, model.encoder
-                segments.append(build_segment(texts, np.array(concepts, np.int32), inducer, model.seed, learned)[0])
+                segments.append(
+                    build_segment(
+                        texts,
+                        np.array(concepts, np.int32),
+                        inducer,
+                        model.seed,
+                        learned,
+                        of_documents=model.scoring.of_documents,
+                    )[0]
+                )
                 self._content = segments, list(numbers)
 
     def search(
@@ -155,9 +168,9 @@ class TermIndex:
         scoring = self._model.scoring
         if spelling is not None:
             scoring = replace(scoring, spelling=spelling, code_spelling=spelling)
-        found = (
-            hits for i in range(0, len(texts), _QUERIES) for hits in self._search(texts[i : i + _QUERIES], n, scoring)
-        )
+        check_lengths(texts)
+        batches = batches_by_size(texts, _QUERIES, _QUERIES_SIZE)
+        found = (hits for batch in batches for hits in self._search(batch, n, scoring))
         return [[hit for hit in hits if min_score is None or hit.score >= min_score] for hits in found]
 
     def _search(self, texts: list[str], n: int, scoring: Scoring) -> Iterable[list[Hit]]:
@@ -166,7 +179,7 @@ class TermIndex:
         words = dict.fromkeys(word for name in names for word in name.words)
         if fresh := [word for word in words if not any(known.find(word) >= 0 for known in vocabularies)]:
             vocabularies.append(Words.of(fresh, inducer, model.rarity))
-        found = letters.weigh(letters.features(names), model.rarity)
+        found = letters.weigh(letters.features(names, of_documents=scoring.of_documents), model.rarity)
         vectors = model.encoder(name_means(texts, names, vocabularies, inducer), found)
         senses = inducer.fit.senses
         opposed = antonyms() if senses is not None and senses.english else {}
@@ -223,7 +236,8 @@ class _Query:
             yield segment.concepts.item(place), term, _EXACT if term == self.text else _SAME_BUT_CASE
         if not self.name.forms:
             return
-        short, pull = self._by_initials(segment, scoring)
+        in_detail = not scoring.of_documents and len(self.text) <= LONGEST
+        short, pull = self._by_initials(segment, scoring) if in_detail else (np.zeros(0, dtype=int), 0.0)
         places, meaning, spelling = segment.candidates(self.vector, self.letters, count, short)
         share = scoring.letters_share(self.name)
         scores = (1 - share) * meaning + share * spelling
@@ -231,12 +245,23 @@ class _Query:
             at = places.searchsorted(short)
             scores[at] += pull * (1 - scores[at])
         (kept,), _ = top([scores[None]], count)
-        terms, scores, own = segment.names.take(places[kept]), scores[kept], cut_words(self.text)
-        names = list(map(read_name, terms))
-        factors = scoring.details(self.name, names, self.antonyms)
-        scores -= np.abs(scores) * (
-            1 - np.where(np.isin(places[kept], short), 1, factors) if len(short) else 1 - factors
+        places = places[kept]
+        terms = segment.names.take(places)
+        scores = (
+            self._in_detail(terms, scores[kept], np.isin(places, short) if len(short) else False, scoring)
+            if in_detail
+            else scores[kept]
         )
+        scores = (scores * _INEXACT).clip(max=_INEXACT)
+        yield from zip(segment.concepts[places].tolist(), terms, scores.tolist(), strict=True)
+
+    def _in_detail(self, terms: list[str], scores: Array, by_initials: Array | bool, scoring: Scoring) -> Array:
+        """The scores after numbers, signs, opposites, slips and cut words are compared."""
+        own = cut_words(self.text)
+        terms = [term[:LONGEST] for term in terms]
+        names = list(map(read_name, terms))
+        factors = np.where(by_initials, 1, scoring.details(self.name, names, self.antonyms))
+        scores -= np.abs(scores) * (1 - factors)
         for i, (term, name) in enumerate(zip(terms, names, strict=True)):
             if own and name.forms == self.name.forms:
                 scores[i] = 1  # its full stop ends the query, and cuts no word
@@ -244,9 +269,7 @@ class _Query:
                 scores[i] = max(scores[i], scoring.slip + (1 - scoring.slip) * scores[i] / 2)
             elif (cut := cut_words(term) | own) and (agreed := agreement(self.name, name, cut)):
                 scores[i] = max(scores[i], scoring.cut_word * agreed**2 + (1 - scoring.cut_word) * scores[i])
-        yield from zip(
-            segment.concepts[places[kept]].tolist(), terms, (scores * _INEXACT).clip(max=_INEXACT).tolist(), strict=True
-        )
+        return scores
 
     def _by_initials(self, segment: Segment, scoring: Scoring) -> tuple[Array, float]:
         """The names that the query is the initials of, or that are its own; and how far that moves their scores."""

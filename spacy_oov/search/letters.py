@@ -21,8 +21,10 @@ def word_columns(forms: Sequence[str]) -> Array:
     return columns_of(~Letters.of([f" {form} " for form in forms]).whole())
 
 
-def features(names: Sequence[Name]) -> sparse.csr_array:
-    """(names, FEATURES): which features each has."""
+def features(names: Sequence[Name], *, of_documents: bool = False) -> sparse.csr_array:
+    """(names, FEATURES): which features each has. A document has only its words, and each as often as it occurs."""
+    if of_documents:
+        return _word_counts(names)
     pieces = [f" {piece} " for name in names for piece in (*name.forms, *name.codes)]
     letters, sizes = Letters.of(pieces), [len(name.forms) + len(name.codes) for name in names]
     owners, (words, steps) = np.arange(len(names), dtype=np.int32).repeat(sizes), spread(letters.lengths - 2)
@@ -31,6 +33,13 @@ def features(names: Sequence[Name]) -> sparse.csr_array:
     cells = np.unique(np.concatenate([owners[words], owners]).astype(np.int64) * FEATURES + columns)
     rows = np.searchsorted(cells, np.arange(len(names) + 1) * FEATURES).astype(np.int32)
     layout = np.ones(len(cells), dtype=np.float32), (cells % FEATURES).astype(np.int32), rows
+    return sparse.csr_array(layout, shape=(len(names), FEATURES))
+
+
+def _word_counts(names: Sequence[Name]) -> sparse.csr_array:
+    words = [word for name in names for word in (*name.forms, *name.codes)]
+    owners = np.arange(len(names), dtype=np.int32).repeat([len(name.forms) + len(name.codes) for name in names])
+    layout = np.ones(len(words), dtype=np.float32), (owners, word_columns(words))
     return sparse.csr_array(layout, shape=(len(names), FEATURES))
 
 

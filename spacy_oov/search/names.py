@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 from spacy_oov.search.numbers import NUMBER, in_digits, values_of
 from spacy_oov.util.text import SYMBOL, fold, unaccented
 
-LONGEST = 1_000  # characters; the rest of a name or a query is not read
+LONGEST = 1_000  # characters; a longer name or query is compared by its words, and not in detail
 
 _GREEK_NAMES = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma sigma
     tau upsilon phi chi psi omega""".split()
@@ -41,7 +41,7 @@ def read_name(text: str) -> Name:
     >>> name.forms, sorted(name.details)
     (['stage', '4', 'her', '2', '+', 'ifn', 'gamma'], ['+', '2', '4', 'gamma'])
     """
-    text = _LINE_BREAK.sub("", text[:LONGEST]) if "\n" in text or "\xad" in text else text[:LONGEST]
+    text = _LINE_BREAK.sub("", text) if "\n" in text or "\xad" in text else text
     if not text.isascii():
         text = _GREEK.sub(_spelt_out, unicodedata.normalize("NFKC", text))
     words, forms, details = list[str](), list[str](), list[str]()

@@ -25,6 +25,7 @@ class Scoring:
     initials: float = 0.6  # how far a score moves towards 1 if one is the other's initials
     cut_word: float = 0.95  # the least score, if they are the same but for words that are cut short
     slip: float = 0.8  # the least, if they are the same but for a typo
+    of_documents: bool = False  # whole words take the letters' place, and no detail counts
 
     def letters_share(self, query: Name) -> float:
         return self.code_spelling if query.codes else self.spelling
@@ -65,3 +66,12 @@ def _shares_code(query: Name, name: Name) -> bool:
 
 # Once an encoder has learned from synonyms, its vectors hold much of the spelling too.
 LEARNED = Scoring(spelling=0.15, code_spelling=0.35, missing_code=0.05)
+# Between long texts, shared rare words say most. Meaning decides among those that share few.
+DOCUMENTS = Scoring(spelling=0.8, code_spelling=0.8, of_documents=True)
+_DOCUMENT_WORDS = 30
+
+
+def are_documents(texts: Sequence[str]) -> bool:
+    """Is most of their text in ones that are too long to be names?"""
+    long = sum(len(text) for text in texts if len(text) > _DOCUMENT_WORDS and len(text.split()) > _DOCUMENT_WORDS)
+    return 2 * long > sum(map(len, texts))

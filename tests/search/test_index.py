@@ -132,3 +132,20 @@ def test_opposites_are_kept_apart():
     index = spacy_oov.load().index({"up": ["hypertension", "high blood pressure"], "down": "hypotension"})
     assert best(index, "low blood pressure").score < 0.8
     assert best(spacy_oov.load().index(["hypertension", "hypotension"]), "low blood pressure").id == "hypotension"
+
+
+def test_whole_documents_are_read_to_their_end(tmp_path):
+    opening = "We thank our customers for their patience while the team looked into this matter. " * 20
+    endings = {
+        "disk": "The disk controller times out.",
+        "mail": "Attachments vanish from sent mail.",
+        "font": "Glyphs blur.",
+    }
+    embedder = spacy_oov.load()
+    embedder.index({key: opening + ending for key, ending in endings.items()}).save(tmp_path / "texts.index")
+    index = embedder.index(tmp_path / "texts.index")
+    index.add({"sound": opening + "The speakers crackle."})
+    found = index.search(
+        [f"{opening} My sent mail has lost its attachments", "disk timeout", "crackling speakers"], n=1
+    )
+    assert [hits[0].id for hits in found] == ["mail", "disk", "sound"]
