@@ -21,7 +21,8 @@ from experiments.datasets import classification_data
 from spacy_oov.cli.fit import fit
 from spacy_oov.files.texts import read_corpus
 from spacy_oov.pipeline.loading import expand
-from spacy_oov.sources.corpus import Contexts
+from spacy_oov.sources.corpus.contexts import Contexts
+from spacy_oov.sources.corpus.stream import Stream
 from spacy_oov.sources.table.spacy_tables import table_of
 from spacy_oov.sources.table.table import Table
 from spacy_oov.sources.table.vector_files import write_vectors
@@ -41,7 +42,7 @@ def timed_fit(model: str, out: Path, options: dict[str, Any]) -> tuple[float, fl
 
 def corpus_pass(model: Path, corpus: Path) -> tuple[float, float]:
     space = expand(spacy.load(model)).inducer.space
-    return seconds(lambda: Contexts.read(read_corpus(corpus, "en"), space)), peak()
+    return seconds(lambda: Contexts.read(Stream(read_corpus(corpus, "en")), space, "en")), peak()
 
 
 def write_inputs(data: Path, folder: Path) -> None:

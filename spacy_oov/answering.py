@@ -31,6 +31,7 @@ from spacy_oov.text.phrases import known_phrases
 from spacy_oov.util.arrays import Array, dots, unit
 from spacy_oov.util.word_cache import WordCache
 from spacy_oov.vectors.answers import NOTHING, TABLE, Answer, Answers
+from spacy_oov.vectors.contexts.corpus import SOURCE, Corpus
 from spacy_oov.vectors.corrections import lookups_of, verdicts_of
 from spacy_oov.vectors.fit import Fit
 from spacy_oov.vectors.settings import Settings
@@ -91,9 +92,13 @@ class Answerer:
 
     def __init__(self, vectors: Vectors, strings: StringStore, source: FitSource, settings: Settings) -> None:
         self.vectors, self.strings, self.source, self.settings = vectors, strings, source, settings
-        self.changes_rows = settings.changes_rows
+        self._expect_changes()
         self._binding: _Binding | None = None
         self._lock = threading.RLock()
+
+    def _expect_changes(self) -> None:
+        """Until the fit is at hand, any corpus may have given a word with a row another vector."""
+        self.changes_rows = self.settings.changes_rows or self.source.has_corpus
 
     @property
     def inducer(self) -> Inducer:
@@ -119,6 +124,10 @@ class Answerer:
     @property
     def language(self) -> Language:
         return self.fit.speller.language
+
+    @property
+    def corpus(self) -> Corpus | None:
+        return self.fit.in_corpus if self.uses(SOURCE) else None
 
     def uses(self, source: str) -> bool:
         return source in self.inducer.guesser.sources
@@ -150,6 +159,10 @@ class Answerer:
             other._binding, binding.unrevised = other._bound_to(binding.stored), other
         unrevised: Self = binding.unrevised
         return unrevised
+
+    def without_corpus(self) -> Inducer:
+        sources = sorted(self.inducer.guesser.sources - {SOURCE})
+        return Inducer(self.fit, self.space.data, replace(self.settings, sources=sources))
 
     def describe(self) -> str:
         """What the vectors depend on, for a trained model to recognise them by."""
@@ -242,9 +255,9 @@ class Answerer:
 
     def batch(self, keys: Sequence[Key], known: Known | None = None) -> Array:
         """(n, d), with zeros for a key that has no vector."""
+        data = self._checked().inducer.space.data
         find = self.vectors.key2row.get
         rows = np.array([find(key, -1) for key in _ids(keys)], dtype=np.int64)
-        data = self._checked().inducer.space.data
         places = ((rows < 0) | self.changes_rows).nonzero()[0].tolist()
         batch: Array = data.take(rows, axis=0)
         if not places:
@@ -301,10 +314,18 @@ class Answerer:
                 self.forget()
             return self._bind().stored
 
+    def forget_corpus_text(self) -> None:
+        """Keep the corpus's terms only as hashes. No vector changes, so the fit keeps its key."""
+        stored = self.current_fit()
+        if stored.fit.in_corpus is not None:
+            self.source.stored = replace(stored, fit=replace(stored.fit, in_corpus=stored.fit.in_corpus.without_text()))
+            self.forget()
+
     def forget(self, vectors: Vectors | None = None) -> None:
         """The table or the fit has been replaced: check them against each other before the next answer."""
         with self._lock:
             self.vectors, self._binding = self.vectors if vectors is None else vectors, None
+            self._expect_changes()
 
     def _bind(self) -> _Binding:
         if (binding := self._binding) is None:
@@ -320,6 +341,7 @@ class Answerer:
 
     def _bound_to(self, stored: StoredFit) -> _Binding:
         inducer, rows = Inducer(stored.fit, host_data(self.vectors), self.settings), self.vectors.key2row
+        self.changes_rows = inducer.changes_rows
         lookups = partial(lookups_of, inducer, self.source.lang, lambda word: get_string_id(word) in rows)
         return _Binding(stored, inducer, self.vectors, self.strings, lookups)
 

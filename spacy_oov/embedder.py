@@ -77,13 +77,21 @@ class Embedder(Answerer):
     ) -> list[list[Match]]:
         """For each query, the `n` best `(term, score)` pairs, best first.
 
-        It searches `among`, or else the table, WordNet's words and the user's own terms. `spelling`, from 0 to 1,
+        A query is a text or a vector. It searches `among`, or else the table, WordNet's words, the user's own terms
+        and, before all those, the corpus's words.
+
+        `spelling`, from 0 to 1,
         is the share of the score that goes to shared letters; by default 0 without `among`. To search the same terms
         often, keep an `index` of them.
         """
-        texts = self._texts(queries)
+        asked = self._queries(queries)
         if among is None:
-            return self._checked().search.most_similar(texts, n, spelling or 0.0)
+            return self._checked().search.most_similar(asked, n, spelling or 0.0)
+        texts = [query for query in asked if isinstance(query, str)]
+        if len(texts) < len(asked):
+            raise InputError(
+                "`among` is searched by spelling too, so it takes texts. Leave it out to search by a vector."
+            )
         if isinstance(among, str):
             raise InputError(f"`among` takes a list of terms. Write [{among[:40]!r}].")
         if not isinstance(among, TermIndex):
@@ -111,6 +119,20 @@ class Embedder(Answerer):
         if self._reload:
             return self._reload, ()
         return _unpickle, (self.vectors.data, self.vectors.key2row, self.strings, self.source, self.settings)
+
+    def _queries(self, queries: Any) -> list[str | Array]:
+        """One vector on its own is one query."""
+        if _is_vector(queries):
+            queries = [queries]
+        elif isinstance(queries, np.ndarray) and queries.dtype.kind == "f":
+            queries = list(queries)
+        if not isinstance(queries, list | tuple) or not any(map(_is_vector, queries)):
+            return list(self._texts(queries))
+        width = len(self.table_index.mean)
+        for vector in filter(_is_vector, queries):
+            if len(vector) != width or not np.isfinite(vector).all():
+                raise InputError(f"A query has {len(vector)} numbers. Give a vector of {width} finite ones.")
+        return [query if _is_vector(query) else self._texts([query])[0] for query in queries]
 
     def _texts(self, words: Iterable[Any]) -> list[str]:
         """Spaces around a word are dropped, unless the table has the word with them."""
@@ -162,6 +184,10 @@ def load(model: str | Path = builtin.MODEL, *, lang: str = "en", **settings: Any
 def check_names(settings: Iterable[str]) -> None:
     if unknown := set(settings) - SETTINGS - OPTIONS:
         raise InputError(f"There is no setting {min(unknown)!r}. Choose among {sorted(SETTINGS | OPTIONS)}.")
+
+
+def _is_vector(item: object) -> bool:
+    return isinstance(item, np.ndarray) and item.ndim == 1 and item.dtype.kind == "f"
 
 
 def _unpickle(

@@ -20,7 +20,7 @@ from spacy_oov.pipeline.analysis.tokens import tokens_of
 from spacy_oov.pipeline.batches import MOST_DOCS
 from spacy_oov.pipeline.context.annotation import analyse
 from spacy_oov.pipeline.context.component import OOVContext
-from spacy_oov.pipeline.context.means import text_means
+from spacy_oov.pipeline.context.means import text_vectors
 from spacy_oov.pipeline.loading import add_context, expand, load_pipeline
 from spacy_oov.pipeline.tokenizing import make_doc
 from spacy_oov.sources.table import builtin
@@ -141,9 +141,9 @@ class _Pipeline:
                 scales = np.where(np.isin(np.concatenate([doc.to_array("LOWER") for doc in docs]), idle), WEIGHT, 1)
             if self._context:
                 read, known = analyse(docs, weighted=self._context.weighted)
-                return text_means(read, self._embedder, known, weighted=self._context.weighted, scales=scales)
+                return text_vectors(read, self._embedder, known, weighted=self._context.weighted, scales=scales)
             keys = (doc.to_array(self._embedder.vectors.attr).tolist() for doc in docs)
-            return text_means([Analysis(own) for own in keys], self._embedder, weighted=False, scales=scales)
+            return text_vectors([Analysis(own) for own in keys], self._embedder, weighted=False, scales=scales)
 
     def idle_words(self, texts: list[str], classes: Array) -> Array:
         keys: list[Any] = []

@@ -77,6 +77,7 @@ def english():
     nlp = spacy.blank("en")
     nlp.add_pipe("oov_vectors", config={"revise": ["typos"]})
     nlp.add_pipe("oov_context")
+    nlp.vocab.vectors.fill()
     return nlp
 
 

@@ -76,7 +76,8 @@ def test_the_released_surface(cli, saved, expanded, write):
     assert takes(spacy.registry.layers.get("spacy_oov.StaticVectors.v1"), ARCHITECTURES["StaticVectors"])
 
     nlp = expanded(
-        knowledge=[write("terms.csv", "term,synonyms\nzork,trumpet\n")], corpus=write("t.txt", "violin blick piano")
+        knowledge=[write("terms.csv", "term,synonyms\nzork,trumpet\n")],
+        corpus=write("t.txt", "violin blick piano\n" * 3),
     )
     doc = nlp("kitten KITTEN numbat zork blick kittten \n")
     assert [token._.oov_source for token in doc] == ["table", "variant", "wordnet", "terms", "corpus", "features", None]

@@ -16,9 +16,8 @@ from spacy_oov.cli.shared import (
     named,
     say,
 )
-from spacy_oov.files.texts import read_corpus
 from spacy_oov.pipeline.assist.component import assist
-from spacy_oov.pipeline.loading import expand, load_pipeline
+from spacy_oov.pipeline.loading import add_context, expand, has_context, load_pipeline
 
 
 @with_flags(*INPUTS, *ROWS, "min_confidence")
@@ -28,6 +27,7 @@ def fit(
     add: Annotated[bool, Option("--add", help="Keep what MODEL was fitted with, and add these inputs.")] = False,
     columns: Columns = None,
     assisted: Annotated[bool, Option("--assist", help="Let the trained components read corrected words.")] = False,
+    context: Annotated[bool, Option("--context", help="Add oov_context, for the vectors of texts.")] = False,
     lang: Lang = None,
     force: Force = False,
     **flags: Any,
@@ -37,12 +37,15 @@ def fit(
     inputs = [flags["corpus"], *(flags["knowledge"] or ()), *(flags["donors"] or ())]
     check_output(out, [None if in_place else model, *inputs], force=force, folder=True)
     settings, nlp = settings_of(flags), load_pipeline(model, lang)
-    corpus, chosen = flags["corpus"], named(columns, flags["corpus"], *(flags["knowledge"] or ()))
+    chosen = named(columns, flags["corpus"], *(flags["knowledge"] or ()))
     embedder = expand(nlp, add=add, columns=chosen, **settings)
+    if context:
+        add_context(nlp)
     write_pipeline(assist(nlp) if assisted else nlp, out)
     for line in (*describe_sources(embedder), *describe_own_terms(embedder)):
         say(line)
-    if corpus and (corpus.is_file() or corpus.is_dir()):  # a pipe cannot be read again
-        for line in describe_corpus(embedder, read_corpus(corpus, nlp.vocab.lang, columns=chosen)):
-            say(line)
+    if embedder.corpus and not has_context(nlp):
+        say("For `doc.vector` to compare texts with the corpus in mind, fit with --context, which adds oov_context.")
+    for line in describe_corpus(embedder):
+        say(line)
     say(f"Wrote {out}. Open it with spacy.load({str(out)!r}).")

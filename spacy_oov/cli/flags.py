@@ -19,6 +19,7 @@ _option = partial(Option, rich_help_panel="Fitting the vectors")
 _FLAGS: dict[str, tuple[Any, Any, Any]] = {
     "knowledge": (list[Path] | None, None, _option(help=_KNOWLEDGE)),
     "corpus": (Path | None, None, _option(help=_CORPUS)),
+    "keep_rows": (bool, False, _option("--keep-rows", help="Let the corpus change no word that has a row.")),
     "donors": (list[str] | None, None, _option("--donor", help=_DONOR)),
     "wordnet": (bool, True, _option(help="Use WordNet.")),
     "recent": (bool, True, _option(help="Use the shipped table of recent words, on English pipelines.")),
@@ -27,7 +28,7 @@ _FLAGS: dict[str, tuple[Any, Any, Any]] = {
     "restore_pruned": (bool | None, None, _option(help="Give words that share a row vectors of their own.")),
     "min_confidence": (float | None, None, _option(min=0, max=1, help="Give no vector below this confidence.")),
 }
-INPUTS = ("knowledge", "corpus", "donors", "wordnet", "recent")
+INPUTS = ("knowledge", "corpus", "keep_rows", "donors", "wordnet", "recent")
 REVISE = ("revise", "revise_only")
 ROWS = (*REVISE, "restore_pruned")
 

@@ -216,7 +216,7 @@ def from_format_5(stored: Node) -> None:
     whole = stored["fields"]["fit"]
     fit = whole["fields"]
     tuning = fit["tuning"]["fields"]
-    tuning |= {"name_typo_odds": 1.0, "named_likeness": -1.0}
+    tuning |= {"name_odds": 1.0, "named_likeness": -1.0}
     _confidence_from_format_5(fit, tuning.pop("least_correction", None))
     _speller_from_format_5(fit["speller"], tuning.pop("joined_first"))
     switches = {"revisable": fit.pop("revisable", True), "idle_sources": fit.pop("idle_sources")}

@@ -10,7 +10,7 @@ import xxhash
 from spacy_oov.embedder import OPTIONS, SETTINGS
 from spacy_oov.errors import FormatError
 
-VERSION_KEY, VERSION = "_format", 2  # version 1 had no number
+VERSION_KEY, VERSION = "_format", 3  # version 1 had no number
 
 _BREAK = re.compile(r"[.,;:!?|—]+|\s*\n\s*|-{2,}")  # a whole token that ends a segment
 _DIGIT = re.compile(r"\d")
@@ -29,6 +29,8 @@ def upgraded(state: dict[str, Any]) -> dict[str, Any]:
         state["restore_pruned"] = False  # `revise` did not restore yet. A saved pipeline's config says so itself
     if version == 1 and state["sources"] is not None:
         state["sources"] = [name for name in state["sources"] if name not in ("table", "restored", "revised")]
+    if version < 3 and state["corpus"]:
+        state["keep_rows"] = True
     return state
 
 

@@ -85,6 +85,10 @@ def expand(nlp: Language, **settings: Any) -> Embedder:
     return embedder
 
 
+def has_context(nlp: Language) -> bool:
+    return any(nlp.get_pipe_meta(name).factory == "oov_context" for name in nlp.component_names)
+
+
 def add_context(nlp: Language, weighted: bool | None = None) -> None:
     """Give `nlp` an `oov_context`. One that it has is kept, with its setting unless `weighted` is given."""
     name = next((name for name in nlp.component_names if nlp.get_pipe_meta(name).factory == "oov_context"), None)

@@ -25,11 +25,6 @@ class Split(NamedTuple):
     pieces: int  # how many parts punctuation, digits and capitals mark off
     skipped: int  # letters
 
-    @property
-    def is_whole_cut(self) -> bool:
-        """Was it one run of letters, and searched for words as a whole?"""
-        return self.pieces == 1 and bool(self.parts)
-
 
 @dataclass(frozen=True)
 class KnownWords:

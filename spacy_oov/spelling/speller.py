@@ -147,7 +147,7 @@ class Speller(Vocabulary):
         ]
         several = [i for i, split in zip(searched, batch.splits(searched), strict=True) if len(split.parts) > 1]
         options = Proposals(owners, places, {}, np.array(several, dtype=np.int64), {}, {})
-        cuts = {i: batch.split(i).parts for i in searched if batch.words[i].isalpha() and batch.split(i).is_whole_cut}
+        cuts = {i: batch.split(i).parts for i in searched if _is_one_run(batch, i)}
         options.searched.update((i, Searched(shortlists.get(i), cuts.get(i))) for i in {*shortlists, *cuts})
         if not pairs and not several:
             return options
@@ -319,6 +319,13 @@ def _matches(index: HashIndex | None, batch: WordBatch) -> list[tuple[int, int]]
         return []
     pairs = zip(*(part.tolist() for part in index.find_all(batch.keys)), strict=True)
     return [(word, place) for word, place in pairs if not batch.listed[word]]
+
+
+def _is_one_run(batch: WordBatch, i: int) -> bool:
+    """Was the word searched for other words as a whole, with no piece marked off and no letter spelt out?"""
+    split = batch.split(i)
+    is_plain = batch.words[i].isalpha() and len(batch.words[i]) == len(batch.forms[i])
+    return is_plain and split.pieces == 1 and bool(split.parts)
 
 
 def _is_code(form: str) -> bool:

@@ -1,4 +1,4 @@
-"""Find the runs of tokens that a lexicon or the table knows as one phrase."""
+"""Find the runs of tokens that a lexicon, the table or the corpus knows as one phrase."""
 
 from collections.abc import Sequence
 from itertools import chain, pairwise
@@ -7,6 +7,7 @@ import numpy as np
 
 from spacy_oov.sources.knowledge.glosses import FUNCTION_WORDS
 from spacy_oov.util.hashing import Letters
+from spacy_oov.vectors.contexts.corpus import SOURCE
 from spacy_oov.vectors.stages.guesser import Guesser
 
 _MOST_WORDS = 5
@@ -37,6 +38,8 @@ def known_phrases(forms: Sequence[str], spaced: Sequence[bool], guesser: Guesser
         asked, found = senses.index.find_all(np.concatenate([keys[:size], singulars]))
         usable = asked[guesser.lexicons[senses.source_of(senses.synsets[found])]].tolist() if len(asked) else ()
         known.update(i if i < size else plurals.item(i - size) for i in usable)
+    if guesser.fit.in_corpus is not None and SOURCE in guesser.sources:
+        known.update(guesser.fit.in_corpus.has_phrases(keys[:size]).tolist())
     phrases, reached = [], -1
     for i in sorted(known, key=lambda i: (runs[i][0], -runs[i][1])):
         if runs[i][0] > reached:

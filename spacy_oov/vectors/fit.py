@@ -9,7 +9,7 @@ from spacy_oov.spelling.speller import Speller
 from spacy_oov.util.arrays import Array, Curve
 from spacy_oov.vectors.combiner import Combiner
 from spacy_oov.vectors.confidence import Confidence
-from spacy_oov.vectors.contexts.corpus import SOURCE, InCorpus
+from spacy_oov.vectors.contexts.corpus import SOURCE, Corpus
 from spacy_oov.vectors.contexts.document import InDocument
 from spacy_oov.vectors.evidence.base import Evidence
 from spacy_oov.vectors.evidence.donor import Donor
@@ -34,7 +34,7 @@ class Fit:
     confidence: Confidence
     recurring: Array  # a `key_set` of what recurs in the user's corpus, and so is not corrected in a text
     in_document: InDocument | None = None  # None only while it is being fitted
-    in_corpus: InCorpus | None = None
+    in_corpus: Corpus | None = None
     own_terms: OwnTerms | None = None
     calibration: Curve | None = None  # the combiner's confidence -> the cosine that held-out words had
     row_noise: Curve | None = None  # log rank -> how unreliable rows are there, against those of middling rank

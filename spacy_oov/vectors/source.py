@@ -38,6 +38,7 @@ class Options:
     recent: bool = True
     columns: Mapping[str, str] | None = None
     add: bool = False
+    keep_rows: bool = False  # a word with a row keeps it, however the corpus uses it
 
 
 def fit_options(**given: Any) -> dict[str, Any]:
@@ -53,6 +54,7 @@ def fit_options(**given: Any) -> dict[str, Any]:
         "corpus": Path(options.corpus).absolute() if options.corpus else None,
         "columns": tuple(checked_columns(dict(options.columns or {})).items()),
         "add": options.add,
+        "keep_rows": options.keep_rows and bool(options.corpus),
     }
     switched_off = {name: False for name in ("wordnet", "recent") if not getattr(options, name)}
     return {name: value for name, value in inputs.items() if value} | switched_off
@@ -85,6 +87,10 @@ class FitSource:
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"options": self.options or self.configured(), "configured": dict}
+
+    @property
+    def has_corpus(self) -> bool:
+        return bool(self.options.get("corpus") or (self.stored and self.stored.fit.in_corpus))
 
     def bind(self, vectors: Vectors, strings: StringStore) -> StoredFit:
         """The fit for `vectors`, made if need be."""

@@ -20,6 +20,7 @@ class MadeFrom:
     corpus_column: str | None
     wordnet: bool
     recent: bool
+    keep_rows: bool = False
 
 
 @dataclass(frozen=True)

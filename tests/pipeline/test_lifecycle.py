@@ -110,7 +110,7 @@ def test_a_refit_names_the_knowledge_that_it_drops(expanded, write):
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
 def test_a_corpus_from_a_pipe(expanded, tmp_path):
     os.mkfifo(pipe := tmp_path / "texts")
-    text = "\n".join([text for text, _ in toy_texts(100)] + ["violin zork piano"])
+    text = "\n".join([text for text, _ in toy_texts(100)] + ["violin zork piano"] * 3)
     threading.Thread(target=pipe.write_text, args=(text,), daemon=True).start()
     assert expanded(corpus=pipe)("zork")[0]._.oov_source == "corpus"
 

@@ -71,7 +71,7 @@ def inputs(listed, write, tmp_path, monkeypatch):
     common, rare = words[:1_500], words[20_000:]
     sentences = [
         [*rng.sample(common, 4), "the", *rng.sample(common, 3), rng.choice(rare), "i", "don't", "."]
-        for _ in range(2_000)
+        for _ in range(3_200)
     ]
     sentences[0][2:4] = "NASA", "API"
     texts = [" ".join(sentence) for sentence in sentences]

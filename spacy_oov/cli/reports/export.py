@@ -24,9 +24,10 @@ _CHUNK = 5_000
 
 
 def default_words(embedder: Embedder) -> list[str]:
-    """WordNet's lemmas, with underscores in phrases; and with `revise`, the table's words too."""
+    """WordNet's lemmas, with underscores in phrases; the corpus's; and the table's words, if those may change."""
     words = [lemma.replace(" ", "_") for lemma in wordnet_lemmas()]
-    return [*words, *read_table(embedder.vectors, embedder.strings).words] if embedder.settings.revise else words
+    words += [word for word in embedder.corpus.words() if " " not in word] if embedder.corpus else []
+    return [*words, *read_table(embedder.vectors, embedder.strings).words] if embedder.changes_rows else words
 
 
 def own_words(table: Table, embedder: Embedder) -> list[str]:

@@ -1,20 +1,15 @@
 """What a fit got from each of its sources, in sentences."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from itertools import chain, islice
+from collections.abc import Iterator
 
 import numpy as np
 
 from spacy_oov.embedder import Embedder
+from spacy_oov.search.top import top
 from spacy_oov.sources.knowledge.lexicon import Role
 from spacy_oov.sources.table import builtin
-from spacy_oov.util.arrays import Array
+from spacy_oov.util.arrays import Array, unit
 from spacy_oov.vectors.contexts.corpus import SOURCE
-from spacy_oov.vectors.stages.inducer import Inducer
-
-_MOST_TOKENS = 500_000  # of a corpus, in which its commonest words are looked for
 
 
 def describe_sources(embedder: Embedder) -> Iterator[str]:
@@ -46,27 +41,38 @@ def describe_own_terms(embedder: Embedder, count: int = 5) -> Iterator[str]:
     rows = np.array([embedder.vectors.find(key=term) for term in terms])
     vectors = embedder.space.data[rows] * (rows >= 0)[:, None], embedder.embed(terms)
     yield "Some of your terms, and their nearest words:"
-    yield from _before_and_after(terms, vectors, embedder)
+    before, after = ([[word for word, _ in near] for near in embedder.nearest.words(part, 6)] for part in vectors)
+    yield from _lines(terms, before, after)
 
 
-def describe_corpus(embedder: Embedder, documents: Iterable[Sequence[str]], count: int = 8) -> Iterator[str]:
-    """The corpus's commonest missing words, with their nearest table words without it and with it."""
-    inducer = embedder.inducer
-    counts = Counter(token for token in islice(chain.from_iterable(documents), _MOST_TOKENS) if token.isalpha())
-    missing = (word for word, _ in counts.most_common() if embedder.vectors.find(key=word) < 0)
-    found = (word for word in missing if embedder.answer(word).source == SOURCE)
-    if not (words := list({word.lower(): word for word in islice(found, count)}.values())):
+def describe_corpus(embedder: Embedder, count: int = 12) -> Iterator[str]:
+    """The terms that the corpus moved most, with their nearest words without it and with it."""
+    if embedder.corpus is None:
         return
-    others = replace(embedder.settings, sources=sorted(inducer.guesser.sources - {SOURCE}))
-    vectors = Inducer(inducer.fit, inducer.space.data, others).induce(words).vectors, embedder.embed(words)
-    yield "The corpus's commonest missing words, and their nearest words:"
-    yield from _before_and_after(words, vectors, embedder)
+    listed = embedder.corpus.words()
+    first = listed[: 2 * count]
+    words = [word for word, answer in zip(first, embedder.answers(first), strict=True) if answer.source == SOURCE]
+    yield (
+        f"The fit holds {len(listed):,} of the corpus's words and phrases as text: those with five mentions in three "
+        f"texts. Anyone who has it can also test a guess at any word with three mentions."
+    )
+    if not words:
+        return
+    words = words[:count]
+    yield "The words whose meaning moved most, and their nearest words:"
+    before = embedder.nearest.words(embedder.without_corpus().vectors_of(words).vectors, 6)
+    after = unit(embedder.embed(words)) @ unit(embedder.embed(listed)).T
+    yield from _lines(words, [[name for name, _ in near] for near in before], _first(listed, after))
 
 
-def _before_and_after(terms: list[str], vectors: tuple[Array, Array], embedder: Embedder) -> Iterator[str]:
-    for term, *nearest in zip(terms, *(embedder.nearest.words(part, 6) for part in vectors), strict=True):
-        before, after = (", ".join([w for w, _ in near if w.lower() != term.lower()][:3]) for near in nearest)
-        yield f"  {term[:60]}: before, {before or 'no vector'}; after, {after or 'no vector'}"
+def _first(words: list[str], scores: Array) -> list[list[str]]:
+    return [[words[i] for i in places] for places in top([scores], 6)[0].tolist()]
+
+
+def _lines(terms: list[str], before: list[list[str]], after: list[list[str]]) -> Iterator[str]:
+    for term, *nearest in zip(terms, before, after, strict=True):
+        old, new = (", ".join([word for word in near if word.lower() != term.lower()][:3]) for near in nearest)
+        yield f"  {term[:60]}: before, {old or 'no vector'}; after, {new or 'no vector'}"
 
 
 def pruned_note(embedder: Embedder) -> str | None:

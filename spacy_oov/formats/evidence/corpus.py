@@ -1,12 +1,17 @@
-"""Up to format 4, a corpus gave the combiner two more kinds of evidence."""
+"""Up to format 4, a corpus gave the combiner two more kinds of evidence. In format 5 it moved only missing words."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from spacy_oov.util.arrays import Array, Quantised
-from spacy_oov.util.hashing import HashIndex
+from spacy_oov.util.hashing import HashIndex, hashes
+from spacy_oov.util.text import fold
+from spacy_oov.vectors.contexts.blend import Blend, Placed, own_cues
+from spacy_oov.vectors.contexts.corpus import Corpus, Moved
 from spacy_oov.vectors.evidence.base import Batch, Estimate, Evidence, Slot
+from spacy_oov.vectors.readings import Reading
 
 
 @dataclass(frozen=True)
@@ -48,3 +53,24 @@ class Peers(Evidence):
     def estimate(self, batch: Batch) -> list[Estimate]:
         owners, found = self.index.find_all(batch.folded)
         return [Estimate(owners, self.corrections.take(found), {})]
+
+
+@dataclass(frozen=True)
+class InCorpus(Corpus):
+    """It holds the words that have no row of their own, however rare, and weighs their contexts when they are read."""
+
+    index: HashIndex  # a folded word -> its place in the rest
+    vectors: Quantised
+    counts: Array
+    weights: Array
+    blend: Blend
+
+    def find(self, readings: Sequence[Reading]) -> tuple[Array, Array]:
+        chosen = np.flatnonzero([reading.is_guessed or reading.answer.source == "restored" for reading in readings])
+        owners, places = self.index.find_all(hashes([fold(readings[i].text) for i in chosen.tolist()]))
+        return chosen[owners], places
+
+    def move(self, readings: Sequence[Reading], places: Array, own: Array, batch: Batch) -> Moved:
+        placed = Placed(self.vectors.take(places), self.counts[places], self.weights[places])
+        cues = own_cues(batch.words, [reading.answer for reading in readings], batch.in_lexicon.tolist())
+        return Moved(*self.blend(own, cues, placed, batch.space), placed.vectors, np.zeros(len(places), dtype=bool))

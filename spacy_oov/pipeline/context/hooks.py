@@ -9,7 +9,7 @@ from spacy.tokens import Doc, Span, Token
 from thinc.api import get_array_module
 
 from spacy_oov.pipeline.analysis.documents import analysis_of, entry_of, held_of
-from spacy_oov.pipeline.context.means import text_means
+from spacy_oov.pipeline.context.means import text_vectors
 from spacy_oov.pipeline.table.vectors import ExpandedVectors
 from spacy_oov.util.arrays import Array
 
@@ -66,7 +66,7 @@ def mean_vector(text: Span | Doc) -> Any:
     mean = held.mean(table.embedder) if text is doc and held.mean and keys == analysis.keys else None
     if mean is None:
         part = analysis.part(0 if isinstance(text, Doc) else text.start, keys)
-        (mean,) = text_means([part], table.embedder, weighted=bool(analysis.weighted))
+        (mean,) = text_vectors([part], table.embedder, weighted=bool(analysis.weighted))
     return _on_device(doc, mean)
 
 

@@ -77,11 +77,25 @@ def text_means(
     return weighted_sums(owners, picks, weights / np.bincount(owners, weights)[owners], rows, len(sizes))
 
 
+def text_vectors(
+    texts: Sequence[Analysis],
+    embedder: Embedder,
+    known: Known | None = None,
+    *,
+    weighted: bool,
+    scales: Array | None = None,
+) -> Array:
+    """As `text_means`. If they are weighted, what all the corpus's texts share counts for little."""
+    means = text_means(texts, embedder, known, weighted=weighted, scales=scales)
+    space = embedder.corpus.text_space() if weighted and embedder.corpus else None
+    return means if space is None else space(means)
+
+
 class BatchMeans:
     """The vectors of a batch's documents. All are worked out when the first is asked for, which is far quicker."""
 
     def __init__(self, texts: Sequence[Analysis], embedder: Embedder, known: Known, *, weighted: bool) -> None:
-        self._work = partial(text_means, texts, embedder, known, weighted=weighted)
+        self._work = partial(text_vectors, texts, embedder, known, weighted=weighted)
         self._made_with = embedder, embedder.vectors, embedder.inducer
         self._means: Array | None = None
 

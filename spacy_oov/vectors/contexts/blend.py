@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spacy_oov.sources.table.space import Space
-from spacy_oov.util.arrays import Array, unit
+from spacy_oov.util.arrays import Array, lengths_of, unit
 from spacy_oov.vectors.answers import Answer
 from spacy_oov.vectors.combiner import Combiner, describe, sigmoid, slot_lengths
 from spacy_oov.vectors.evidence.base import Slot
@@ -63,6 +63,15 @@ def laid_out(own: Array, cues: Array, placed: Placed, space: Space) -> tuple[Arr
     return estimates.astype(np.float32), np.column_stack([cues, np.log(placed.counts), np.log1p(placed.weights)])
 
 
+def mixed(own: Array, contexts: Array, shares: Array, space: Space) -> Array:
+    """(n, d) each, and (n,) -> (n, d), of length 1. `contexts` are in the units of `Space`."""
+    mean = space.table_index.mean
+    centred = (unit(own) - mean).astype(np.float32)
+    direction = unit((1 - shares[:, None]) * unit(centred) + shares[:, None] * unit(contexts))
+    # Regression shrinks towards the table's mean, which would make all doubtful words alike. So the length stays.
+    return unit(direction * lengths_of(centred)[:, None] + mean)
+
+
 @dataclass(frozen=True)
 class Blend:
     combiner: Combiner
@@ -79,7 +88,5 @@ class Blend:
         trust = np.minimum(placed.counts / self.full_mentions, 1).astype(np.float32) ** 2
         pulls = weights * lengths
         shares = trust * pulls[:, 1] / np.maximum(pulls.sum(axis=1), 1e-9)
-        direction = unit((1 - shares[:, None]) * unit(estimates[:, 0]) + shares[:, None] * unit(estimates[:, 1]))
-        # Regression shrinks towards the table's mean, which would make all doubtful words alike. So the length stays.
-        vectors = unit(direction * lengths[:, :1] + space.table_index.mean)
+        vectors = mixed(own, placed.vectors, shares, space)
         return Blended(vectors, trust * sigmoid(signal[:, -1]) + (1 - trust) * cues[:, 0], shares)

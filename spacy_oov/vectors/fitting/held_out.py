@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from spacy_oov.sources.corpus import Contexts
+from spacy_oov.sources.corpus.contexts import Contexts
 from spacy_oov.sources.knowledge.graph import Graph
 from spacy_oov.sources.table.index import TableIndex
 from spacy_oov.spelling.building import synthetic

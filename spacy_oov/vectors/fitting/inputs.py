@@ -44,6 +44,7 @@ class FitInputs:
     knowledge: tuple[Path, ...] = ()
     donors: tuple[str, ...] = ()
     corpus: Path | None = None
+    keep_rows: bool = False
     columns: tuple[tuple[str, str], ...] = ()
     kept: tuple[tuple[str, Lexicon], ...] = ()  # of the fit that is added to, each with its file's name
     borrows: bool = True  # may it take the builtin fit's indexes of the shipped packs, and its blend?
@@ -68,6 +69,7 @@ class FitInputs:
             self,
             wordnet=self.wordnet and old.wordnet,
             recent=self.recent and old.recent,
+            keep_rows=self.keep_rows or old.keep_rows,
             donors=(*packages, *self.donors),
             columns=tuple((columns | dict(self.columns)).items()),
             kept=tuple(zip(old.files, old.lexicons, strict=True)),
@@ -100,6 +102,7 @@ class FitInputs:
             bool(names) and can_embed(),
             self.columns,
             self.corpus and self.corpus.name,
+            self.keep_rows,
             [name for name, _ in self.kept],
         )
         digest = xxhash.xxh3_128(repr(settings).encode(errors="replace"))
@@ -145,6 +148,7 @@ class FitInputs:
             donors=donors,
             recent=recent_pack() if wanted else None,
             corpus=read_corpus(self.corpus, self.lang, columns=dict(self.columns)) if self.corpus else None,
+            keep_rows=self.keep_rows,
             kinds=kinds,
             seed=self.seed,
             shared_senses=shipped.senses if shipped and is_wordnet_alone else None,
@@ -161,6 +165,7 @@ class FitInputs:
             corpus_column=dict(self.columns).get("text") if self.corpus else None,
             wordnet=self.wordnet,
             recent=self.recent,
+            keep_rows=self.keep_rows,
         )
 
     def _with_links(self, lexicons: list[Lexicon], table: Table) -> list[Lexicon]:

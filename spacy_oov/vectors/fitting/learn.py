@@ -3,14 +3,15 @@
 import os
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from spacy_oov.errors import InputError
-from spacy_oov.sources.corpus import Contexts
+from spacy_oov.sources.corpus.contexts import Contexts
+from spacy_oov.sources.corpus.stream import Stream
 from spacy_oov.sources.knowledge.donor_table import DonorTable
 from spacy_oov.sources.knowledge.graph import Graph
 from spacy_oov.sources.knowledge.lexicon import Lexicon, Role
@@ -34,12 +35,15 @@ from spacy_oov.vectors.fitting import held_out
 from spacy_oov.vectors.fitting.calibration import calibrated
 from spacy_oov.vectors.fitting.combiner import train_combiner
 from spacy_oov.vectors.fitting.common_rows import revised_rows
-from spacy_oov.vectors.fitting.contexts import in_corpus, in_document, recurring
+from spacy_oov.vectors.fitting.contexts import in_document
+from spacy_oov.vectors.fitting.corpus import in_corpus, recurring
 from spacy_oov.vectors.fitting.guess_confidence import guess_confidence
 from spacy_oov.vectors.fitting.misspelt_rows import judge_rows
 from spacy_oov.vectors.fitting.own_terms import own_terms
 from spacy_oov.vectors.fitting.speller import cautious, fit_speller
+from spacy_oov.vectors.fitting.text_space import text_space
 from spacy_oov.vectors.shipped import builtin_blend, synset_vectors
+from spacy_oov.vectors.stages.inducer import Inducer
 from spacy_oov.vectors.tuning import OTHER_LANGUAGES, SMALL_ENGLISH, Tuning
 
 _SHORT_WORDS = 4  # characters; in a script with words so short, a short string is no abbreviation
@@ -53,6 +57,7 @@ def learn(
     donors: Sequence[DonorTable] = (),
     recent: DonorTable | None = None,
     corpus: Iterable[Sequence[str]] | None = None,
+    keep_rows: bool = False,
     kinds: Sequence[type[Evidence]] = KINDS,
     seed: int = 0,
     shared_senses: SenseIndex | None = None,
@@ -72,6 +77,7 @@ def learn(
         threadpool_limits(1, "blas"),
         ThreadPoolExecutor(min(os.cpu_count() or 1, 2)) as pool,
         progress(None, "fitting to the vector table (once)", total=len(kinds) + 3, unit="step") as bar,
+        ExitStack() as files,
     ):
         words = pool.submit(language_words, lang)
         index, spellings, forms = TableIndex.read(table, lang)
@@ -80,7 +86,8 @@ def learn(
         senses = None
         if graph:
             senses = shared_senses.counted_in(graph) if shared_senses else SenseIndex.fit(graph, lang)
-        contexts = None if corpus is None else Contexts.read(corpus, space)
+        stream = None if corpus is None else files.enter_context(Stream(corpus))
+        contexts = None if stream is None else Contexts.read(stream, space, lang)
         aside = held_out.hold_out(index, graph, contexts, rng)
         # A word that is held out is kept from the training entries in every casing.
         entries = np.flatnonzero(~np.isin(index.forms.find(hashes(forms)), aside))
@@ -121,17 +128,19 @@ def learn(
             _tuning(training),
             careful.result(),
             Confidence(),
-            recurring=key_set(recurring(contexts) if contexts else ()),
+            recurring=key_set(recurring(stream) if stream else ()),
             recent=shipped[0].label if shipped else None,
         )
         fit = calibrated(fit, training, aside)
-        revised = pool.submit(revised_rows, fit, training) if contexts is None else None
+        revised = pool.submit(revised_rows, fit, training)
         fit = replace(fit, confidence=Confidence(guess_confidence(fit, for_task("confidence"), aside, larger)))
         general = in_document(fit, for_task("document"), None if trains_blend else builtin_blend())
-        corpus_words = in_corpus(fit, for_task("corpus"), contexts, general) if contexts else None
-        fit = replace(fit, in_document=general, in_corpus=corpus_words)
-        terms = own_terms(fit, table.data, lexicons)
-        return replace(fit, own_terms=terms, revised_rows=revised.result() if revised else revised_rows(fit, training))
+        fit = replace(fit, in_document=general)
+        if stream is not None and contexts is not None:
+            terms = in_corpus(fit, for_task("corpus"), contexts, general, keep_rows=keep_rows)
+            texts = text_space(stream, contexts.terms, Inducer(replace(fit, in_corpus=terms), table.data))
+            fit = replace(fit, in_corpus=replace(terms, texts=texts))
+        return replace(fit, own_terms=own_terms(fit, table.data, lexicons), revised_rows=revised.result())
 
 
 def _tuning(training: TrainingData) -> Tuning:

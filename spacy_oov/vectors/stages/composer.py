@@ -106,11 +106,12 @@ class Composer:
 
     def _split_share(self, reading: Reading) -> float:
         """The chance that it is several words, with its odds against the word as written scaled by the tuning."""
-        if not reading.split or self._tuning.split_odds == 1:
+        odds = self._tuning.split_odds * (self._tuning.name_odds if reading.text.istitle() else 1)
+        if not reading.split or odds == 1:
             return reading.split
         no_typo = 1 - reading.typo
         if_no_typo = min(reading.split / max(no_typo, 1e-9), 1)
-        return no_typo * with_odds(if_no_typo, self._tuning.split_odds)
+        return no_typo * with_odds(if_no_typo, odds)
 
     def _written_weight(self, typo: float, split: float, confidence: float) -> float:
         """A guess is worth its confidence, where a correction or a part is worth 1."""

@@ -1,4 +1,4 @@
-"""The end of stage 4, for words without a row: a code's identity, and the corpus's say."""
+"""The end of stage 4: a code's identity, and the corpus's say."""
 
 import hashlib
 from collections.abc import Sequence
@@ -7,7 +7,6 @@ import numpy as np
 
 from spacy_oov.util.arrays import Array, unit
 from spacy_oov.util.text import fold, is_code
-from spacy_oov.vectors.contexts.blend import own_cues
 from spacy_oov.vectors.contexts.corpus import SOURCE
 from spacy_oov.vectors.readings import Ingredient, Reading
 from spacy_oov.vectors.stages.guesser import Guesser
@@ -20,13 +19,17 @@ class Finisher:
         self._guesser, self._fit = guesser, guesser.fit
         self._corpus = guesser.fit.in_corpus if SOURCE in guesser.sources else None
 
+    @property
+    def moves_rows(self) -> bool:
+        return self._corpus is not None and self._corpus.moves_rows
+
     def finish(self, readings: Sequence[Reading]) -> None:
         """They have been composed."""
         guessed = [reading for reading in readings if reading.is_guessed]
         if self._fit.tuning.code_identity:
             self._tell_codes_apart([reading for reading in guessed if _is_unknown_code(reading)])
-        if self._corpus is not None:
-            self._add_contexts([*guessed, *(reading for reading in readings if reading.answer.source == "restored")])
+        if self._corpus is not None and readings:
+            self._add_contexts(readings)
 
     def _tell_codes_apart(self, readings: Sequence[Reading]) -> None:
         if not readings:
@@ -39,29 +42,40 @@ class Finisher:
 
     def _add_contexts(self, readings: Sequence[Reading]) -> None:
         assert self._corpus is not None
-        owners, placed = self._corpus.find([reading.text for reading in readings])
-        if not (readings := [readings[i] for i in owners.tolist()]):
+        owners, places = self._corpus.find(readings)
+        if not len(owners):
             return
-        space, words = self._guesser.space, [reading.text for reading in readings]
-        # Without "features" among the sources, a word that only the corpus knows has no vector yet.
-        guesses = [r.guesses.vectors[r.place] if r.guesses else None for r in readings]
-        answers = [reading.answer for reading in readings]
-        own = np.array([guess if a.vector is None else a.vector for a, guess in zip(answers, guesses, strict=True)])
-        cues = own_cues(words, answers, self._guesser.batch(words).in_lexicon.tolist())
-        found = self._corpus.blend(own, cues, placed, space)
-        for i, (reading, answer) in enumerate(zip(readings, answers, strict=True)):
-            share = found.shares.item(i)
+        readings = [readings[i] for i in owners.tolist()]
+        own = np.array([_own_vector(reading) for reading in readings])
+        moved = self._corpus.move(readings, places, own, self._guesser.batch([reading.text for reading in readings]))
+        index = self._fit.table_index
+        for i, reading in enumerate(readings):
+            answer = reading.answer
+            share = moved.shares.item(i)
             if share > _OVERRULED:
                 answer = answer._replace(correction=None, options=())
-            length = np.linalg.norm(own[i]) if answer.correction else space.table_index.length
-            source = SOURCE if answer.source in (None, "features", self._fit.recent) else answer.source
-            vector, confidence = found.vectors[i] * np.float32(length), found.confidences.item(i)
-            reading.answer = answer._replace(vector=vector, source=source, confidence=confidence)
-            scale = (1 - share) / max(sum(item.weight for item in reading.ingredients), 1e-9)
+            length = np.linalg.norm(own[i]) if answer.correction else index.length
+            is_named = moved.are_named[i] or answer.source in (None, "features", self._fit.recent)
+            reading.answer = answer._replace(
+                vector=moved.vectors[i] * np.float32(length),
+                source=SOURCE if is_named else answer.source,
+                confidence=moved.confidences.item(i),
+            )
+            ingredients = reading.ingredients or [Ingredient("table row", 1, own[i])]
+            scale = (1 - share) / max(sum(item.weight for item in ingredients), 1e-9)
             reading.ingredients = [
-                *(item._replace(weight=item.weight * scale) for item in reading.ingredients),
-                Ingredient("context", share, placed.vectors[i] + space.table_index.mean),
+                *(item._replace(weight=item.weight * scale) for item in ingredients),
+                Ingredient("context", share, moved.contexts[i] + index.mean),
             ]
+
+
+def _own_vector(reading: Reading) -> Array:
+    """Without "features" among the sources, a word that only the corpus knows has no vector yet."""
+    if reading.answer.vector is not None:
+        return reading.answer.vector
+    assert reading.guesses is not None
+    guess: Array = reading.guesses.vectors[reading.place]
+    return guess
 
 
 def _is_unknown_code(reading: Reading) -> bool:

@@ -26,11 +26,13 @@ class Inducer:
         self.space = self.guesser.space
         self.reader, self.reviser = Reader(self.guesser, self.settings), Reviser(self.guesser, self.settings)
         self._composer, self._finisher = Composer(self.guesser), Finisher(self.guesser)
+        self._moves_rows = self._finisher.moves_rows
+        self.changes_rows = self.settings.changes_rows or self._moves_rows
         # Missing words must match the revised rows.
         self._purpose = Purpose.REVISING if "weak" in self.settings.revisions else Purpose.PLAIN
 
     def may_change(self, row: int) -> bool:
-        return self.reviser.may_change(row)
+        return self.reviser.may_change(row) or (self._moves_rows and row < len(self.fit.table_index.shared))
 
     def answers(self, words: Sequence[str], rows: Sequence[int]) -> list[Answer]:
         """`rows` has each word's own, or -1. A missing word below `min_confidence` gets no vector."""
@@ -46,12 +48,15 @@ class Inducer:
         """For words that the table lacks."""
         return Answers.of(self.answers(words, [-1] * len(words)), self.space.data.shape[1])
 
-    def vectors_of(self, words: Sequence[str]) -> Answers:
-        """For any words, whether or not the table has them, and however doubtful."""
+    def answers_of_any(self, words: Sequence[str]) -> list[Answer]:
+        """Whether or not the table has them, and however doubtful."""
         readings = [Reading(word, Reason.ASKED) for word in dict.fromkeys(words)]
         self.reader.find_rows(readings)
         found = dict(zip(dict.fromkeys(words), self._run(readings), strict=True))
-        return Answers.of([found[word] for word in words], self.space.data.shape[1])
+        return [found[word] for word in words]
+
+    def vectors_of(self, words: Sequence[str]) -> Answers:
+        return Answers.of(self.answers_of_any(words), self.space.data.shape[1])
 
     def as_written(self, words: Sequence[str]) -> Answers:
         """As `vectors_of`, for words that are known to be no typos."""

@@ -157,7 +157,7 @@ class Reader:
             return
         found = sorted(found, key=lambda option: -option[1])
         reading.options = tuple((known.spelt(place), chance) for place, chance in found if chance > _LEAST_OPTION / 20)
-        typo = with_odds(min(total, 1), self._fit.tuning.name_typo_odds) if reading.text.istitle() else total
+        typo = with_odds(min(total, 1), self._fit.tuning.name_odds) if reading.text.istitle() else total
         if typo < least:
             return
         reading.typo = typo

@@ -1,0 +1,1 @@
+"""The user's corpus: its tokens, its words and phrases, and what stands around them."""
