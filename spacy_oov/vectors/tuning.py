@@ -14,7 +14,7 @@ class Tuning:
     sharpening: float = 0.55  # multiplies the table's own damping of those
     # Both are stronger for a doubtful word that may be a name, lest all new names be alike.
     doubt_stretch: float = 0.8
-    doubt_sharpening: float = 0.15
+    doubt_sharpening: float = 0.0
     doubt_below: float = 0.72  # the confidence at which that sets in
     blind_below: float = 0.45  # and at which it is whole
     verbatim_share: float = 0.5  # with this share of the weight on the very word that was meant, there is none
@@ -41,11 +41,11 @@ class Tuning:
     least_confidence: float = 0.1  # below this, the row gains no more weight
     # Typos and run-together words.
     least_chance: float = 0.2  # a reading that is less likely than this is ignored
-    typo_odds: float = 1.0  # multiplies the odds of a typo in its vector: a near miss costs little there
-    split_odds: float = 0.4  # and those of several words: where they are in doubt, its stems tell more
+    typo_odds: float = 1.2  # multiplies the odds of a typo in its vector: a near miss costs little there
+    split_odds: float = 3.0  # and those of several words, against the word as it is written
     kept_spelling: float = 1.15  # how much of its own evidence a corrected word keeps, at a confidence of 1
     doubtful_correction: float = 0.5  # the likely cosine of a word with a correction that it may not need
-    name_typo_odds: float = 0.2  # multiplies the odds of a typo for a word with a capital, which is mostly a name
+    name_odds: float = 0.2  # multiplies the odds of a typo or a split for a word with a capital, which is mostly a name
     named_likeness: float = 0.75  # a lone word's correction is named only if their vectors have this cosine
     row_chance: float = 0.5  # a row gives way if it is this likely to be a misspelling
     least_row_chance: float = 0.2  # and moves towards the meant word from this chance on
@@ -81,6 +81,6 @@ class Tuning:
 
 
 # With no donor to vouch for ordinary words, far more would be taken for doubtful names. Their tables are weaker, too.
-OTHER_LANGUAGES = Tuning(doubt_stretch=0.3, doubt_sharpening=0.0, revision=3.0, revision_rank=100.0)
+OTHER_LANGUAGES = Tuning(doubt_stretch=0.3, revision=3.0, revision_rank=100.0)
 # A small English table has no rare words to show the combiner how much their stems tell.
 SMALL_ENGLISH = Tuning(stems_weight=1.1, stems_sharpening=1.5, stems_below=1.2, full_stems=0.1)

@@ -45,7 +45,7 @@ _SCANNED_WORDS = 30_000
 _RARE_LOG_RANK = math.log(_TABLE_WORDS)
 _DONOR_GATE = 0.1  # `train-speller` prints what the gates cost
 _LEAST_CANDIDATE = -12.4  # as three edits from a word that is not an everyday one
-_SPLIT_BONUS = 3.5
+_SPLIT_BONUS = 3.8
 _COMPOUND_CAUTION, _INNER_BONUS = 2.0, 2.0  # log odds
 _SAMPLE = 1_500
 # The share of a table's own fairly common words that may be taken for typos, for misspelt rows, or for phrases.
