@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from experiments.assets import asset
 from experiments.building.corrector_data import DETERMINER, Group, listed_mistakes
@@ -19,6 +19,7 @@ from spacy_oov.sources.knowledge.word_lists import commonest
 from spacy_oov.spelling.chat import listed_forms
 
 _WEB = "tagging/ud-ewt/en_ewt-ud-train.conllu"
+T = TypeVar("T")
 _SHARES = {"people": 1.0, "places": 5.0, "drugs": 2.0, "brands": 1.0, "coined": 0.7}
 _CODE = re.compile(r"[A-Za-z]\d\d?|\d{1,3}[A-Za-z]?")
 
@@ -57,6 +58,9 @@ def name_groups(data: Path, names: dict[str, list[str]]) -> Iterator[Group]:
         found = (f"{rng.choice(names['people'])} {name}" if rng.random() < 0.15 else name for name in found)
         return [name for name in found if not listed_mistakes(name, typos)]
 
+    def some(items: Sequence[T], most: int) -> list[T]:
+        return rng.sample(items, min(len(items), most))
+
     def placed(fillings: Sequence[str], places: Sequence[Slot]) -> list[str]:
         return ["".join(rng.choice(places).around(filling, rng)) for filling in fillings]
 
@@ -66,10 +70,10 @@ def name_groups(data: Path, names: dict[str, list[str]]) -> Iterator[Group]:
     yield right("names", placed(drawn(16_000), slots), 0.42)
     yield right("names, lower case", [text.lower() for text in placed(drawn(20_000), slots)], 0.17)
     yield right("names, alone", drawn(16_000), 0.42)
-    yield Group("names, planted", [_misspelt(slot, rng) for slot in rng.sample(proper, 3_000)], 0.2, is_tokenized=True)
+    yield Group("names, planted", [_misspelt(slot, rng) for slot in some(proper, 3_000)], 0.2, is_tokenized=True)
     # Else a short text, or an odd word in a noun's place, would by itself be a sign of a name.
-    yield Group("nouns, planted", [_misspelt(slot, rng) for slot in rng.sample(nouns, 9_000)], 0.35, is_tokenized=True)
-    yield right("terms, alone", [name.lower() for name in rng.sample(names["drugs"], 6_000)], 0.3)
+    yield Group("nouns, planted", [_misspelt(slot, rng) for slot in some(nouns, 9_000)], 0.35, is_tokenized=True)
+    yield right("terms, alone", [name.lower() for name in some(names["drugs"], 6_000)], 0.3)
     yield right("as chat: names", placed(_chat_as_names(names["people"], names["places"], rng), proper), 0.5)
     codes = [item.form for item in listed_forms() if _CODE.fullmatch(item.form)]
     numbered = [slot for slot in _slots(web, lambda word, tag: bool(_CODE.fullmatch(word))) if slot.before]

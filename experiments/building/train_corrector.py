@@ -174,7 +174,8 @@ def report(network: Network, data: Examples) -> None:
         print(f"{name}: {mended:,} of {wrong:,} mistakes mended, and {harmed:,} wrong edits")
     for low, high in ((0.5, 0.7), (0.7, 0.9), (0.9, 1.01)):
         chosen = (chances >= low) & (chances < high)
-        print(f"From a chance of {low}: {np.average(is_right[chosen], weights=weights[chosen]):.2f} are right")
+        if chosen.any():
+            print(f"From a chance of {low}: {np.average(is_right[chosen], weights=weights[chosen]):.2f} are right")
 
 
 def save(network: Network, names: list[str], out: Path) -> None:

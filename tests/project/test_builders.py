@@ -73,11 +73,11 @@ def inputs(listed, write, tmp_path, monkeypatch):
         [*rng.sample(common, 4), "the", *rng.sample(common, 3), rng.choice(rare), "i", "don't", "."]
         for _ in range(3_200)
     ]
-    sentences[0][2:4] = "NASA", "API"
+    sentences[0][2:5] = "NASA", "API", "B2"
     texts = [" ".join(sentence) for sentence in sentences]
     trees = [
         f"# text = {' '.join(sentence)}\n"
-        + "".join(f"{i}\t{word}\t_\t{'PROPN' if i == 9 else 'X'}\t_\t_\t0\t_\t_\t_\n" for i, word in enumerate(sentence, 1))
+        + "".join(f"{i}\t{word}\t_\t{ {6: 'NOUN', 9: 'PROPN'}.get(i, 'X')}\t_\t_\t0\t_\t_\t_\n" for i, word in enumerate(sentence, 1))
         for sentence in sentences
     ]  # fmt: skip
     write("tagging/ud-ewt/en_ewt-ud-train.conllu", "\n".join(trees) + "\n")
@@ -118,7 +118,7 @@ def test_the_builtin_fit(model, table, tmp_path, monkeypatch):
 def test_the_sample_of_contexts(inputs):
     contexts.contexts(HERE, Path("out"))
     sample = SAMPLE_FORMAT.loads(gzip.decompress(Path("out").read_bytes()), "out")
-    assert set(sample.words.take(sample.targets)) < set(" ".join(inputs).split())
+    assert set(sample.words.take(sample.targets)) < set(" ".join(inputs).lower().split())
 
 
 def test_the_emoji_keywords(write, tmp_path):
