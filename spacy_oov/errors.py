@@ -15,3 +15,7 @@ class FormatError(OOVError):
 
 class InputError(OOVError):
     """A file or setting of the user's cannot be used."""
+
+
+class NotLabelledError(InputError):
+    """A file has texts, and no labels that we can see."""

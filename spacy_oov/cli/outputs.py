@@ -1,6 +1,5 @@
 """Check where a command is about to write, so that nothing of the user's is lost."""
 
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from spacy.language import Language
 
 from spacy_oov.errors import InputError
 from spacy_oov.files.disk import written_aside
+from spacy_oov.files.scratch import scratch_folder
 from spacy_oov.files.texts import corpus_files
 from spacy_oov.pipeline.packaging import NOTICES_FILE
 from spacy_oov.sources.table.builtin import SAVED_FILE
@@ -46,23 +46,23 @@ def _check_writable(out: Path) -> None:
     """Now, and not after the work is done. It is written beside its place, and then renamed."""
     folder = next(parent for parent in out.resolve().parents or [out] if parent.exists())
     try:
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".spacy-oov-"):
+        with scratch_folder(folder):
             pass
     except OSError as error:
         raise InputError(f"Cannot write {out} in {folder}: {error.strerror}. Choose another place.") from error
 
 
-def write_pipeline(nlp: Language, out: Path, *, only_needed_strings: bool = False) -> None:
+def write_pipeline(nlp: Language, out: Path, *, only_strings: set[str] | None = None) -> None:
     """Of a folder that is there already, only the old pipeline's own files go.
 
-    spaCy saves every word that it has seen. `only_needed_strings` keeps just the table's words and the labels.
+    spaCy saves every word that it has seen. `only_strings` keeps just those, the table's words and the labels.
     """
     old = set(_pipeline_files(out))
     kept = [path.relative_to(out) for path in _files(out) if path not in old] if old else []
     with written_aside(out, kept) as draft:
         nlp.to_disk(draft)
-        if only_needed_strings:
-            srsly.write_json(draft / "vocab" / "strings.json", _needed_strings(nlp))
+        if only_strings is not None:
+            srsly.write_json(draft / "vocab" / "strings.json", sorted(only_strings | _needed_strings(nlp)))
         # A component may write files that we do not know by name.
         kept[:] = [
             path
@@ -71,10 +71,10 @@ def write_pipeline(nlp: Language, out: Path, *, only_needed_strings: bool = Fals
         ]
 
 
-def _needed_strings(nlp: Language) -> list[str]:
+def _needed_strings(nlp: Language) -> set[str]:
     strings, keys = nlp.vocab.strings, getattr(nlp.vocab.vectors, "key2row", {})
     labels = {label for own in nlp.pipe_labels.values() for label in own}
-    return sorted(labels | {strings[key] for key in keys if key in strings})
+    return labels | {strings[key] for key in keys if key in strings}
 
 
 def _files(folder: Path) -> list[Path]:

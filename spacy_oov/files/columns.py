@@ -5,18 +5,23 @@ import re
 import shlex
 import warnings
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from spacy_oov.errors import InputError
+from spacy_oov.errors import InputError, NotLabelledError
 from spacy_oov.files.disk import suffix_of
 from spacy_oov.files.json_records import JSON_FILES
+from spacy_oov.files.parquet import PARQUET
 from spacy_oov.files.sheets import WORKBOOKS, Record, Sheet, is_table, sheets_of
 
 _HEADER_WITHIN = 30  # rows; a title and notes may come first
+_COVER_ROWS = 12
 _MOST_EMPTY_ROWS = 2_000_000  # a spreadsheet has half as many
 _MAY_BE_TABLES = (".txt", ".dat", ".tab", "")
+_ID_HEADING = re.compile(r"(.*[\W_])?(id|index|no|nr|number|row)[\W_\d]*|unnamed.*|#|", re.IGNORECASE)
+_NAMESPACE = re.compile(r"^\s*(?:(?:skos(?:xl)?|rdfs?|owl|dc|dct|dcterms|schema):|https?://\S+[#/])(?=\w)")
+_LANGUAGE_TAG = re.compile(r"(.+?)\s*@([A-Za-z]{2,3}(?:-\w+)?)")
 _LOG = logging.getLogger("spacy_oov")
 
 
@@ -103,7 +108,8 @@ def find_layout(path: Path, columns: Columns, named: Named) -> Layout:
 def layout_of(path: Path, sheet: Sheet, header: Record, columns: Columns, named: Named) -> Layout:
     places = _places(f"{path}, line {max(header.line, 1)}", header.cells, columns, named)
     read = (f"{name} = {header.cells[i] or i + 1}" for name, found in places.items() for i in found)
-    _LOG.info("Columns of %s: %s.", path, ", ".join(read))
+    where = f"{path}, sheet {sheet.name!r}" if suffix_of(path) in WORKBOOKS else path
+    _LOG.info("Columns of %s: %s.", where, ", ".join(read))
     return Layout(sheet, header, places)
 
 
@@ -111,16 +117,42 @@ def find_header(path: Path, columns: Columns, named: Named) -> tuple[Sheet, Reco
     """The header is on line 0, and blank, if the user has numbered the columns and the table has none."""
     sheets = sheets_of(path)
     headers = [(_header(sheet, columns, named), sheet) for sheet in sheets]
+    if suffix_of(path) in WORKBOOKS:
+        headers = _meant_sheet(path, headers, columns, named)
     (header, count, _), sheet = max(headers, key=lambda item: item[0].rank(), default=(_NO_HEADER, None))
     if sheet is None or not header.cells:
         raise InputError(f"{path} holds no rows. Write a header row that names the columns: {', '.join(columns)}.")
-    if suffix_of(path) in WORKBOOKS and len(alike := [s.name for found, s in headers if found.known == count > 0]) > 1:
-        raise InputError(f"{path}: the sheets {', '.join(alike)} each have such columns. Save the one to read alone.")
     numbered = {name: int(heading) for name, heading in named.items() if heading.isdecimal()}
     if not numbered or (count and _heads_the_numbers(header, numbered, columns, count)):
         return sheet, header
-    sheet = max(sheets, key=_regularity)
+    sheet = max((sheet for _, sheet in headers), key=_regularity)
     return sheet, Record(0, [""] * max((len(record.cells) for record in sheet.head), default=0))
+
+
+def _meant_sheet(
+    path: Path, headers: list[tuple[_Candidate, Sheet]], columns: Columns, named: Named
+) -> list[tuple[_Candidate, Sheet]]:
+    """The one sheet of a workbook that holds the data. A cover has few rows, and notes lack the columns."""
+    filled = [(header, sheet) for header, sheet in headers if header.record.cells]
+    long = [item for item in filled if sum(any(record.cells) for record in item[1].head) > _COVER_ROWS]
+    fitting = [item for item in filled if _has_required(item[0].record, columns, named)]
+    most = max((header.known for header, _ in fitting), default=0)
+    meant = [item for item in fitting if item in long or item[0].known == most]
+    if not any(item in long for item in meant):
+        meant += long if most < 2 else []  # what fits may be a cover, beside data whose headings we do not know
+    meant = meant or filled
+    if len(meant) > 1:
+        names = ", ".join(repr(sheet.name) for _, sheet in meant)
+        raise InputError(f"{path}: the sheets {names} could each be meant. Hide the others, or save the one alone.")
+    return meant
+
+
+def _has_required(header: Record, columns: Columns, named: Named) -> bool:
+    return all(
+        _plain(named[name]) in map(_plain, header.cells) if named.get(name) else headed_by(header, name, column)
+        for name, column in columns.items()
+        if column.is_required
+    )
 
 
 def _heads_the_numbers(header: Record, numbered: Mapping[str, int], columns: Columns, known: int) -> bool:
@@ -136,8 +168,8 @@ def _heads_the_numbers(header: Record, numbered: Mapping[str, int], columns: Col
 
 def _regularity(sheet: Sheet) -> tuple[float, bool]:
     """The share of its rows that have one number of cells, of several. Commas may do that by chance."""
-    widths = Counter(len(record.cells) for record in sheet.head if any(record.cells))
-    return max((n for width, n in widths.items() if width > 1), default=0) / max(widths.total(), 1), sheet.name != ","
+    rows = [record.cells for record in sheet.head if any(record.cells)]
+    return usual_width(rows)[1] / max(len(rows), 1), sheet.name != ","
 
 
 def has_heading(path: Path, heading: str) -> bool:
@@ -152,18 +184,35 @@ def headed_by(header: Record, name: str, column: Column) -> list[int]:
     return [i for i, cell in enumerate(header.cells) if _is_plainly(_plain(cell), name, column)]
 
 
-def place_of(header: Record, heading: str) -> int | None:
-    """Of a heading or a number that the user gave."""
-    if _plain(heading) in (headings := list(map(_plain, header.cells))):
+def place_of(header: Sequence[str], heading: str, width: int | None = None) -> int | None:
+    """Of a heading or a number that the user gave. `width` counts the columns, if the `header` may be empty."""
+    headings = list(map(_plain, header))
+    if _plain(heading) in headings:
         return headings.index(_plain(heading))
-    return int(heading) - 1 if heading.strip().isdecimal() and 0 < int(heading) <= len(headings) else None
+    is_number = heading.strip().isdecimal() and 0 < int(heading) <= (width or len(headings))
+    return int(heading) - 1 if is_number else None
+
+
+def is_id_heading(heading: str) -> bool:
+    """Does it name or number the rows? A blank one mostly does.
+
+    >>> [is_id_heading(heading) for heading in ("ticketId", "Row No.", "", "valid")]
+    [True, True, True, False]
+    """
+    return bool(_ID_HEADING.fullmatch(_plain(heading)))
+
+
+def usual_width(rows: Iterable[Sequence[str]]) -> tuple[int, int]:
+    """The commonest number of cells above one, and how many rows have it."""
+    widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+    return widths.most_common(1)[0] if widths else (0, 0)
 
 
 def check_named(named: Named, paths: Iterable[Path]) -> None:
     """One file may lack a heading that the user named, but not all."""
     wanted = {name: heading for name, heading in named.items() if heading and not heading.isdecimal()}
     for path in paths if wanted else ():
-        if not path.is_file() or suffix_of(path) in JSON_FILES:  # its reader will say
+        if not path.is_file() or suffix_of(path) in (*JSON_FILES, PARQUET):  # its reader will say
             return
         if is_table(path) or suffix_of(path) in _MAY_BE_TABLES:
             wanted = {name: heading for name, heading in wanted.items() if not has_heading(path, heading)}
@@ -175,14 +224,19 @@ def _plain(heading: str) -> str:
     """
     >>> _plain("Synonym(s)"), _plain("prefLabel"), _plain("Long_Form"), _plain("Term / Phrase")
     ('synonym', 'pref label', 'long form', 'term/phrase')
+    >>> _plain("skos:prefLabel@en-GB")
+    'pref label@en-gb'
     """
-    spaced = re.sub(r"(?<=[a-z]{3})(?=[A-Z])", " ", heading).lower()
+    if tagged := _LANGUAGE_TAG.fullmatch(heading.strip()):
+        return f"{_plain(tagged[1])}@{tagged[2].lower()}"
+    spaced = re.sub(r"(?<=[a-z]{3})(?=[A-Z])", " ", _NAMESPACE.sub("", heading)).lower()
     parts = (re.sub(r"\(s\)|[\W_]+", " ", part).strip() for part in spaced.split("/"))
     return "/".join(filter(None, parts)) or heading.strip()
 
 
 def _is_plainly(heading: str, name: str, column: Column) -> bool:
     """Also if it is two of the column's names, as in "Term/Phrase"."""
+    heading = heading.partition("@")[0]
     first, _, rest = heading.partition(" ")
     names = {name, *column.aliases}
     if heading in names or (first in column.qualifiers and rest in names):
@@ -200,10 +254,19 @@ def _header(sheet: Sheet, columns: Columns, named: Named) -> _Candidate:
         is_under_a_header = best.width > 1 and len(headings) <= best.width
         if known == 1 and is_under_a_header and not chosen & headings:
             known = 0  # a row that happens to hold the word "name", below a header that we do not know
+        if known == 1 and len(headings) > 1 and not chosen & headings and _recurs(record, sheet, columns):
+            known = 0
         best = max(best, _Candidate(record, known, len(headings)), key=_Candidate.rank)
         if known > 1:
             break
     return best
+
+
+def _recurs(record: Record, sheet: Sheet, columns: Columns) -> bool:
+    """Is its one known heading a value of that column, as the class "question" is in a file with no header?"""
+    place = next(place for item in columns.items() for place in headed_by(record, *item))
+    others = [row.cells for row in sheet.head if row.line > record.line and row.cells != record.cells]
+    return sum(cells[place : place + 1] == [record.cells[place]] for cells in others) > len(others) / 50
 
 
 def _places(where: str, header: list[str], columns: Columns, named: Named) -> dict[str, list[int]]:
@@ -238,5 +301,6 @@ def _places(where: str, header: list[str], columns: Columns, named: Named) -> di
             loose = [i for i, heading in free() if _is_plainly(heading.rpartition(" ")[2], name, column)]
             if loose or column.is_required:
                 found_text = ", ".join(cell[:40] for cell in header[:20])
-                raise ask(f"no heading says which column holds the {name}. Found: {found_text}.", name, loose)
+                error = ask(f"no heading says which column holds the {name}. Found: {found_text}.", name, loose)
+                raise NotLabelledError(*error.args) if name == "label" and not loose else error
     return {name: found for name, found in places.items() if found}

@@ -7,7 +7,6 @@ import lzma
 import re
 import shutil
 import tarfile
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,6 +18,7 @@ from typing import IO, Any
 import xxhash
 
 from spacy_oov.errors import InputError
+from spacy_oov.files.scratch import REPLACED, scratch_folder
 
 LONGEST_LINE = 20_000_000  # characters
 
@@ -175,8 +175,9 @@ def written_aside(target: Path, kept: Sequence[Path] = ()) -> Iterator[Path]:
     """
     target = target.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".spacy-oov-") as scratch:
-        draft, old = Path(scratch, target.name), Path(scratch, f"old-{target.name}")
+    with scratch_folder(target.parent) as scratch:
+        draft = scratch / target.name
+        old = scratch / f"{REPLACED}{target.name}"
         yield draft
         for name in kept:
             if (target / name).is_dir() and not (target / name).is_symlink():

@@ -3,8 +3,10 @@
 import io
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
 from itertools import chain
+from operator import getitem
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -99,12 +101,34 @@ def key_of(fields: Mapping[str, Any], name: str) -> str | None:
     return next((key for key in fields if key.lower() == name.lower()), None)
 
 
+def path_of(value: Any, name: str) -> list[str | int] | None:
+    """The keys and places that lead to a field. In a `name` that is no key itself, dots part them.
+
+    >>> path_of({"data": {"Body": ["a"]}}, "data.body.0"), path_of({"a.b": 1}, "a.b")
+    (['data', 'Body', 0], ['a.b'])
+    """
+    cuts = [len(name), *(at for at, char in enumerate(name) if char == ".")]
+    for head, rest in ((name[:at], name[at + 1 :]) for at in cuts):
+        step: str | int | None = key_of(value, head) if isinstance(value, dict) else None
+        if isinstance(value, list) and head.isdecimal() and int(head) < len(value):
+            step = int(head)
+        if step is not None:
+            steps = path_of(value[step], rest) if rest else []
+            if steps is not None:
+                return [step, *steps]
+    return None
+
+
+def value_at(value: Any, steps: Sequence[str | int]) -> Any:
+    return reduce(getitem, steps, value)
+
+
 def text_of(record: JsonRecord, path: Path, key: str = "text") -> str:
     """A record that is a string is its own text."""
     text = record.value
     if isinstance(text, dict):
-        found = key_of(text, key)
-        text = found and ("" if text[found] is None else text[found])
+        steps = path_of(text, key)
+        text = steps and ("" if value_at(text, steps) is None else value_at(text, steps))
     if not isinstance(text, str):
         raise InputError(
             f'{path}, {record.place}: no string under "{key}". Write each record as {{"{key}": "..."}}, or name the '
@@ -120,12 +144,14 @@ def storable(text: str) -> str:
 
 def with_text(record: JsonRecord, key: str, text: str) -> str:
     written = record.written
-    if isinstance(record.value, dict):
-        members, found = list(_members(written)), key_of(record.value, key)
-        pairs = zip(members[::2], members[1::2], strict=True)
-        start, end, _ = [value for (_, _, name), value in pairs if name == found][-1]
-    else:
-        start, end = len(written) - len(written.lstrip()), len(written.rstrip())
+    start = len(written) - len(written.lstrip())
+    end = len(written.rstrip())
+    for step in path_of(record.value, key) or ():
+        members = list(_members(written[start:end]))
+        if isinstance(step, str):
+            members = [value for (_, _, name), value in zip(members[::2], members[1::2], strict=True) if name == step]
+        first, last, _ = members[-1 if isinstance(step, str) else step]
+        start, end = start + first, start + last
     return written[:start] + _dumped(text, written) + written[end:]
 
 

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import count, tee
+from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
@@ -11,8 +12,16 @@ from spacy_oov.errors import InputError
 from spacy_oov.files.columns import Layout, Named, checked_records, find_layout
 from spacy_oov.files.disk import opened, read_lines, suffix_of, written_aside
 from spacy_oov.files.json_records import JSON_FILES, json_parts, key_of, text_of, with_fields, with_text
-from spacy_oov.files.sheets import WORKBOOKS, Record, with_cell, with_more_cells, write_rows
-from spacy_oov.files.texts import LONGEST_LINE, TEXT_COLUMN, has_columns, is_plain_text, read_texts, text_key
+from spacy_oov.files.parquet import PARQUET
+from spacy_oov.files.sheets import WORKBOOKS, Record, as_text, as_written, with_cell, with_more_cells, write_rows
+from spacy_oov.files.texts import (
+    LONGEST_LINE,
+    TEXT_COLUMN,
+    has_columns,
+    is_plain_text,
+    read_documents,
+    text_key,
+)
 
 if TYPE_CHECKING:
     from spacy_oov.files.workbooks import SheetCopy
@@ -30,7 +39,7 @@ class _Part(NamedTuple):
 
 
 def rewrite(path: Path, out: Path, change: Change, columns: Named) -> None:
-    if path.is_dir() or suffix_of(path) == ".spacy":
+    if path.is_dir() or suffix_of(path) in (".spacy", PARQUET):
         raise InputError(f"--out copies one file of text, JSON or a table. For {path}, use --json instead.")
     _check_suffix(path, out)
     if suffix_of(path) in WORKBOOKS:
@@ -48,11 +57,12 @@ def rewrite(path: Path, out: Path, change: Change, columns: Named) -> None:
 def add_columns(path: Path, out: Path, names: Sequence[str], describe: Describe, columns: Named) -> list[str]:
     """Returns the new columns' names: one that the file has already gets a number.
 
-    Plain text, a folder and a .spacy file have no columns, so their copy is a table or JSON Lines, as `out` is named.
+    `describe` gets each text as it will stand in the copy. That of plain text, a folder, or a .spacy or Parquet file
+    is a table or JSON Lines, as `out` is named.
     """
     names = list(names)
-    if path.is_dir() or suffix_of(path) == ".spacy" or is_plain_text(path, columns):
-        _write_anew(_beside(read_texts(path, columns, whole=True), str, describe), out, names)
+    if path.is_dir() or suffix_of(path) in (".spacy", PARQUET) or is_plain_text(path, columns):
+        _write_anew(read_documents(path, columns), describe, out, [*["file"] * path.is_dir(), "text", *names])
         return names
     _check_suffix(path, out)
     if suffix_of(path) in JSON_FILES:
@@ -62,8 +72,9 @@ def add_columns(path: Path, out: Path, names: Sequence[str], describe: Describe,
         names = _unused(names, layout.header.cells)
         if layout.header.line:
             sheet.add_cells(layout.header.line, sheet.width + 1, names)
-        for record, values in _beside(_rows(path, layout), partial(_text_in, layout), describe):
+        for record, values in _beside(_rows(path, layout), partial(_written_in, layout), describe):
             sheet.add_cells(record.line, sheet.width + 1, list(map(as_cell, values)))
+        sheet.widen_ranges(layout.places["text"][0] + 1, names)
         _save_sheet(sheet, out)
     else:
         layout = find_layout(path, {"text": TEXT_COLUMN}, columns)
@@ -110,13 +121,15 @@ def _write(out: Path, pieces: Iterable[str], like: Path | None = None) -> None:
         copy.writelines(pieces)
 
 
-def _write_anew(rows: Iterable[tuple[str, Sequence[object]]], out: Path, names: Sequence[str]) -> None:
-    header = ["text", *names]
-    if out.suffix.lower() in (".jsonl", ".ndjson"):
-        records = (dict(zip(header, [text, *values], strict=True)) for text, values in rows)
-        _write(out, (json.dumps(record, ensure_ascii=False) + "\n" for record in records))
+def _write_anew(documents: Iterable[tuple[str | None, str]], describe: Describe, out: Path, header: list[str]) -> None:
+    is_json = out.suffix.lower() in (".jsonl", ".ndjson")
+    texts = ((file, text if is_json else str(as_text(text))) for file, text in documents)
+    described = _beside(texts, itemgetter(1), describe)
+    rows = ([*filter(None, [file]), text, *values] for (file, text), values in described)
+    if is_json:
+        _write(out, (json.dumps(dict(zip(header, row, strict=True)), ensure_ascii=False) + "\n" for row in rows))
     elif out.suffix.lower() in (".csv", ".tsv", ".txt"):
-        write_rows(out, header, ([text, *map(as_cell, values)] for text, values in rows))
+        write_rows(out, header, (list(map(as_cell, row)) for row in rows))
     else:
         raise InputError(f"{out} will be a table or JSON Lines. Give it a name that ends in .csv, .tsv or .jsonl.")
 
@@ -153,6 +166,10 @@ def _text_in(layout: Layout, record: Record) -> str:
     return record.cells[place] if layout.is_row(record) and place < len(record.cells) else ""
 
 
+def _written_in(layout: Layout, record: Record) -> str:
+    return _text_in(layout, record) and as_written(record, layout.sheet.name, layout.places["text"][0])
+
+
 def _rows(path: Path, layout: Layout) -> Iterator[Record]:
     return filter(layout.is_row, checked_records(path, layout))
 
@@ -165,13 +182,32 @@ def _table(path: Path, columns: Named) -> Iterator[_Part]:
 
 
 def _table_with_cells(path: Path, layout: Layout, names: Sequence[str], describe: Describe) -> Iterator[str]:
-    header, separator = layout.header, layout.sheet.name
-    for record, values in _beside(checked_records(path, layout), partial(_text_in, layout), describe):
+    header = layout.header
+    separator = layout.sheet.name
+    if len(header.cells) == 1 and suffix_of(path) == ".csv":
+        yield from _one_column_with_cells(path, layout, names, describe)
+        return
+    for record, values in _beside(checked_records(path, layout), partial(_written_in, layout), describe):
         if record.line < header.line or not record.text.strip("\r\n"):
             yield record.text
         else:
             cells = names if header.line and record.cells == header.cells else list(map(as_cell, values))
             yield with_more_cells(record, separator, len(header.cells), cells)
+
+
+def _one_column_with_cells(path: Path, layout: Layout, names: Sequence[str], describe: Describe) -> Iterator[str]:
+    """It has no separator yet. A text with commas may lack its quotes, and gets them."""
+    for record, values in _beside(checked_records(path, layout), partial(_written_in, layout), describe):
+        if record.line < layout.header.line or not record.text.strip("\r\n"):
+            yield record.text
+            continue
+        own = record.text.rstrip("\r\n")
+        text = as_written(record, layout.sheet.name, 0)
+        is_quoted = own.strip() != text.strip()
+        if not is_quoted and ("," in own or '"' in own):
+            record = record._replace(text='"' + own.replace('"', '""') + '"' + record.text[len(own) :])
+        is_header = layout.header.line and record.cells == layout.header.cells
+        yield with_more_cells(record, ",", 1, names if is_header else list(map(as_cell, values)))
 
 
 def _open_sheet(path: Path, columns: Named) -> tuple[Layout, "SheetCopy"]:

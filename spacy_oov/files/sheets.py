@@ -19,7 +19,8 @@ from spacy_oov.files.disk import opened, read_lines, suffix_of, too_large, writt
 WORKBOOKS = (".xlsx", ".xlsm")
 _SEPARATORS = "\t,;|"
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
-_ESCAPE = re.compile("_x(00[01][0-9A-Fa-f]|005[Ff])_")
+_ESCAPE = re.compile("_x(D[89AB][0-9A-F]{2})__x(D[C-F][0-9A-F]{2})_|_x(00[01][0-9A-F]|005F)_", re.IGNORECASE)
+_NO_VALUE = re.compile(rb'<c (?![^>]*t="str")[^>]*?r="(\w+)"[^>]*><f[^>]*?(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>')
 _NUMBER = re.compile(r"[+-]\d+(\.\d+)?")
 _HEAD = 200  # lines or rows
 _LONGEST_CELL = 10_000_000  # characters
@@ -30,6 +31,7 @@ class Record(NamedTuple):
     line: int  # or a workbook's row
     cells: list[str]
     text: str = ""  # as it stands in a text file, with its line end
+    written: Sequence[str] = ()  # a workbook's cells, with any spaces around them
 
 
 class Sheet(NamedTuple):
@@ -103,6 +105,16 @@ def _records(path: Path, lines: Iterator[str], separator: str, *, strict: bool) 
         number += len(taken)
 
 
+def as_written(record: Record, separator: str, place: int) -> str:
+    """A cell with the spaces that it opens with, which offsets into it count."""
+    cell = record.cells[place] if place < len(record.cells) else ""
+    cells = record.written
+    if record.text and cell:
+        with suppress(csv.Error):
+            cells = next(csv.reader(io.StringIO(record.text, newline=""), delimiter=separator))
+    return cells[place].rstrip() if place < len(cells) and cells[place].strip() == cell else cell
+
+
 def with_cell(record: Record, separator: str, place: int, cell: str) -> str:
     """The record's text with one cell changed, and all else as it was."""
     old, gap = record.cells[place], re.escape(separator)
@@ -126,6 +138,7 @@ def open_workbook(path: Path) -> Any:
     with suppress(zipfile.BadZipFile), closing(zipfile.ZipFile(content)) as zipped:
         if sum(item.file_size for item in zipped.infolist()) > _MOST_CHARACTERS:
             raise too_large(path, _MOST_CHARACTERS)
+        _warn_of_formulas(path, zipped)
     try:
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions that it does not know
             return openpyxl.load_workbook(content, read_only=True, data_only=True)
@@ -133,10 +146,24 @@ def open_workbook(path: Path) -> Any:
         raise _no_workbook(path) from error
 
 
+def _warn_of_formulas(path: Path, zipped: zipfile.ZipFile) -> None:
+    """A script that writes a formula stores no value for it."""
+    sheets = (zipped.read(name) for name in zipped.namelist() if "worksheets/" in name and name.endswith(".xml"))
+    cells = [cell for xml in sheets if b"<f" in xml for cell in _NO_VALUE.findall(xml)]
+    if cells:
+        warnings.warn(
+            f"{path}: {len(cells):,} formulas, such as in {cells[0].decode()}, have no stored value, and read as "
+            f"empty. Open it in a spreadsheet program, and save it.",
+            stacklevel=1,
+        )
+
+
 def _rows(path: Path, sheet: Any) -> Iterator[Record]:
     sheet.reset_dimensions()  # some programs write wrong ones
     try:
-        yield from (Record(n, [displayed(cell) for cell in row]) for n, row in enumerate(sheet.iter_rows(), 1))
+        for number, row in enumerate(sheet.iter_rows(), 1):
+            written = [displayed(cell) for cell in row]
+            yield Record(number, [cell.strip() for cell in written], written=written)
     except Exception as error:
         raise _no_workbook(path) from error
 
@@ -146,8 +173,8 @@ def _no_workbook(path: Path) -> InputError:
 
 
 def unescaped(text: str) -> str:
-    """A workbook spells out a control character: a carriage return is `_x000D_`."""
-    return _ESCAPE.sub(lambda code: chr(int(code[1], 16)), text)
+    """A workbook spells out a control character: a carriage return is `_x000D_`. Some spell out an emoji's halves."""
+    return _ESCAPE.sub(lambda code: bytes.fromhex("".join(code.groups(""))).decode("utf-16-be"), text)
 
 
 def displayed(cell: Any) -> str:
@@ -155,7 +182,7 @@ def displayed(cell: Any) -> str:
     if isinstance(value := cell.value, datetime.datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
     if isinstance(value, bool) or not isinstance(value, int | float):
-        return "" if value is None else unescaped(str(value)).strip()
+        return "" if value is None else unescaped(str(value))
     pattern = cell.number_format.split(";")[0]
     if number := re.fullmatch(r"(#,##)?(0+)(?:\.(0+))?(%?)", pattern):
         decimals = len(number[3] or "")
@@ -172,6 +199,11 @@ def displayed(cell: Any) -> str:
 def as_text(cell: object) -> object:
     """A spreadsheet would run a cell that opens with a sign as a formula, so it gets an apostrophe."""
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
+
+
+def without_mark(cell: str) -> str:
+    """It undoes `as_text`."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell[1:]) else cell
 
 
 def with_more_cells(record: Record, separator: str, width: int, cells: Sequence[object]) -> str:

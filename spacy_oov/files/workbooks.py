@@ -17,7 +17,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 from xml.parsers import expat
 
-from openpyxl.utils.cell import coordinate_to_tuple, get_column_letter
+from openpyxl.utils.cell import column_index_from_string, coordinate_to_tuple, get_column_letter
 from rapidfuzz.distance import Levenshtein
 
 from spacy_oov.errors import InputError
@@ -26,6 +26,9 @@ from spacy_oov.files.sheets import unescaped
 
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _UNWRITABLE = re.compile("[\0-\x08\x0b-\x1f]|_(?=x[0-9A-Fa-f]{4}_)")
+_MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="\w+:([A-Z]+)')
+_RANGE = re.compile(rb'(<(?:\w+:)?(?:table|autoFilter|sortState) [^>]*?\bref="([A-Z]+)\d+:)([A-Z]+)')
+_TABLE_COLUMNS = re.compile(rb"<((?:\w+:)?)tableColumns[^>]*>(.*)(?=</\1tableColumns>)", re.DOTALL)
 _DIMENSION = re.compile(rb'(<(?:\w+:)?dimension ref="[A-Z]+\d+:)[A-Z]+')
 
 
@@ -50,13 +53,17 @@ class SheetCopy:
             raise InputError(f"{path} is stored in UTF-16, which we cannot change. Save it as .csv.")
         self._namespace, self._rows = _scan(self._xml)
         self._edits: list[tuple[int, int, bytes]] = []
-        self.width = max((cell.column for cells in self._rows.values() for cell in cells if cell.parts), default=0)
+        self._path = path
+        self._changed: dict[str, bytes] = {}  # the archive's other parts
+        filled = [cell.column for cells in self._rows.values() for cell in cells if cell.parts]
+        merged = [column_index_from_string(last.decode()) for last in _MERGED.findall(self._xml)]
+        self.width = max([0, *filled, *merged])
         self._last_column = self.width
 
     def change_text(self, row: int, column: int, old: str, new: str) -> None:
         """Its runs keep their fonts. A formula or a number stays as it is."""
         cell = next(cell for cell in self._rows[row] if cell.column == column)
-        if "f" in cell.parts or cell.attributes.get("t") not in ("s", "inlineStr"):
+        if "f" in cell.parts or cell.attributes.get("t") not in ("s", "inlineStr", "str"):
             return
         content = self._string_of(cell)
         runs = [*content.findall("{*}t"), *content.findall("{*}r/{*}t")]
@@ -81,6 +88,26 @@ class SheetCopy:
         self._edits.append((start, max(cell.end for cell in cells if cell.column < columns.stop), written))
         self._last_column = max(self._last_column, columns[-1])
 
+    def widen_ranges(self, column: int, names: Sequence[str]) -> None:
+        """The filter or table that has `column` takes in the added ones, so that sorting keeps each row whole."""
+        last = get_column_letter(self.width + len(names)).encode()
+
+        def has_column(found: re.Match[bytes]) -> bool:
+            return column_index_from_string(found[2].decode()) <= column <= column_index_from_string(found[3].decode())
+
+        self._edits += [(*found.span(3), last) for found in _RANGE.finditer(self._xml) if has_column(found)]
+        for _, kind, part in self._related(self._name):
+            xml = self._archive.read(part) if kind == "table" else b""
+            whole = _RANGE.search(xml)
+            if not whole or not has_column(whole):
+                continue
+            if column_index_from_string(whole[3].decode()) != self.width:
+                raise InputError(
+                    f"{self._path} has cells to the right of its table, where the new columns belong. Move those to "
+                    f"another sheet, or save the table as .csv."
+                )
+            self._changed[part] = _with_table_columns(_RANGE.sub(rb"\g<1>" + last, xml), names)
+
     def save(self, out: Path) -> None:
         pieces, reached = [], 0
         for start, end, written in sorted(self._edits):
@@ -90,9 +117,10 @@ class SheetCopy:
         if self._last_column > self.width:
             last = max(self._last_column, *(cell.column for cells in self._rows.values() for cell in cells))
             xml = _DIMENSION.sub(rb"\1" + get_column_letter(last).encode(), xml, count=1)
+        changed = self._changed | {self._name: xml}
         with zipfile.ZipFile(out, "w") as archive:
             for item in self._archive.infolist():
-                archive.writestr(copy.copy(item), xml if item.filename == self._name else self._archive.read(item))
+                archive.writestr(copy.copy(item), changed.get(item.filename) or self._archive.read(item))
 
     def _written(self, row: int, column: int, content: Element, **attributes: str) -> bytes:
         cell = Element("c", {"r": f"{get_column_letter(column)}{row}", "xmlns": self._namespace, **attributes})
@@ -105,6 +133,10 @@ class SheetCopy:
         """A copy of it, as an inline string."""
         written = re.sub(rb"<(/?)\w+:", rb"<\1", self._xml[cell.start : cell.end])
         own = ElementTree.fromstring(written[written.index(b">") + 1 : written.rindex(b"<")])
+        if cell.attributes["t"] == "str":
+            content = Element("is")
+            ElementTree.SubElement(content, "t").text = own.text
+            return content
         content = copy.deepcopy(self._strings[int(own.text or 0)]) if cell.attributes["t"] == "s" else own
         content.tag = "is"
         return content
@@ -126,9 +158,20 @@ class SheetCopy:
     def _related(self, part: str) -> Iterator[tuple[str, str, str]]:
         """The id, the kind and the name of each part that `part` refers to."""
         folder, name = posixpath.split(part)
-        for link in ElementTree.fromstring(self._archive.read(posixpath.join(folder, "_rels", f"{name}.rels"))):
+        links = posixpath.join(folder, "_rels", f"{name}.rels")
+        for link in ElementTree.fromstring(self._archive.read(links)) if links in self._archive.namelist() else ():
             target = posixpath.normpath(posixpath.join(folder, link.attrib["Target"])).lstrip("/")
             yield link.attrib["Id"], link.attrib["Type"].rpartition("/")[2], target
+
+
+def _with_table_columns(xml: bytes, names: Sequence[str]) -> bytes:
+    found = _TABLE_COLUMNS.search(xml)
+    assert found is not None
+    prefix = found[1].decode()
+    ids = [int(number) for number in re.findall(rb'tableColumn [^>]*?\bid="(\d+)"', found[2])]
+    added = "".join(f'<{prefix}tableColumn id="{i}" name="{name}"/>' for i, name in enumerate(names, max(ids) + 1))
+    opening = f'<{prefix}tableColumns count="{len(ids) + len(names)}">'
+    return xml[: found.start()] + opening.encode() + found[2] + added.encode() + xml[found.end() :]
 
 
 def _scan(xml: bytes) -> tuple[str, dict[int, list[_Cell]]]:

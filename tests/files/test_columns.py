@@ -100,7 +100,7 @@ def test_a_workbooks_ids_are_as_displayed(workbook):
 
 def test_other_readers_take_workbooks(workbook, write):
     assert read_pairs(workbook([["a", "b", 1], ["c", "d", 2.5], ["e", "f", 3]])).scores == [1, 2.5, 3]
-    with pytest.raises(InputError, match="each have such columns"):
+    with pytest.raises(InputError, match="could each be meant"):
         list(read_texts(workbook([["text"], ["old"]], [["text"], ["new"]])))
     with pytest.raises(InputError, match="not a whole"):
         read_knowledge(write("a.xlsx", "term,definition"), "en")

@@ -1,5 +1,6 @@
 """How much of some texts a table lacks, and what fills the gap."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -98,7 +99,7 @@ def measure_coverage(documents: Iterable[Sequence[str]], embedder: Embedder, top
         missing=share(missing),
         sources={name: share(words) for name, words in sorted(by_source.items(), key=lambda item: -len(item[1]))},
         note=" ".join(filter(None, [pruned_note(embedder), _corpus_note(learnable)])) or None,
-        commonest=described(missing[:top]),
+        commonest=described([word for word in missing if not _is_mark(word)][:top]),
         revised=share(revised),
         commonest_revised=described(replaced[:top]),
         glossary_candidates=described(unknown[:top]),
@@ -114,6 +115,14 @@ def _corpus_note(learnable: list[str]) -> str | None:
         f"such as {', '.join(word[:40] for word in learnable[:3])}. To learn what they mean from these texts, run "
         f"`spacy-oov fit MODEL OUT --corpus TEXTS`."
     )
+
+
+def _is_mark(word: str) -> bool:
+    """
+    >>> [_is_mark(word) for word in ("<", "&", "-->", "—", "C++", "🙂")]
+    [True, True, True, True, False, False]
+    """
+    return all(unicodedata.category(char)[0] == "P" or (char.isascii() and not char.isalnum()) for char in word)
 
 
 def _may_be_term(word: str, answer: Answer, sources: tuple[str | None, ...]) -> bool:
