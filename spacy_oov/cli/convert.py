@@ -8,7 +8,7 @@ import spacy
 from spacy.tokens import DocBin
 from typer import Argument, Option
 
-from spacy_oov.cli.labelled import DATA_HELP, Repeats, Separator, choices_of, describe, read_like
+from spacy_oov.cli.labelled import DATA_HELP, Blanks, Offsets, Repeats, Separator, choices_of, describe, read_like
 from spacy_oov.cli.outputs import check_output
 from spacy_oov.cli.shared import Columns, Force, say
 from spacy_oov.errors import InputError
@@ -25,6 +25,8 @@ def convert(
     columns: Columns = None,
     separator: Separator = None,
     repeats: Repeats = None,
+    blanks: Blanks = None,
+    offsets: Offsets = None,
     lang: Annotated[str, Option(help="The language of the texts.")] = "en",
     force: Force = False,
 ) -> None:
@@ -33,7 +35,7 @@ def convert(
     for file in files:
         check_output(file, [data, test], force=force)
     check_lang(lang)
-    choices, nlp = choices_of(columns, separator, repeats), spacy.blank(lang)
+    choices, nlp = choices_of(columns, separator, repeats, blanks, offsets), spacy.blank(lang)
     describe(whole := Dataset.read(data, nlp, choices))
     whole.check_learnable()
     if test:

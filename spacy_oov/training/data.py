@@ -1,23 +1,26 @@
 """A set of labelled examples: the components that it can train, and its documents."""
 
 import random
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, pairwise
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc, Span
+from spacy.training import Example
 from spacy.util import filter_spans
 
-from spacy_oov.errors import InputError
+from spacy_oov.errors import InputError, NotLabelledError
 from spacy_oov.pipeline.tokenizing import make_doc
 from spacy_oov.training.classifier.examples import MOST_EXAMPLES
 from spacy_oov.training.near_copies import near_copies
+from spacy_oov.training.pieces import pieces
 from spacy_oov.training.reading.formats import read_examples
 from spacy_oov.training.reading.records import SPANS_KEY, Choices, Labelled, Mark, Skipped
 from spacy_oov.util.arrays import Array
@@ -26,6 +29,8 @@ CLASSIFIERS = ("textcat", "textcat_multilabel")
 TOKEN_ATTRIBUTES = {"tagger": "TAG", "morphologizer": "POS", "parser": "DEP"}
 _OVERLAPPING = 0.05  # with a greater share of such spans, they are meant to overlap
 _MOST_LABELS = 2_000
+_LARGEST_DOCUMENT = 0.25  # its share of the data, for whole documents to be held out
+_SHOWN = 3  # spans
 
 
 @dataclass(frozen=True)
@@ -34,14 +39,21 @@ class Dataset:
     examples: list[Labelled]
     components: list[str]  # spaCy's names for those that it can train
     skipped: Skipped
+    astray: list[str] = field(default_factory=list)  # the words around some spans that miss the tokens' edges
 
     @classmethod
     def read(cls, path: Path, nlp: Language, choices: Choices | None = None, known: Iterable[str] = ()) -> Self:
         """`known` are labels whose spelling is to be kept."""
         examples = read_examples(path, nlp, choices or Choices(), skipped := Skipped(), known)
+        return cls.of(path, examples, nlp, skipped)
+
+    @classmethod
+    def of(cls, path: Path, examples: list[Labelled], nlp: Language, skipped: Skipped) -> Self:
         data = cls(path, examples, _components(examples), skipped)
         if not data.components:
-            raise InputError(f"{path} holds no labels, tags, entities or spans to learn from. Give annotated data.")
+            raise NotLabelledError(
+                f"{path} holds no labels, tags, entities or spans to learn from. Give annotated data."
+            )
         data._count_unusable_marks(nlp)
         return data
 
@@ -55,6 +67,15 @@ class Dataset:
             raise InputError(
                 f"{self.path} has {len(self.labels):,} labels for {labelled:,} texts, and the limit is "
                 f"{_MOST_LABELS:,} labels that recur. Name the column of classes with --column label=HEADING."
+            )
+
+    def check_trainable(self) -> None:
+        """A recogniser must also be shown what is no entity."""
+        marked = [example for example in self.examples if example.marks is not None]
+        if "ner" in self.components and all((0, len(example.text)) in example.unknown for example in marked):
+            raise InputError(
+                f"{self.path} only says yes to some spans, and never that the rest of a text is no entity. Add a file "
+                f"of texts with all their entities, or pass --blanks no if these texts have no others."
             )
 
     @cached_property
@@ -74,7 +95,30 @@ class Dataset:
     @cached_property
     def groups(self) -> Array:
         """Per example: a number that it shares with its near-copies."""
-        return near_copies([example.text for example in self.examples])
+        return groups_of(self.examples)
+
+    def in_pieces(self) -> Self:
+        """With its long documents cut. Those of one stay together, if there are enough to hold some out."""
+        examples = [piece for example in self.examples for piece in pieces(example)]
+        if len(examples) == len(self.examples):
+            return self
+        sizes = np.bincount(self.groups, [len(example.text) for example in self.examples])
+        if sizes.max() > _LARGEST_DOCUMENT * sizes.sum():
+            examples = [replace(example, whole=None) for example in examples]
+        return replace(self, examples=examples)
+
+    def folds(self, count: int, rng: random.Random) -> Iterator[tuple[Self, Self]]:
+        """Each part in turn, with the rest. The parts are about equally long, and near-copies stay together."""
+        sizes = np.bincount(self.groups, [len(example.text) for example in self.examples])
+        totals = np.zeros(count)
+        fold_of = np.zeros(len(sizes), dtype=int)
+        for group in rng.sample(range(len(sizes)), len(sizes)):
+            fold_of[group] = totals.argmin()
+            totals[fold_of[group]] += sizes[group]
+        for fold in range(count):
+            is_out = fold_of[self.groups] == fold
+            held_out = list(compress(self.examples, is_out))
+            yield replace(self, examples=held_out), replace(self, examples=list(compress(self.examples, ~is_out)))
 
     def split(self, size: int, rng: random.Random) -> tuple[Self, Self]:
         """About `size` examples and the rest, each shuffled. A text and its near-copies stay together."""
@@ -98,9 +142,10 @@ class Dataset:
         if example.doc is not None:
             return doc
         for token, tag in zip(doc, example.tags or (), strict=False):
-            token.tag_ = tag
+            token.tag_ = tag  # spaCy takes an empty one for unknown
         if example.marks is not None:
-            spans, unsure = _spans(doc, example.marks)
+            spans, astray = _spans(doc, example.marks)
+            unsure = _tokens_in(doc, [*astray, *example.unknown])
             if "spancat" in self.components:
                 doc.spans[SPANS_KEY] = spans
             else:
@@ -109,17 +154,24 @@ class Dataset:
                 doc.set_ents(entities, missing=[doc[i : i + 1] for i in sorted(unsure - inside)])
         return doc
 
+    def spacy_examples(self, nlp: Language, labels: Sequence[str] = ()) -> Iterator[Example]:
+        for example in self.examples:
+            gold = self.doc(example, nlp, labels)
+            yield Example(Doc(nlp.vocab, [token.text for token in gold], [bool(t.whitespace_) for t in gold]), gold)
+
     def _count_unusable_marks(self, nlp: Language) -> None:
         marked = [e for e in self.examples if e.marks and e.doc is None and e.words is None]
         astray = overlapping = 0
         for example in marked:
-            spans, _ = _spans(unannotated(example, nlp), example.marks or [])
-            astray += len(example.marks or ()) - len(spans)
+            spans, missed = _spans(unannotated(example, nlp), example.marks or [])
+            astray += len(missed)
             overlapping += len(spans) - len(filter_spans(spans))
+            self.astray.extend(_shown(example.text, *edges) for edges in missed[: _SHOWN - len(self.astray)])
         if astray > sum(len(example.marks or ()) for example in marked) / 2:
             raise InputError(
-                f"{self.path}: {astray:,} spans, which is most, do not start and end at a token's edge. Count their "
-                f"offsets in characters from 0, with the end one past the last. Check the language too."
+                f"{self.path}: {astray:,} spans, which is most, do not start and end at a token's edge: "
+                f"{', '.join(self.astray)}. Count their offsets in characters from 0, with the end one past the last. "
+                f"If they are right, put spaces around such spans, or give the tokens with their tags."
             )
         self.skipped["spans that do not fall on token boundaries"] += astray
         self.skipped["spans that overlap a longer one"] += overlapping if "ner" in self.components else 0
@@ -145,17 +197,42 @@ def token_tags(doc: Doc, component: str) -> list[str]:
     return [getattr(token, f"{TOKEN_ATTRIBUTES[component].lower()}_") for token in doc]
 
 
-def _spans(doc: Doc, marks: Iterable[Mark]) -> tuple[list[Span], set[int]]:
-    """Those that fall on tokens; and the tokens that the others touch, which teach nothing."""
-    spans, unsure = [], set[int]()
+def groups_of(examples: Sequence[Labelled]) -> Array:
+    """Per example: a number that it shares with its near-copies, and with the other pieces of its document."""
+    texts: dict[str, int] = {}
+    picks = [texts.setdefault(example.whole or example.text, len(texts)) for example in examples]
+    return near_copies(list(texts))[picks] if picks else np.zeros(0, dtype=np.int64)
+
+
+def _spans(doc: Doc, marks: Iterable[Mark]) -> tuple[list[Span], list[tuple[int, int]]]:
+    """Those that fall on tokens, and the characters of the others."""
+    spans = []
+    astray = []
     for start, end, label in marks:
-        if start < end and (span := doc.char_span(start, end, label)) is not None:
-            spans.append(span)
+        span = doc.char_span(start, end, label) if start < end else None
+        if span is None:
+            astray.append((start, max(end, start + 1)))
         else:
-            unsure.update(
-                token.i for token in doc if token.idx < max(end, start + 1) and start < token.idx + len(token)
-            )
-    return spans, unsure
+            spans.append(span)
+    return spans, astray
+
+
+def _tokens_in(doc: Doc, runs: Sequence[tuple[int, int]]) -> set[int]:
+    """Those that any of the runs of characters touches."""
+    if not runs:
+        return set()
+    starts = [token.idx for token in doc]
+    ends = [token.idx + len(token) for token in doc]
+    return {i for start, end in runs for i in range(bisect_right(ends, start), bisect_right(starts, end - 1))}
+
+
+def _shown(text: str, start: int, end: int) -> str:
+    """
+    >>> _shown("Did 3x400 today", 4, 5)
+    "'3' in '3x400'"
+    """
+    around = text[text.rfind(" ", 0, start) + 1 : end] + text[end : end + 40].partition(" ")[0]
+    return f"{text[start:end][:40]!r} in {around[-80:]!r}"
 
 
 def _components(examples: Sequence[Labelled]) -> list[str]:

@@ -140,7 +140,7 @@ def test_entities(read, name, content):
         "\ufeffword tag\r\ndo VB\r\nn't  RB|JJ\r\n\r\n\r\n# SYM\r\nit PRP",
         "VB\tdo\nRB\tn't\n\nSYM\t#\nPRP\tit\n",
         "do/VB n't/RB\n#/SYM it/PRP\n",
-        "1-2\tdon't@1\tdo\t_\tAUX\tVB$2\tn't\t_\tPART\tRB$\n1\t#\t_\tSYM\t_$2\tit\t_\tPRON\tPRP$".replace("@", "\t_" * 8 + "\n").replace("$", "\t_" * 5 + "\n"),
+        "1-2\tdon't@1\tdo\t_\tAUX\tVB$2\tn't\t_\tPART\tRB$\n1\t#\t_\tSYM\tSYM$2\tit\t_\tPRON\tPRP$".replace("@", "\t_" * 8 + "\n").replace("$", "\t_" * 5 + "\n"),
     ],
 )  # fmt: skip
 def test_tags(read, content):

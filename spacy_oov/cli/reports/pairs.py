@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from spacy_oov.errors import InputError
-from spacy_oov.files.columns import headed_by
+from spacy_oov.files.columns import headed_by, is_id_heading, usual_width
 from spacy_oov.files.disk import suffix_of
 from spacy_oov.files.json_records import JSON_FILES
 from spacy_oov.files.sheets import sheets_of
@@ -16,6 +16,7 @@ from spacy_oov.files.texts import TEXT_COLUMN
 from spacy_oov.training.reading.formats import YAML_FILES
 from spacy_oov.training.reading.listings import FASTTEXT_LABEL
 from spacy_oov.training.reading.tokens import TOKEN_FILES
+from spacy_oov.training.reading.tools.webanno import is_webanno
 
 MAX_LINES = 1_000_000
 
@@ -27,9 +28,7 @@ _SCORE_HEADING = re.compile(r"score|sim|mean|rating|gold|human|related", re.IGNO
 _WORD_HEADING = re.compile(
     r"(word|term|w|concept|lemma|phrase|item|token)[\W_]*([12ab])|(first|second)\W*(word|term)?", re.I
 )
-_OTHER_HEADING = re.compile(
-    r"([\w ]*[\W_])?(id|index|no|nr|number|row|pos|tag|type|category|class|part\W*of\W*speech)[\W_\d]*|#|", re.I
-)
+_KIND_HEADING = re.compile(r"([\w ]*[\W_])?(pos|tag|type|category|class|part\W*of\W*speech)[\W_\d]*", re.IGNORECASE)
 _PART_OF_SPEECH = re.compile(r"[nvar]|noun|verb|adj|adv|adjective|adverb|nn|vb|jj", re.IGNORECASE)
 
 Rows = list[tuple[int, list[str]]]
@@ -54,10 +53,12 @@ class _Layout(NamedTuple):
 
 def holds_pairs(path: Path) -> bool:
     """Or labelled data? A file that is neither is left to `read_pairs`, which says what is wrong with it."""
-    if path.is_dir() or suffix_of(path) in (".spacy", *JSON_FILES, *YAML_FILES, *TOKEN_FILES):
+    if path.is_dir() or suffix_of(path) in (".spacy", ".parquet", ".ann", *JSON_FILES, *YAML_FILES, *TOKEN_FILES):
         return False
     if not path.is_file():
         return True
+    if is_webanno(path):
+        return False
     sheets = sheets_of(path, "\t;|, ")
     heads = [record for sheet in sheets if sheet.name != " " for record in sheet.head[:_PREAMBLE]]
     if any(_names_columns(record.cells) for record in heads):
@@ -86,14 +87,14 @@ def read_pairs(path: Path) -> Pairs:
     sheets = sheets_of(path, "\t;|, ")
     sheet = max(sheets, key=lambda sheet: sum(_is_data(record.cells) for record in sheet.head))
     rows, separator = [], sheet.name
-    for number, cells, _ in sheet.records:
+    for number, cells, *_ in sheet.records:
         if number > MAX_LINES:
             raise InputError(f"{path} has over {MAX_LINES:,} lines. Use a sample of them.")
-        rows += [(number, cells)] * any(cell.strip(',;|"') for cell in cells)
-    widths = [len(cells) for _, cells in rows[:_SAMPLE] if _is_data(cells)]
-    if not widths:
+        if any(cell.strip(',;|"') for cell in cells):
+            rows.append((number, cells))
+    width, _ = usual_width(cells for _, cells in rows[:_SAMPLE] if _is_data(cells))
+    if not width:
         raise InputError(f"{path} has no line with two words and a score. Write each as: word<TAB>word<TAB>score")
-    width = max(widths, key=widths.count)
     rows = [(number, cells) for number, cells in rows if not _is_remark(cells, width)]
     heads = [i for i, (_, cells) in enumerate(rows[:_PREAMBLE]) if _is_header(cells, width)]
     head = max(heads, key=lambda i: _names_columns(rows[i][1]), default=None)
@@ -136,7 +137,11 @@ def _layout(path: Path, header: list[str] | None, sample: Rows) -> _Layout:
     if len(words) != 2:
         words = [i for i, cells in enumerate(columns) if any(cells) and i not in numeric]
         if len(words) > 2:
-            words = [i for i in words if not (headings[i] and _OTHER_HEADING.fullmatch(headings[i]))]
+            words = [
+                i
+                for i in words
+                if not (headings[i] and (is_id_heading(headings[i]) or _KIND_HEADING.fullmatch(headings[i])))
+            ]
         if len(words) > 2:
             words = [i for i in words if not _is_ids_or_tags(columns[i])]
         if len(words) > 2 and any(words[1] < i < words[2] for i in numeric):

@@ -13,9 +13,10 @@ from spacy_oov.training.reading.tags import marks_of, tagged
 
 Tokenize = Callable[[str], list[str]]
 _ID = re.compile(r"\d+([-.]\d+)?")
-_ENTITY = re.compile(r"(?:^|\|)(?:(?i:name|ne|ner|\w*entity|bio|iob2?)(?i:_?tag)?=)?(O|[BIESLU]-[^|=]+)(?=\||$)")
+_ENTITY = re.compile(r"(?:^|\|)(?:(?i:name|ne|ner|\w*entity|bio|iob2?)(?i:_?tag)?=)?(O|[BIMESLU]-[^|=]+)(?=\||$)")
 _COLUMNS = {"upos": 3, "4": 3, "xpos": 4, "5": 4, "misc": 9, "10": 9}
 _WIDTH = 10
+_UPOS, _XPOS = 3, 4
 
 
 class _Word(NamedTuple):
@@ -30,23 +31,34 @@ def is_conllu(lines: Sequence[str]) -> bool:
 
 
 def read_conllu(path: Path, choices: Choices, tokenize: Tokenize | None = None) -> list[Labelled]:
-    """The tag is XPOS, or UPOS where that is empty. With `tokenize`, a token of several words is cut as it cuts it."""
+    """The tag is XPOS if most words have one, and else UPOS.
+
+    With `tokenize`, a token of several words is cut as it cuts it."""
     if choices.label and choices.label.lower() not in _COLUMNS:
         raise InputError(f"{path} has no column {choices.label!r} to learn. Choose among UPOS, XPOS and MISC.")
     column = _COLUMNS.get(choices.label.lower())
-    sentences = [(rows[0][0], list(_words(rows, column, tokenize))) for rows in _sentences(path)]
+    blocks = list(_sentences(path))
+    tag_column = column if column in (_UPOS, _XPOS) else _usual_column(blocks)
+    sentences = [(rows[0][0], list(_words(rows, tag_column, tokenize))) for rows in blocks]
     sentences = [(number, words) for number, words in sentences if words]
     has_entities = column in (None, 9) and any(word.entity != "O" for _, words in sentences for word in words)
     has_tags = column != 9 and any(word.tag != "_" for _, words in sentences for word in words)
     examples = []
     for number, words in sentences:
         forms, tags, entities = map(list, zip(*words, strict=True))
-        if has_tags and "_" in tags:
+        if has_tags and "_" in tags and tag_column == _UPOS:
             raise InputError(f"{path}, line {number}: a word of this sentence has no tag. Fill in XPOS or UPOS.")
         examples.append(example := tagged(forms, tags, number))
-        example.tags = tags if has_tags else None
+        example.tags = ["" if tag == "_" else tag for tag in tags] if has_tags else None
         example.marks = marks_of(forms, entities) if has_entities else None
     return examples
+
+
+def _usual_column(blocks: list[list[tuple[int, list[str]]]]) -> int:
+    """Two tag sets are never mixed. A word that lacks the chosen one's tag teaches nothing."""
+    words = [cells for rows in blocks for _, cells in rows if cells[0].isdecimal()]
+    upos, xpos = (sum(cells[column] not in ("_", "") for cells in words) for column in (_UPOS, _XPOS))
+    return _XPOS if xpos > upos / 2 else _UPOS
 
 
 def _sentences(path: Path) -> Iterator[list[tuple[int, list[str]]]]:
@@ -63,7 +75,7 @@ def _sentences(path: Path) -> Iterator[list[tuple[int, list[str]]]]:
             yield rows
 
 
-def _words(rows: list[tuple[int, list[str]]], column: int | None, tokenize: Tokenize | None) -> Iterator[_Word]:
+def _words(rows: list[tuple[int, list[str]]], column: int, tokenize: Tokenize | None) -> Iterator[_Word]:
     words = {int(cells[0]): _word(cells, column) for _, cells in rows if cells[0].isdecimal()}
     ranges = {int(cells[0].split("-")[0]): cells for _, cells in rows if "-" in cells[0]}
     reached = 0
@@ -78,10 +90,9 @@ def _words(rows: list[tuple[int, list[str]]], column: int | None, tokenize: Toke
             yield words[first]
 
 
-def _word(cells: list[str], column: int | None) -> _Word:
-    tag = cells[column] if column in (3, 4) else cells[3] if cells[4] == "_" else cells[4]
+def _word(cells: list[str], column: int) -> _Word:
     entity = _ENTITY.search("|".join(cells[_WIDTH - 1 :]))
-    return _Word(cells[1], tag or "_", entity[1] if entity else "O")
+    return _Word(cells[1], cells[column] or "_", entity[1] if entity else "O")
 
 
 def _as_tokenized(form: str, parts: list[_Word], tokens: list[str]) -> list[_Word]:

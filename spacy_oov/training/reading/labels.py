@@ -5,6 +5,7 @@ import shlex
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from spacy_oov.errors import InputError
@@ -13,6 +14,7 @@ from spacy_oov.training.reading.values import Cell
 
 _USUAL_SEPARATORS = (";", "\n", "|", "#", ",")
 _RARE_SEPARATORS = ("/", "+", "&", " ")  # these are mostly part of a label
+_OTHER_SEPARATORS = re.compile(r"[;|,\n]")
 _BRACKETED = re.compile(r"\[.*\]|\{.*\}", re.DOTALL)
 _UNDECIDED = re.compile(r"\?+")
 _LISTS_PARTS = 2 / 3  # in a list of labels, at least this share of the parts are in other cells too
@@ -31,6 +33,8 @@ def split_cells(examples: Sequence[Labelled], choices: Choices, path: Path) -> N
         labels = {cell: [str(cell)] for cell in cells}
     else:
         labels = {cell: _parts(cell, separator) for cell in cells}
+        if choices.separator is None:
+            labels = _with_other_separators(labels, path)
     for example in (example for example in examples if example.labels):
         found: list[str] = []
         for label in example.labels or ():
@@ -40,6 +44,23 @@ def split_cells(examples: Sequence[Labelled], choices: Choices, path: Path) -> N
 
 def _parts(cell: str, separator: str) -> list[str]:
     return [part.strip() for part in cell.split(separator) if part.strip()]
+
+
+def _with_other_separators(labels: dict[Cell, list[str]], path: Path) -> dict[Cell, list[str]]:
+    """One person writes "a;b" and the next "a, b". A part is cut again if all its pieces are labels elsewhere."""
+    known = {_key(part) for parts in labels.values() for part in parts}
+
+    def pieces(part: str) -> list[str]:
+        found = [piece.strip() for piece in _OTHER_SEPARATORS.split(part) if piece.strip()]
+        are_known = [_key(piece) in known for piece in found]
+        if any(are_known) and not all(are_known):
+            raise InputError(
+                f"{path}: {part[:80]!r} may be one label or several. Write one mark between labels throughout, and "
+                f"name it with --separator."
+            )
+        return found if all(are_known) else [part]
+
+    return {cell: [piece for part in parts for piece in pieces(part)] for cell, parts in labels.items()}
 
 
 def _separator(cells: Collection[str], path: Path) -> str:
@@ -132,5 +153,5 @@ def join_rows(examples: list[Labelled], choices: Choices, path: Path) -> list[La
         )
     if repeats != "labels":
         return examples
-    rows = {example.text: example.row for example in reversed(examples)}
-    return [Labelled(text, rows[text], list(dict.fromkeys(labels))) for text, labels in by_text.items()]
+    firsts = {example.text: example for example in reversed(examples)}
+    return [replace(firsts[text], labels=list(dict.fromkeys(labels))) for text, labels in by_text.items()]

@@ -1,7 +1,9 @@
 """Texts that are listed under their labels: a folder for each class, fastText's lines, and Rasa's YAML."""
 
+import csv
 import re
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +11,10 @@ import srsly
 
 from spacy_oov.errors import InputError
 from spacy_oov.files.disk import read_lines
+from spacy_oov.files.texts import whole_text
 from spacy_oov.training.reading.records import Labelled, Skipped
 
-FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__([^\s,]+),?(?!\S)(?:\s+,(?!\S))?")
+FASTTEXT_LABEL = re.compile(r'(?<![^\s"])__label__([^\s,]+),?(?!\S)(?:\s+,(?!\S))?')
 _RASA_ENTITY = re.compile(r"\[([^\[\]]+)\](?:\([^()]+\)|\{[^{}]+\}|\[\{.+?\}\])")
 
 
@@ -20,7 +23,7 @@ def read_class_folders(folder: Path, files: list[Path], skipped: Skipped) -> Ite
         if len((name := file.relative_to(folder)).parts) == 1:
             skipped["in no class's folder"] += 1
         else:
-            yield Labelled("".join(line for _, line in read_lines(file)), name.as_posix(), [name.parts[0]])
+            yield Labelled(whole_text(file), name.as_posix(), [name.parts[0]])
 
 
 def is_fasttext(lines: list[str]) -> bool:
@@ -31,19 +34,26 @@ def is_fasttext(lines: list[str]) -> bool:
 
 
 def read_fasttext(path: Path) -> Iterator[Labelled]:
-    for number, line in read_lines(path):
+    """doccano writes them as a CSV file of one column, so a line with a comma or a line break is in quotes."""
+    lines = read_lines(path)
+    for number, line in lines:
+        if line.startswith('"__label__'):
+            (line, *_) = next(csv.reader(chain([line], (following for _, following in lines)), delimiter="\0"))
         if line.strip():
             yield Labelled(FASTTEXT_LABEL.sub("", line).strip(), number, FASTTEXT_LABEL.findall(line) or None)
 
 
-def read_rasa(path: Path, skipped: Skipped) -> Iterator[Labelled]:
-    """Its intents. The marks of entities are taken out of the texts."""
+def read_rasa(path: Path, skipped: Skipped, *, is_one_of_several: bool) -> Iterator[Labelled]:
+    """Its intents. The marks of entities are taken out of the texts. A project also has stories and rules."""
     text = "".join(line for _, line in read_lines(path))
     try:
         content = srsly.yaml_loads(text)
     except ValueError as error:
         raise InputError(f"{path} is not valid YAML. Mend it: {' '.join(str(error).split())[:200]}") from error
     blocks = content.get("nlu") if isinstance(content, dict) else None
+    if blocks is None and is_one_of_several:
+        skipped["files without intents"] += 1
+        return
     if not isinstance(blocks, list):
         raise InputError(f'{path} has no "nlu" list. Give Rasa\'s file of intents and their examples.')
     for block in blocks:

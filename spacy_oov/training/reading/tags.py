@@ -11,7 +11,7 @@ from spacy_oov.training.reading.records import Labelled, Mark
 
 Entities = set[tuple[int, int, str]]  # first token, one past the last, label
 
-IOB_TAG = re.compile(r"[OBI]|[BIESLU][-_]\S.*", re.IGNORECASE)
+IOB_TAG = re.compile(r"[OBI]|[BIMESLU][-_]\S.*", re.IGNORECASE)
 OUTSIDE = frozenset("Oo0_-")  # the ways to write that a word is in no entity
 _GAP = re.compile(r"[\s,]+")
 _UNNAMED = "ENTITY"  # the label of a bare "B"
@@ -69,9 +69,24 @@ def with_tags(examples: Iterable[Labelled], path: Path) -> None:
 def with_entities(examples: Iterable[Labelled]) -> None:
     """Turn their tags into marks, if those mark entities."""
     examples = [example for example in examples if example.tags is not None and example.marks is None]
-    if marks_entities([tag for example in examples for tag in example.tags or ()]):
-        for example in examples:
-            example.marks, example.tags = marks_of(example.words or [], example.tags or []), None
+    tags = [tag for example in examples for tag in example.tags or ()]
+    if not marks_entities(tags):
+        return
+    has_outside = "O" in tags
+    for example in examples:
+        words = example.words or []
+        example.marks = marks_of(words, example.tags or [])
+        if has_outside:  # then spaCy's "-" says that the tag is unknown
+            example.unknown = runs_of(words, [tag == "-" for tag in example.tags or ()])
+        example.tags = None
+
+
+def runs_of(words: Sequence[str], chosen: Sequence[bool]) -> list[tuple[int, int]]:
+    """The characters of the `chosen` words, in a text that has spaces between them."""
+    starts = accumulate((len(word) + 1 for word in words), initial=0)
+    return [
+        (start, start + len(word)) for word, start, is_chosen in zip(words, starts, chosen, strict=False) if is_chosen
+    ]
 
 
 def marks_of(words: Sequence[str], tags: Sequence[str]) -> list[Mark]:
@@ -88,12 +103,12 @@ def with_prefix(tag: str) -> str:
     if tag in OUTSIDE:
         return "O"
     if IOB_TAG.fullmatch(tag):
-        return f"{tag[0].upper()}-{tag[2:] or _UNNAMED}"
+        return f"{tag[0].upper().replace('M', 'I')}-{tag[2:] or _UNNAMED}"
     return f"{tag[-1]}-{tag[:-2]}" if tag.endswith(("-B", "-I")) else f"I-{tag}"
 
 
 def entities_of(tags: Sequence[str]) -> Entities:
-    """In IOB, IOB2, BILUO or BIOES.
+    """In IOB, IOB2, BILUO, BIOES or BMES.
 
     >>> sorted(entities_of(["I-a", "I-a", "B-a", "O", "U-b", "I-b"]))
     [(0, 2, 'a'), (2, 3, 'a'), (4, 5, 'b'), (5, 6, 'b')]

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from spacy_oov.errors import InputError
+from spacy_oov.files.columns import place_of
 from spacy_oov.training.reading.records import Choices
 from spacy_oov.training.reading.tags import is_iob, marks_entities, with_prefix
 
@@ -55,11 +56,10 @@ def token_columns(rows: Sequence[Sequence[str]], header: Sequence[str], choices:
 def _chosen(heading: str, header: Sequence[str], width: int, path: Path) -> int | None:
     if not heading:
         return None
-    if heading.lower() in (headings := [cell.lower() for cell in header]):
-        return headings.index(heading.lower())
-    if not heading.isdecimal() or not 0 < int(heading) <= width:
+    place = place_of(header, heading, width)
+    if place is None:
         raise InputError(f"{path} has no column {heading!r}. Give a heading, or a number from 1 to {width}.")
-    return int(heading) - 1
+    return place
 
 
 def _counts_up(cells: Sequence[str]) -> bool:

@@ -1,12 +1,12 @@
 """Files with a word on each line or row, or with `word|tag` items."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
 from spacy_oov.errors import InputError
+from spacy_oov.files.columns import usual_width
 from spacy_oov.files.disk import read_lines, suffix_of
 from spacy_oov.files.sheets import WORKBOOKS, Record, sheets_of
 from spacy_oov.training.reading.records import Choices, Labelled, Skipped
@@ -58,8 +58,7 @@ def _usual_width(rows: Sequence[Record]) -> tuple[int, int]:
     """Of several cells, and how many rows have it. Where labels have spaces, the rows outside entities tell."""
     filled = [row.cells for row in rows if len(row.cells) > 1 and not _REMARK.match(row.text)]
     outside = [cells for cells in filled if cells[-1] == "O"]
-    widths = Counter(map(len, outside if len(outside) > len(filled) / 4 else filled))
-    return widths.most_common(1)[0] if widths else (0, 0)
+    return usual_width(outside if len(outside) > len(filled) / 4 else filled)
 
 
 def holds_tokens(rows: Sequence[Record]) -> bool:

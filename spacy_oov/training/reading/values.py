@@ -12,7 +12,8 @@ from spacy_oov.training.reading.records import SPANS_KEY, Labelled, Mark
 from spacy_oov.training.reading.tags import tagged
 
 _OFFSETS = (("start", "end"), ("start_offset", "end_offset"), ("startOffset", "endOffset"), ("begin", "end"))
-_SPAN_LABELS = ("label", "labels", "entity", "type", "tag")
+_SPAN_LABELS = ("label", "labels", "entity_group", "entity_type", "type", "tag", "entity")
+_RECORD_TYPES = ("entity", "span", "labels", "annotation")  # a "type" that says what the record is, and no label
 _MISSING = {"", "nan", "NaN", "NULL", "null", "#N/A", "<NA>"}  # as pandas, databases and spreadsheets write it
 _FLAGS = re.compile(r"[01](\.0)?( [01](\.0)?)+")
 _LONGEST_LITERAL = 1_000_000  # characters
@@ -64,8 +65,9 @@ def annotate(example: Labelled, value: Any, where: str) -> None:
             raise _unreadable(value, where)
         set_words(example, words, tags, where)
     elif value and all(isinstance(item, list | tuple | dict) for item in value):
-        marks = [_mark(item, example.text, where) for item in value if _is_accepted(item)]
-        example.marks = [*(example.marks or ()), *marks]
+        found = [_mark(item, where) for item in value if _is_accepted(item)]
+        example.marks = [*(example.marks or ()), *(mark for mark, _ in found)]
+        example.quotes = (example.quotes or {}) | {mark: quoted for mark, quoted in found if quoted is not None}
     elif all(isinstance(item, str | int | float) for item in value):
         example.labels = [*(example.labels or ()), *(storable(str(item)) for item in value if not is_blank(item))]
     else:
@@ -102,20 +104,20 @@ def _is_accepted(span: Any) -> bool:
     return not isinstance(span, dict) or span.get("answer", "accept") == "accept"
 
 
-def _mark(span: Any, text: str, where: str) -> Mark:
+def _mark(span: Any, where: str) -> tuple[Mark, str | None]:
+    """With its offsets as they are given, and the words that it quotes."""
+    quoted = None
     if isinstance(span, dict):
         start, end = next(((span[a], span[b]) for a, b in _OFFSETS if a in span and b in span), (None, None))
-        label, quoted = next((span[key] for key in _SPAN_LABELS if key in span), None), span.get("text")
+        keys = [key for key in _SPAN_LABELS if key in span and not (key == "type" and span[key] in _RECORD_TYPES)]
+        label = span[keys[0]] if keys else None
+        quoted = span["text"] if isinstance(span.get("text"), str) else None
     else:
-        (start, end, label), quoted = [*span, None, None, None][:3], None
+        start, end, label = [*span, None, None, None][:3]
     label = label[0] if isinstance(label, list) and len(label) == 1 else label
     if type(start) is not int or type(end) is not int or not isinstance(label, str | int) or is_blank(label):
         raise _unreadable(span, where)
-    is_other_text = isinstance(quoted, str) and storable(quoted).split() != text[start:end].split()
-    if not 0 <= start < end <= len(text) or is_other_text:
-        return Mark(start, start, storable(str(label)))  # it falls on no tokens, and is counted so
-    inside = text[start:end]
-    return Mark(end - len(inside.lstrip()), start + len(inside.rstrip()), storable(str(label)))
+    return Mark(start, end, storable(str(label))), None if quoted is None else storable(quoted)
 
 
 def _unreadable(value: Any, where: str) -> InputError:

@@ -1,0 +1,1 @@
+"""Annotation tools' exports. Each is known by its own marks, and read as the tool writes it."""
