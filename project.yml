@@ -19,11 +19,18 @@ vars:
   tagger_test: ""
   ner_train: "${vars.data}/entities/BC5CDR-train.tsv"
   ner_test: ""
-  # How to read each, where that is not plain: "--column text=Body --column label=Queue", or a --separator.
+  # The columns of each one's texts and labels, where that is not plain.
+  textcat_text: ""
+  textcat_label: ""
+  tagger_text: ""
+  tagger_label: ""
+  ner_text: ""
+  ner_label: ""
+  # Any other options for reading each, such as "--separator ;". Set these here: they start with dashes.
   textcat_columns: ""
   tagger_columns: ""
   ner_columns: ""
-  # 0 trains until the model stops improving.
+  # 0 leaves it to the data.
   steps: 0
 
 directories: ["assets", "corpus", "training", "packages", "output"]
@@ -68,7 +75,7 @@ commands:
     script:
       - >-
         python -m spacy_oov convert '${vars.textcat_data}' corpus/textcat --test '${vars.textcat_test}' --lang ${vars.lang} --force
-        ${vars.textcat_columns}
+        --column 'text=${vars.textcat_text}' --column 'label=${vars.textcat_label}' ${vars.textcat_columns}
     outputs: ["corpus/textcat"]
     no_skip: true
 
@@ -83,8 +90,8 @@ commands:
   - name: evaluate-textcat
     help: "Score both on the test data"
     script:
-      - python -m spacy evaluate training/textcat-plain corpus/textcat/test.spacy --output output/textcat-plain-scores.json
-      - python -m spacy evaluate training/textcat corpus/textcat/test.spacy --output output/textcat-scores.json
+      - python -m spacy_oov evaluate training/textcat-plain corpus/textcat/test.spacy --out output/textcat-plain-scores.json --force
+      - python -m spacy_oov evaluate training/textcat corpus/textcat/test.spacy --out output/textcat-scores.json --force
     deps: ["training/textcat", "training/textcat-plain", "corpus/textcat"]
     outputs: ["output/textcat-scores.json", "output/textcat-plain-scores.json"]
 
@@ -100,7 +107,7 @@ commands:
     script:
       - >-
         python -m spacy_oov convert '${vars.tagger_train}' corpus/tagger --test '${vars.tagger_test}' --lang ${vars.lang} --force
-        ${vars.tagger_columns}
+        --column 'text=${vars.tagger_text}' --column 'label=${vars.tagger_label}' ${vars.tagger_columns}
     outputs: ["corpus/tagger"]
     no_skip: true
 
@@ -115,8 +122,8 @@ commands:
   - name: evaluate-tagger
     help: "Score both on the test data"
     script:
-      - python -m spacy evaluate training/tagger-plain corpus/tagger/test.spacy --output output/tagger-plain-scores.json --gold-preproc
-      - python -m spacy evaluate training/tagger corpus/tagger/test.spacy --output output/tagger-scores.json --gold-preproc
+      - python -m spacy_oov evaluate training/tagger-plain corpus/tagger/test.spacy --out output/tagger-plain-scores.json --force
+      - python -m spacy_oov evaluate training/tagger corpus/tagger/test.spacy --out output/tagger-scores.json --force
     deps: ["training/tagger", "training/tagger-plain", "corpus/tagger"]
     outputs: ["output/tagger-scores.json", "output/tagger-plain-scores.json"]
 
@@ -132,7 +139,7 @@ commands:
     script:
       - >-
         python -m spacy_oov convert '${vars.ner_train}' corpus/ner --test '${vars.ner_test}' --lang ${vars.lang} --force
-        ${vars.ner_columns}
+        --column 'text=${vars.ner_text}' --column 'label=${vars.ner_label}' ${vars.ner_columns}
     outputs: ["corpus/ner"]
     no_skip: true
 
@@ -147,8 +154,8 @@ commands:
   - name: evaluate-ner
     help: "Score both on the test data"
     script:
-      - python -m spacy evaluate training/ner-plain corpus/ner/test.spacy --output output/ner-plain-scores.json --gold-preproc
-      - python -m spacy evaluate training/ner corpus/ner/test.spacy --output output/ner-scores.json --gold-preproc
+      - python -m spacy_oov evaluate training/ner-plain corpus/ner/test.spacy --out output/ner-plain-scores.json --force
+      - python -m spacy_oov evaluate training/ner corpus/ner/test.spacy --out output/ner-scores.json --force
     deps: ["training/ner", "training/ner-plain", "corpus/ner"]
     outputs: ["output/ner-scores.json", "output/ner-plain-scores.json"]
 

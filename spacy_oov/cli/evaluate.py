@@ -1,13 +1,16 @@
 """`spacy-oov evaluate`."""
 
-from dataclasses import asdict
+import warnings
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Any
 
+from spacy.language import Language
 from typer import Argument, Option
 
 from spacy_oov.cli.flags import INPUTS, ROWS, settings_of, with_flags
-from spacy_oov.cli.labelled import Repeats, Separator, choices_of, describe
+from spacy_oov.cli.labelled import Blanks, Offsets, Repeats, Separator, are_predictions, choices_of, describe
+from spacy_oov.cli.outputs import check_output
 from spacy_oov.cli.reports.assistance import Comparison, compare
 from spacy_oov.cli.reports.evaluation import Measure, lookup, score_pairs, score_recovery, words_to_hide
 from spacy_oov.cli.reports.pairs import holds_pairs, read_pairs
@@ -30,7 +33,10 @@ from spacy_oov.sources.table.spacy_tables import blank_pipeline, table_of
 from spacy_oov.sources.table.table import without
 from spacy_oov.training.data import Dataset
 from spacy_oov.training.predictions import tasks_of
-from spacy_oov.training.scoring import evaluate_pipeline
+from spacy_oov.training.reading.records import Choices
+from spacy_oov.training.record import TrainingRecord
+from spacy_oov.training.scoring import Scored, evaluate_pipeline
+from spacy_oov.training.several_files import suited
 
 
 @with_flags(*INPUTS, *ROWS)
@@ -39,8 +45,11 @@ def evaluate(
     files: Annotated[list[Path] | None, Argument(help="Labelled data, or files of word pairs.")] = None,
     review: Review = None,
     page: Page = None,
+    out: Annotated[Path | None, Option(help="Also write the report on labelled data to this JSON file.")] = None,
     separator: Separator = None,
     repeats: Repeats = None,
+    blanks: Blanks = None,
+    offsets: Offsets = None,
     force: Force = False,
     hide: Annotated[bool, Option("--hide", help="First remove the files' words from the table.")] = False,
     hidden_words: Annotated[
@@ -66,19 +75,22 @@ def evaluate(
             raise InputError("--assist takes MODEL as it is. Leave out the other files, or `fit` with them first.")
         _print_comparison(compare(load_pipeline(model, lang), texts, named(columns, texts), top), as_json=as_json)
         return
-    choices = choices_of(columns, separator, repeats)
-    is_named = bool(choices.label or separator or repeats)
+    choices = choices_of(columns, separator, repeats, blanks, offsets)
+    is_named = bool(choices.label or separator or repeats or blanks or offsets)
     if labelled := [path for path in files or () if is_named or not holds_pairs(path)]:
         if len(files or ()) > 1 or hide or any(flags[name] for name in ("knowledge", "corpus", "donors", *ROWS)):
             raise InputError(f"{labelled[0]} is labelled data, which is scored on MODEL as it is. Name it alone.")
         check_report_files(page, review, [model, *labelled], Path(model), force=force)
+        if out:
+            check_output(out, [model, *labelled], force=force)
         nlp = load_pipeline(model, lang)
-        known = [label for task in tasks_of(nlp).values() for label in task.labels]
-        describe(data := Dataset.read(labelled[0], nlp, choices, known))
-        show(evaluate_pipeline(nlp, data), model, page, review, as_json=as_json)
+        results, learned = _evaluate_model(nlp, labelled[0], choices)
+        show(results, model, page, review, as_json=as_json, out=out, learned=learned)
         return
-    if page or review:
-        raise InputError("--html and --review need labelled data. Name a file with texts and labels after MODEL.")
+    if page or review or out:
+        raise InputError(
+            "--html, --out and --review need labelled data. Name a file with texts and labels after MODEL."
+        )
     sets = {str(path): read_pairs(path) for path in files or []}
     if not sets and (hide or not hidden_words):
         raise InputError("--hide and --hidden-words 0 need word-pair files. Name some after MODEL.")
@@ -115,6 +127,19 @@ def evaluate(
             [name, when, *map(_cell, row.values())] for name, result in scores.items() for when, row in result.items()
         ]
         print_table(["file", "", "Pearson", "Spearman", "coverage"], rows)
+
+
+def _evaluate_model(nlp: Language, path: Path, choices: Choices) -> tuple[list[Scored], int | None]:
+    """What the user has not said of the file is as `train` was told, as far as the file has those columns."""
+    record = TrainingRecord.read(nlp)
+    if record is not None:
+        given = {name: value for name, value in asdict(choices).items() if value}
+        choices = replace(suited(record.choices, path), **given)
+    if are_predictions(choices):
+        warnings.warn("These labels began as a model's predictions, so the score is too high.", stacklevel=2)
+    data = Dataset.read(path, nlp, choices, [label for task in tasks_of(nlp).values() for label in task.labels])
+    describe(data)
+    return evaluate_pipeline(nlp, data)
 
 
 def _print_comparison(found: Comparison, *, as_json: bool) -> None:

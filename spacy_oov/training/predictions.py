@@ -10,8 +10,10 @@ from spacy.tokens import Doc
 
 from spacy_oov.training.data import CLASSIFIERS, TOKEN_ATTRIBUTES, tags_of, token_tags, unannotated
 from spacy_oov.training.reading.records import SPANS_KEY, Labelled, Mark
+from spacy_oov.training.recogniser.component import OOVRecognizer
+from spacy_oov.util.batches import batches_by_size
 
-NONE = "(none)"
+NONE = ""  # no label is empty
 # What each kind of component assigns, with the kind that a user is likeliest to mean first.
 _ASSIGNED = {
     "doc.cats": "textcat",
@@ -21,7 +23,8 @@ _ASSIGNED = {
     "token.pos": "morphologizer",
     "token.dep": "parser",
 }
-_BATCH = 256
+_BATCH = 256  # texts
+_BATCH_SIZE = 50_000  # and their characters
 # An example is doubted by the odds of its best rival against its own label, whose low chance counts for more.
 _OWN_WEIGHT, _FLOOR = 2.0, 1e-9
 
@@ -32,6 +35,7 @@ class Prediction(NamedTuple):
     score: float | None  # of the best label
     pairs: list[tuple[str, str]]  # per item: its right label and the one that it was given, or NONE
     doubt: float  # how far the model speaks against the example's own labels
+    scores: Mapping[Mark, float] = {}  # of the marks, if the recogniser gives any
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,7 @@ class Task:
     labels: tuple[str, ...]
     threshold: float = 0.5  # for several labels
     spans_key: str = SPANS_KEY
+    has_scores: bool = False  # for its entities
 
     def best_labels(self, chances: Mapping[str, float]) -> tuple[list[str], float]:
         """The likeliest first, and that one's chance."""
@@ -50,8 +55,13 @@ class Task:
         return given, float(chances.get(ranked[0], 0.0))
 
     def marks(self, doc: Doc) -> list[Mark]:
+        return sorted(self.scored_marks(doc))
+
+    def scored_marks(self, doc: Doc) -> dict[Mark, float | None]:
+        """Those with its own labels: another component may have found the rest."""
         spans = doc.ents if self.component == "ner" else doc.spans.get(self.spans_key, ())
-        return sorted(Mark(span.start_char, span.end_char, span.label_) for span in spans)
+        own = (span for span in spans if span.label_ in self.labels)
+        return {Mark(span.start_char, span.end_char, span.label_): span._.oov_score for span in own}
 
     def is_annotated(self, example: Labelled) -> bool:
         if self.component in TOKEN_ATTRIBUTES:
@@ -62,12 +72,14 @@ class Task:
         if self.component in CLASSIFIERS:
             return self.compare_chances(example, doc.cats)
         if self.component in TOKEN_ATTRIBUTES:
-            given: list[Any] = self._tags(example, doc)
-            pairs = [pair for pair in zip(tags_of(example, self.component), given, strict=True) if pair[0]]
-        else:
-            given = self.marks(doc)
-            pairs = _paired_marks(_gold_marks(example, self.component), given)
-        return Prediction(example, given, None, pairs, sum(gold != guess for gold, guess in pairs))
+            tags = self._tags(example, doc)
+            pairs = [pair for pair in zip(tags_of(example, self.component), tags, strict=True) if pair[0]]
+            return Prediction(example, tags, None, pairs, sum(gold != guess for gold, guess in pairs))
+        gold = gold_marks(example, self.component)
+        found = {mark: score for mark, score in self.scored_marks(doc).items() if _is_judged(mark, gold, example)}
+        pairs = _paired_marks(gold, found)
+        scores = {mark: score for mark, score in found.items() if score is not None}
+        return Prediction(example, sorted(found), None, pairs, sum(own != guess for own, guess in pairs), scores)
 
     def compare_chances(self, example: Labelled, chances: Mapping[str, float]) -> Prediction:
         (given, score), own = self.best_labels(chances), example.labels or []
@@ -98,29 +110,38 @@ class Task:
 
 
 def tasks_of(nlp: Language) -> dict[str, Task]:
-    """By the name of each component that classifies, finds spans or tags."""
+    """By the name of each component that classifies, finds spans or tags. Of one kind, the last comes first."""
     tasks = {}
     for attribute, kind in _ASSIGNED.items():
-        for name, pipe in nlp.pipeline:
+        for name, pipe in reversed(nlp.pipeline):
             meta, settings = nlp.get_pipe_meta(name), getattr(pipe, "cfg", {})
             if attribute in meta.assigns and name not in tasks and (labels := tuple(getattr(pipe, "labels", ()))):
                 component = CLASSIFIERS["multilabel" in meta.factory] if kind == "textcat" else kind
                 key = settings.get("spans_key", getattr(pipe, "spans_key", None)) or SPANS_KEY
-                tasks[name] = Task(component, labels, settings.get("threshold", 0.5), key)
+                tasks[name] = Task(
+                    component, labels, settings.get("threshold", 0.5), key, isinstance(pipe, OOVRecognizer)
+                )
     return tasks
 
 
 def predict_examples(nlp: Language, tasks: Sequence[Task], examples: Sequence[Labelled]) -> list[list[Prediction]]:
     """Per task, of the examples that are annotated for it. Those that bring their own tokens keep them."""
     found: list[list[Prediction]] = [[] for _ in tasks]
-    docs = nlp.pipe((unannotated(example, nlp) for example in examples), batch_size=_BATCH)
+    batches = batches_by_size(examples, _BATCH, _BATCH_SIZE, lambda example: len(example.text))
+    docs = (doc for batch in batches for doc in nlp.pipe([unannotated(example, nlp) for example in batch]))
     for example, doc in zip(examples, docs, strict=True):
         for task, predictions in zip(tasks, found, strict=True):
             predictions += [task.compare(example, doc)] if task.is_annotated(example) else []
     return found
 
 
-def _gold_marks(example: Labelled, component: str) -> list[Mark]:
+def _is_judged(mark: Mark, gold: Sequence[Mark], example: Labelled) -> bool:
+    """Where the labels are unknown, a prediction is neither right nor wrong."""
+    is_unknown = any(start < mark.end and mark.start < end for start, end in example.unknown)
+    return not is_unknown or any(own.start < mark.end and mark.start < own.end for own in gold)
+
+
+def gold_marks(example: Labelled, component: str) -> list[Mark]:
     if example.doc is None or component == "ner" or SPANS_KEY not in example.doc.spans:
         return example.marks or []
     return [Mark(span.start_char, span.end_char, span.label_) for span in example.doc.spans[SPANS_KEY]]

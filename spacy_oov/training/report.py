@@ -31,7 +31,7 @@ class Confusion(NamedTuple):
 
 class Threshold(NamedTuple):
     min_score: float
-    labelled: float  # the share of the texts that get a label
+    labelled: float  # the share of the texts that get a label, or of the predicted entities that stay
     right: float | None  # the share of those labels that are right
 
 
@@ -46,7 +46,7 @@ class Report:
     macro_f1: float
     labels: list[LabelScore]  # the weakest first
     confusions: list[Confusion]  # with the right pairs too, the commonest first
-    thresholds: list[Threshold]  # of a classifier
+    thresholds: list[Threshold]  # of a classifier, or of a recogniser with scores
 
 
 def report_on(component: str, predictions: Sequence[Prediction], groups: Array, tested_on: str) -> Report:
@@ -56,7 +56,7 @@ def report_on(component: str, predictions: Sequence[Prediction], groups: Array, 
     counted = np.bincount(groups, [sum(2 - pair.count(NONE) for pair in item.pairs) / 2 for item in predictions])
     labels, is_classifier = _label_scores(pairs), component in CLASSIFIERS
     has_one_each = component in ("textcat", *TOKEN_ATTRIBUTES)
-    tested = [label for label in labels if label.examples]
+    none = "(no label)" if any(item.label == "(none)" for item in labels) else "(none)"
     commonest, total = max((label.examples for label in labels), default=0), sum(label.examples for label in labels)
     guesses = total if has_one_each else len(predictions)
     return Report(
@@ -66,10 +66,12 @@ def report_on(component: str, predictions: Sequence[Prediction], groups: Array, 
         score=float(right.sum() / max(counted.sum(), 1e-9)),  # where every item has one label, F1 is accuracy
         interval=_interval(right[counted > 0], counted[counted > 0]),
         baseline=2 * commonest / max(total + guesses, 1) if is_classifier or has_one_each else None,
-        macro_f1=sum(label.f1 for label in tested) / max(len(tested), 1),
+        macro_f1=sum(label.f1 for label in labels) / max(len(labels), 1),  # of every label that is wanted or given
         labels=labels,
-        confusions=[Confusion(*pair, times) for pair, times in pairs.most_common()],
-        thresholds=[_threshold(predictions, least) for least in _LEAST_SCORES] if is_classifier else [],
+        confusions=[Confusion(gold or none, given or none, times) for (gold, given), times in pairs.most_common()],
+        thresholds=[_threshold(predictions, least) for least in _LEAST_SCORES]
+        if is_classifier
+        else _of_entities(predictions),
     )
 
 
@@ -102,3 +104,14 @@ def _threshold(predictions: Sequence[Prediction], least: float) -> Threshold:
     kept = [item for item in predictions if item.given and (item.score or 0) >= least]
     given = [gold == guess for item in kept for gold, guess in item.pairs if guess != NONE]
     return Threshold(least, len(kept) / max(len(predictions), 1), sum(given) / len(given) if given else None)
+
+
+def _of_entities(predictions: Sequence[Prediction]) -> list[Threshold]:
+    judged = [
+        (score, mark in (item.example.marks or ())) for item in predictions for mark, score in item.scores.items()
+    ]
+    thresholds = []
+    for least in _LEAST_SCORES if judged else ():
+        kept = [is_right for score, is_right in judged if score >= least]
+        thresholds.append(Threshold(least, len(kept) / len(judged), sum(kept) / len(kept) if kept else None))
+    return thresholds

@@ -3,21 +3,23 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 from spacy.language import Language
 
 from spacy_oov.errors import InputError
-from spacy_oov.training.data import CLASSIFIERS, Dataset
-from spacy_oov.training.near_copies import near_copies
-from spacy_oov.training.predictions import Prediction, Task, predict_examples, tasks_of
+from spacy_oov.training.data import CLASSIFIERS, Dataset, groups_of
+from spacy_oov.training.predictions import NONE, Prediction, Task, predict_examples, tasks_of
+from spacy_oov.training.record import TrainingRecord
 from spacy_oov.training.report import Report, report_on
 
 _ALIKE = [CLASSIFIERS, ("ner", "spancat")]  # data for one can score the other
 
 
 class Scored(NamedTuple):
-    report: Report
+    component: str
+    report: Report | None  # None if there is nothing to score
     predictions: list[Prediction]  # for a review, which may have more than the report
 
 
@@ -27,10 +29,15 @@ def serves(component: str, data: Dataset) -> bool:
 
 
 def scored(task: Task, predictions: list[Prediction], tested_on: str) -> Scored:
-    """Rows that repeat each other count once."""
+    """Rows that repeat each other count once. Without any label or entity to find, there is no score."""
     distinct = list({(item.example.text, *item.pairs): item for item in predictions}.values())
-    groups = near_copies([item.example.text for item in distinct])
-    return Scored(report_on(task.component, distinct, groups, f"{len(distinct):,} {tested_on}"), predictions)
+    if all(gold == NONE for item in distinct for gold, _ in item.pairs):
+        return Scored(task.component, None, predictions)
+    groups = groups_of([item.example for item in distinct])
+    unit = (
+        f"{len(distinct):,} passages of the" if any(item.example.whole for item in distinct) else f"{len(distinct):,}"
+    )
+    return Scored(task.component, report_on(task.component, distinct, groups, f"{unit} {tested_on}"), predictions)
 
 
 def score_tasks(nlp: Language, tasks: Sequence[Task], data: Dataset, tested_on: str) -> list[Scored]:
@@ -38,10 +45,16 @@ def score_tasks(nlp: Language, tasks: Sequence[Task], data: Dataset, tested_on: 
     return [scored(task, own, tested_on) for task, own in zip(tasks, found, strict=True) if own]
 
 
-def evaluate_pipeline(nlp: Language, data: Dataset) -> list[Scored]:
-    """For each kind of annotation that both have. Components of one kind, such as a ruler, count together."""
+def evaluate_pipeline(nlp: Language, data: Dataset) -> tuple[list[Scored], int | None]:
+    """For each kind of annotation that both have. Components of one kind, such as a ruler, count together.
+
+    Texts that the model has learned from are left out of the scores, if they are enough to be noticed. It also
+    returns their number, if the model can tell.
+    """
     by_kind: dict[str, Task] = {}
-    for task in (task for task in tasks_of(nlp).values() if serves(task.component, data)):
+    tasks = [task for task in tasks_of(nlp).values() if serves(task.component, data)]
+    meant = [task for task in tasks if not data.counts(task.component).keys().isdisjoint(task.labels)]
+    for task in [task for task in tasks if task in meant or all(task.component != other.component for other in meant)]:
         first = by_kind.setdefault(task.component, task)
         if task.component not in CLASSIFIERS:
             by_kind[task.component] = replace(first, labels=(*first.labels, *task.labels))
@@ -53,7 +66,21 @@ def evaluate_pipeline(nlp: Language, data: Dataset) -> list[Scored]:
         )
     for task in by_kind.values():
         check_labels(task.component, task.labels, data)
-    return score_tasks(nlp, list(by_kind.values()), data, f"distinct examples of {data.path.name}")
+    record = TrainingRecord.read(nlp)
+    learned, may_be_learned = record.learned([example.text for example in data.examples]) if record else (None, None)
+    tested_on = f"distinct examples of {data.path.name}"
+    left_out: set[int | str] = set()  # rows
+    if learned:
+        assert may_be_learned is not None
+        left_out = {example.row for example in compress(data.examples, may_be_learned)}
+        tested_on += " that it has surely not learned from"
+    results = []
+    for task in by_kind.values():
+        own = data if task.component in CLASSIFIERS else data.in_pieces()
+        (predictions,) = predict_examples(nlp, [task], own.examples)
+        result = scored(task, [item for item in predictions if item.example.row not in left_out], tested_on)
+        results.append(result._replace(predictions=predictions))
+    return results, learned
 
 
 def check_labels(component: str, labels: Sequence[str], data: Dataset) -> None:

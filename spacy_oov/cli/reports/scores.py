@@ -1,7 +1,8 @@
 """A trained component's report: on the screen, as JSON, as a page, and as a list of labels to check."""
 
+import json
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,14 +11,11 @@ import jinja2
 from typer import Option
 
 from spacy_oov.cli.outputs import check_output
+from spacy_oov.cli.reports.review import write_review
 from spacy_oov.cli.shared import print_json, print_table, say
 from spacy_oov.errors import InputError
 from spacy_oov.files.disk import write_whole
-from spacy_oov.files.rewriting import as_cell
-from spacy_oov.files.sheets import write_rows
-from spacy_oov.training.data import CLASSIFIERS, TOKEN_ATTRIBUTES, tags_of
-from spacy_oov.training.predictions import NONE, Prediction
-from spacy_oov.training.reading.records import Mark
+from spacy_oov.training.data import CLASSIFIERS
 from spacy_oov.training.report import Report
 from spacy_oov.training.scoring import Scored
 
@@ -40,18 +38,42 @@ def check_report_files(
         check_output(path, inputs, force=force)
 
 
-def show(results: Sequence[Scored], model: str, page: Path | None, review: Path | None, *, as_json: bool) -> None:
-    reports = [result.report for result in results]
+def show(
+    results: Sequence[Scored],
+    model: str,
+    page: Path | None,
+    review: Path | None,
+    *,
+    as_json: bool,
+    out: Path | None = None,
+    learned: int | None = None,
+    is_scored: bool = True,
+) -> None:
+    """`learned` is about how many texts of the file were left out for having been learned, if the model can tell."""
+    reports = [result.report for result in results if result.report]
+    plain = {
+        name: {**(_plain(report) if report else {"score": None}), "learned": learned} for name, report, _ in results
+    }
     if as_json:
-        print_json({report.component: _plain(report) for report in reports})
+        print_json(plain)
     else:
-        for report in reports:
-            _print(report)
+        for name, report, _ in results:
+            if report:
+                _print(report)
+            elif is_scored:
+                say(f"{name}: no score, since the texts that it has not learned from have nothing to find.", "bold")
+        if learned:
+            say(
+                f"About {learned:,} of the file's texts were learned. The model cannot tell exactly which, so they and "
+                f"a quarter of the others are left out of the score."
+            )
+    if out:
+        write_whole(out, json.dumps(plain, indent=2) + "\n")
     if page:
         write_whole(page, _render(reports, model))
     if review:
-        write_rows(review, ["row", "text", "label", "predicted", "score"], _review_rows(results))
-    for path in filter(None, () if as_json else (page, review)):
+        write_review(review, results)
+    for path in filter(None, () if as_json else (out, page, review)):
         say(f"Wrote {path}.")
 
 
@@ -73,21 +95,25 @@ def _print(report: Report) -> None:
     if wrong := [item for item in report.confusions if item.label != item.predicted][:_CONFUSIONS]:
         print_table(["label", "taken for", "times"], [(gold, given, f"{times:,}") for gold, given, times in wrong])
     if chosen := [item for item in report.thresholds if item.min_score in _THRESHOLDS]:
-        labelled = ["texts that get a label", *(f"{item.labelled:.0%}" for item in chosen)]
+        labelled = [_kept(report), *(f"{item.labelled:.0%}" for item in chosen)]
         right = ["of those, right", *("" if item.right is None else f"{item.right:.0%}" for item in chosen)]
         print_table(["with --min-score", *(str(item.min_score) for item in chosen)], [labelled, right])
 
 
+def _kept(report: Report) -> str:
+    return "texts that get a label" if report.component in CLASSIFIERS else "entities that stay"
+
+
 def _render(reports: Sequence[Report], model: str) -> str:
     template = files("spacy_oov.cli.reports").joinpath("scores_page.html").read_text("utf8")
-    sections = [(report, *_matrix(report)) for report in reports]
+    sections = [(report, _kept(report), *_matrix(report)) for report in reports]
     return jinja2.Template(template, autoescape=True).render(sections=sections, model=model)
 
 
 def _matrix(report: Report) -> tuple[list[str], list[dict[str, Any]]]:
     """The commonest labels by name, and the cells that are not empty. A cell's shade is its share of its row."""
     names = sorted(item.label for item in sorted(report.labels, key=lambda item: -item.examples)[:_MOST_IN_MATRIX])
-    names += [NONE] if any(NONE in item[:2] for item in report.confusions) else []
+    names += {name for item in report.confusions for name in item[:2]} - {item.label for item in report.labels}
     totals, places = dict.fromkeys(names, 0), {name: place for place, name in enumerate(names)}
     inside = [item for item in report.confusions if item.label in places and item.predicted in places]
     for item in inside:
@@ -98,28 +124,3 @@ def _matrix(report: Report) -> tuple[list[str], list[dict[str, Any]]]:
         | {"shade": round(0.15 + 0.85 * math.sqrt(item.times / totals[item.label]), 2)}
         for item in inside
     ]
-
-
-def _review_rows(results: Sequence[Scored]) -> Iterable[list[object]]:
-    """All of a classifier's examples, and those of any other component where it differs from the labels."""
-    for report, predictions in results:
-        for item in sorted(predictions, key=lambda item: -item.doubt):
-            if report.component in CLASSIFIERS or item.doubt:
-                score = "" if item.score is None else round(item.score, 4)
-                yield [item.example.row, item.example.text, *_as_cells(item, report.component), score]
-
-
-def _as_cells(item: Prediction, component: str) -> tuple[object, object]:
-    """The example's labels and the predicted ones, as `train` reads them. A span has its text too, for the reader."""
-    example = item.example
-    if component in CLASSIFIERS:
-        return as_cell(example.labels), as_cell(item.given)
-    if component in TOKEN_ATTRIBUTES:
-        words = example.words or [token.text for token in example.doc or ()]
-        own, given = (list(zip(words, tags, strict=True)) for tags in (tags_of(example, component), item.given))
-        return as_cell(own), as_cell(given)
-    return as_cell(_quoted(example.marks or [], example.text)), as_cell(_quoted(item.given, example.text))
-
-
-def _quoted(marks: Sequence[Mark], text: str) -> list[tuple[int, int, str, str]]:
-    return [(start, end, label, text[start:end]) for start, end, label in marks]
