@@ -7,16 +7,20 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import spacy
 import xxhash
 from spacy.strings import StringStore, get_string_id
 from spacy.vectors import Vectors
 
 from spacy_oov.answering import Answerer
 from spacy_oov.errors import InputError
+from spacy_oov.files.texts import read_corpus, read_texts
+from spacy_oov.search.candidates import Candidates
 from spacy_oov.search.catalogue import Terms, read_catalogue
 from spacy_oov.search.explanation import Explanation, explain_word
 from spacy_oov.search.index import TermIndex, is_saved_index
 from spacy_oov.search.search import Match
+from spacy_oov.search.similar_terms import Term, similar_terms, with_examples
 from spacy_oov.sources.table import builtin
 from spacy_oov.sources.table.spacy_tables import (
     builtin_vectors,
@@ -99,6 +103,30 @@ class Embedder(Answerer):
                 return [[] for _ in texts]
             among = TermIndex.build(self, pairs)
         return [[Match(hit.term, hit.score) for hit in hits] for hits in among.search(texts, n, spelling=spelling)]
+
+    def terms(
+        self,
+        texts: Iterable[Any] | str | Path,
+        like: Iterable[Any] = (),
+        unlike: Iterable[Any] = (),
+        top: int = 100,
+        *,
+        columns: Mapping[str, str] | None = None,
+    ) -> list[Term]:
+        """The terms in `like`, and then the `top` words and phrases of `texts` that are most like them.
+
+        `texts` is a list or a file. Without `like`, it gives the most typical terms. An embedder that was loaded with
+        those texts as its `corpus` does best.
+        """
+        lang = self.source.lang
+        if isinstance(texts, str | Path):
+            documents = read_corpus(Path(texts), lang, columns=columns)
+            again: Iterable[str] = read_texts(Path(texts), columns)
+        else:
+            again = self._texts(texts)
+            documents = ([token.text for token in doc] for doc in map(spacy.blank(lang).tokenizer, again))
+        wanted, unwanted = ([terms] if isinstance(terms, str) else self._texts(terms) for terms in (like, unlike))
+        return with_examples(similar_terms(self, Candidates.read(self, documents), wanted, unwanted, top), again)
 
     def index(self, terms: Terms, *, columns: Mapping[str, str] | None = None, seed: int = 0) -> TermIndex:
         """An index of a list of names, a mapping from ids to a name or names, or a glossary or ontology file.

@@ -19,6 +19,7 @@ from spacy_oov.cli.patch_config import patch_config
 from spacy_oov.cli.predict import predict
 from spacy_oov.cli.shared import printable, tolerate_any_text, unquoted
 from spacy_oov.cli.similar import similar
+from spacy_oov.cli.terms import terms
 from spacy_oov.cli.train import train
 from spacy_oov.cli.wordnet import wordnet
 from spacy_oov.errors import OOVError
@@ -40,6 +41,7 @@ for _command in (
     pack,
     similar,
     index,
+    terms,
     correct,
     train,
     predict,

@@ -60,7 +60,7 @@ MAX_TERMS = 1_000_000
 def read_names(path: Path, columns: Mapping[str, str] | None = None) -> Iterator[tuple[str, str]]:
     """Each name and synonym, after its row's id, or else its row's term."""
     for _, row in _rows(path, columns):
-        yield from ((row["id"] or row["term"], name) for name in _names(row))
+        yield from ((row["id"] or row["term"], name) for name in names_in(row))
 
 
 def read_glossary(path: Path, name: str, lang: str, columns: Mapping[str, str] | None = None) -> Lexicon:
@@ -79,7 +79,7 @@ def read_glossary(path: Path, name: str, lang: str, columns: Mapping[str, str] |
     synsets = [
         Synset(
             row["id"] if row["id"] and uses[row["id"]] == 1 else f"{name}:{i + 1}",
-            _names(row),
+            names_in(row),
             content_words(row["definition"], lang),
         )
         for i, row in enumerate(rows)
@@ -108,7 +108,7 @@ def _rows(path: Path, columns: Mapping[str, str] | None) -> Iterator[tuple[int, 
             yield number, row
 
 
-def _names(row: dict[str, str]) -> list[str]:
+def names_in(row: dict[str, str]) -> list[str]:
     synonyms = [item for cell in row["synonyms"].split("\0") if cell for item in _items(cell)]
     return list(dict.fromkeys([row["term"], *synonyms]))
 
