@@ -8,6 +8,7 @@ from spacy_oov.pipeline.context import component as _context  # noqa: F401  (reg
 from spacy_oov.pipeline.table.component import OOVVectors
 from spacy_oov.search.index import TermIndex
 from spacy_oov.training.classifier import component as _textcat  # noqa: F401
+from spacy_oov.training.recogniser import component as _ner  # noqa: F401
 
 __version__ = "0.5.0"
 __all__ = [

@@ -164,6 +164,10 @@ class Answerer:
         sources = sorted(self.inducer.guesser.sources - {SOURCE})
         return Inducer(self.fit, self.space.data, replace(self.settings, sources=sources))
 
+    @property
+    def fit_key(self) -> str:
+        return self._bind().stored.key
+
     def describe(self) -> str:
         """What the vectors depend on, for a trained model to recognise them by."""
         return self.settings.describe(self._bind().stored.key)

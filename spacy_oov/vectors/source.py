@@ -102,7 +102,8 @@ class FitSource:
             raise TableError(
                 f"The saved oov_vectors fit belongs to another vector table ({self.stored.table}) than this "
                 f"pipeline's ({table}). Use it with its own table, or fit anew: call the component's initialize(), or "
-                f"load with exclude=['oov_vectors'] and call nlp.add_pipe('oov_vectors')."
+                f"load with exclude=['oov_vectors'] and call nlp.add_pipe('oov_vectors'). To add a trained component "
+                f"to a pipeline with another table, train on that: `spacy-oov train PIPELINE DATA OUT --keep`."
             )
         if vectors.name == builtin.NAME and self._is_default() and builtin_fit().suits(table):
             self.stored = builtin_fit()

@@ -112,8 +112,8 @@ def test_predicted_entities_train_again(cli, saved, write, tmp_path):
     assert [json.loads(line)["predicted"] for line in out.read_text().splitlines()] == [r["label"] for r in records]
     wrong = write("w.jsonl", out.read_text() + json.dumps({"text": f"{pets[0]} violin", "predicted": []}))
     cli("evaluate", tmp_path / "model", wrong, "--column", "label=predicted", "--review", tmp_path / "r.csv")
-    ((row, _, label, predicted, _),) = rows_of(tmp_path / "r.csv")[1:]
-    assert (row, label, json.loads(predicted)) == ("31", "[]", [[0, len(pets[0]), "PET", pets[0]]])
+    ((row, _, words, label, predicted, *_),) = rows_of(tmp_path / "r.csv")[1:]
+    assert (row, words, label, predicted) == ("31", pets[0], "", "PET")
 
 
 def test_explain(cli, model):

@@ -10,6 +10,7 @@ from spacy.training import Example
 from spacy_oov import InputError
 from spacy_oov.training import trainer
 from spacy_oov.training.classifier import ridge
+from spacy_oov.training.components import add_anew, blocks_for
 from spacy_oov.training.data import Dataset
 from spacy_oov.training.text_language import language_note
 from tests.toy import TOPIC_WORDS, toy_texts
@@ -119,7 +120,7 @@ def test_copies_do_not_raise_the_score(nlp, write, monkeypatch, exact):
     rows = [(" ".join("".join(rng.choices("abcdefgh", k=6)) for _ in range(5)), rng.choice("xy")) for _ in range(150)]
     content = "".join(f"{text},{label}\nRe: {text} thanks,{label}\n" for text, label in rows)
     data = Dataset.read(write("t.csv", "text,label\n" + content), nlp)
-    ((report, predictions),) = trainer.train(nlp, data, for_review=True)
+    ((_, report, predictions),), _ = trainer.train(nlp, data, for_review=True)
     assert len(predictions) == 300 and report.score < 0.65
     held_out, rest = (
         {e.text.split()[-2 - e.text.startswith("Re")] for e in part.examples} for part in data.split(60, rng)
@@ -142,7 +143,7 @@ def test_bad_cats_are_refused(nlp, cats, message):
 
 def test_long_spans_can_be_found(nlp, write):
     line = json.dumps({"text": "a b c d e f", "label": [[0, 9, "LONG"], [2, 3, "SHORT"]]})
-    trainer.add_components(nlp, Dataset.read(write("a.jsonl", line), nlp), plain=False)
+    add_anew(nlp, blocks_for(nlp, Dataset.read(write("a.jsonl", line), nlp), plain=False))
     assert nlp.get_pipe_config("spancat")["suggester"]["sizes"] == [1, 5]
 
 
@@ -179,5 +180,5 @@ def test_the_command_trains_what_a_docbin_is_annotated_for(cli, saved, nlp, tmp_
     DocBin(docs=docs).to_disk(data := tmp_path / "t.spacy")
     cli("train", saved, data, tmp_path / "out", "--dev", data, "--steps", 30, *plain)
     trained = spacy.load(tmp_path / "out")
-    assert trained.pipe_names == ["oov_vectors", "tok2vec", "ner", "textcat"][len(plain) :]
+    assert trained.pipe_names == ["oov_vectors", "ner", "textcat"][len(plain) :]
     assert trained.meta["performance"]["ner_f1"] > 0.8 and accuracy(trained) > 0.8

@@ -1,6 +1,5 @@
 """Embedding layers that read induced vectors."""
 
-import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -16,6 +15,7 @@ from spacy_oov.pipeline.assist.layers import meant_array
 from spacy_oov.pipeline.context.annotation import annotate, expanded
 from spacy_oov.training.architectures.word_dropout import WordDropout
 from spacy_oov.training.architectures.word_features import table_scale, word_features
+from spacy_oov.training.own_fit import check_fit
 
 _NAME = "oov_static_vectors"
 
@@ -130,15 +130,10 @@ def input_vectors(model: Model[Any, Any], table: Vectors, keys: list[int], is_tr
         vectors = word_features(embedder := table.embedder.unrevised(), keys)
     else:
         vectors = (embedder := table.embedder).batch(keys)
-    fit = embedder.describe()
     if is_train:
-        model.attrs["fit"] = fit
-    elif model.attrs["fit"] not in ("", fit):
-        warnings.warn(
-            "This model was trained with another oov_vectors fit or other settings, and may score worse. "
-            "Use the component that was saved with it.",
-            stacklevel=2,
-        )
+        model.attrs["fit"] = embedder.describe()
+    else:
+        check_fit(embedder, model.attrs.get("required_fit", ""), model.attrs["fit"])
     return model.ops.asarray2f(vectors)
 
 

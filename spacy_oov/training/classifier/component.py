@@ -1,7 +1,6 @@
 """The `oov_textcat` and `oov_textcat_multilabel` pipeline components."""
 
 import threading
-import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -21,6 +20,7 @@ from spacy_oov.training.classifier.examples import Gathered
 from spacy_oov.training.classifier.features import Features, counts_of, peaks_of
 from spacy_oov.training.classifier.model import CLASSIFIER_FILE, FORMAT, Classifier, LeftOut, learn, name_of, trials
 from spacy_oov.training.classifier.ridge import Examples, Kernel
+from spacy_oov.training.own_fit import check_fit
 from spacy_oov.util.arrays import Array, unit
 from spacy_oov.vectors.means import weighted_means
 
@@ -145,12 +145,7 @@ class OOVTextcat(BatchPipe):
         classifier, docs = self.classifier(), list(docs)
         if not docs:
             return np.zeros((0, len(self.labels)))
-        if classifier.embedder != expanded(docs[0].vocab.vectors).embedder.describe():
-            warnings.warn(
-                "This model was trained with another oov_vectors fit or other settings, and may score worse. "
-                "Use the component that was saved with it.",
-                stacklevel=2,
-            )
+        check_fit(expanded(docs[0].vocab.vectors).embedder, classifier.required_fit, classifier.embedder)
         return classifier.chances(classifier.scores(doc_features(docs)))
 
     def set_annotations(self, docs: Iterable[Doc], scores: Array) -> None:
@@ -167,6 +162,11 @@ class OOVTextcat(BatchPipe):
                     self._learned = self._widened(), None
                 self._take_threshold(self._learned[0])
             return self._learned[0]
+
+    def require_fit(self, key: str) -> None:
+        """From now on, refuse the vectors of any other."""
+        classifier = replace(self.classifier(), required_fit=key)
+        self._learned = classifier, self._learned and self._learned[1]
 
     def left_out_chances(self, *, of_all: bool = False) -> dict[str, Array]:
         """By text: its chances from a classifier that has learned neither from it nor from its near-copies.

@@ -33,6 +33,7 @@ class Classifier:
     curve: Array  # the slope and the intercept from a score to log odds
     positive_label: str | None = None  # the one that spaCy scores, of two
     threshold: float = 0.5  # the chance from which one of several labels is given
+    required_fit: str = ""  # the key of the only fit whose vectors it takes, if `train` has made it
 
     def scores(self, features: Features) -> Array:
         """(texts, labels): about 1 for a label that fits, and 0 for one that does not."""
@@ -48,12 +49,17 @@ class Classifier:
 
 
 _REMEDY = "Restore the saved pipeline from its source, or train it again."
-FORMAT = Format("spacy-oov classifier", Classifier, _REMEDY, version=2)
+FORMAT = Format("spacy-oov classifier", Classifier, _REMEDY, version=3)
 
 
 @FORMAT.migration_from(1)
 def _from_format_1(stored: Node) -> None:
     stored["fields"]["threshold"] = 0.5
+
+
+@FORMAT.migration_from(2)
+def _from_format_2(stored: Node) -> None:
+    stored["fields"]["required_fit"] = ""
 
 
 class LeftOut(NamedTuple):
