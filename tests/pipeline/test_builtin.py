@@ -77,3 +77,10 @@ def test_a_model_on_the_builtin_table_can_be_sourced(cli, write, tmp_path):
         nlp.initialize()
     nlp.to_disk(tmp_path / "assembled")
     assert spacy.load(tmp_path / "assembled")("a numbat").cats == spacy.load(model)("a numbat").cats
+
+
+@pytest.mark.models
+def test_a_blank_text_keeps_its_has_vector():
+    nlp = spacy.load("en_core_web_sm")
+    nlp.add_pipe("oov_vectors")
+    assert nlp(" \n").has_vector and not nlp("").has_vector

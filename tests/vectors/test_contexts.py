@@ -152,3 +152,8 @@ def test_unrelated_codes_are_not_alike(english, codes):
 
 def test_one_code_is_alike_however_it_is_written(english):
     assert likeness(english.vocab.vectors.embedder, "ZK-9917QA", "zk9917qa") > 0.8
+
+
+def test_a_names_casings_share_what_their_document_says(english):
+    doc = english("We ate zorbani with rice and garlic. The zorbani was spicy. Zorbani is here.")
+    assert np.array_equal(doc[2].vector, doc[-4].vector)

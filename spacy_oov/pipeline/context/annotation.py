@@ -90,8 +90,9 @@ def analyse(docs: Sequence[Doc], *, weighted: bool) -> tuple[list[Analysis], Kno
 def expanded(table: object) -> ExpandedVectors:
     if not isinstance(table, ExpandedVectors):
         raise OOVError(
-            "This needs induced vectors, but the pipeline has no oov_vectors component. Load it without excluding "
-            "that, or call nlp.add_pipe('oov_vectors', first=True). In a config, list it in [nlp] pipeline."
+            "This needs induced vectors, but no oov_vectors component has run before it. With a trained component from "
+            "another pipeline, take that one's too: nlp.add_pipe('oov_vectors', source=trained, first=True). Otherwise "
+            "call nlp.add_pipe('oov_vectors', first=True), or list it in a config's [nlp] pipeline."
         )
     table.fill()
     return table
@@ -235,18 +236,18 @@ def _lean_on_contexts(texts: Sequence[_Text], answers: dict[int, Answer], embedd
     assert in_document is not None
     rows = embedder.vectors.key2row
     moving = {key for key, answer in answers.items() if key not in rows and in_document.moves(answer)}
-    found: dict[tuple[_Text, int], list[int]] = {}
+    found: dict[tuple[_Text, str], list[int]] = {}
     for text in (text for text in texts if not moving.isdisjoint(text.keys)):
         for i, key in enumerate(text.keys):
             if key in moving and i not in text.settled and any(map(str.isalpha, text.words[i])):
-                found.setdefault((text, key), []).append(i)
+                found.setdefault((text, in_document.word_of(text.words[i])), []).append(i)
     if not found:
         return
 
     def look_up(keys: list[int]) -> tuple[Array, Array]:
         return embedder.batch(keys, answers), embedder.weights(keys, answers)
 
-    words = [Mentions(text.words[at[0]], answers[key], text.keys, at) for (text, key), at in found.items()]
+    words = [Mentions(text.words[at[0]], answers[text.keys[at[0]]], text.keys, at) for (text, _), at in found.items()]
     vectors = in_document.vectors(words, moving, look_up, embedder.space)
     for ((text, _), places), vector in zip(found.items(), vectors, strict=True):
         for i in places:

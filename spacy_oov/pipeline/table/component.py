@@ -168,6 +168,14 @@ class OOVVectors(BatchPipe):
             if (table := self._attach() if vocab is self.vocab else self._serve(vocab)) is not None:
                 table.fill()
                 table.embedder.prepare(np.concatenate([doc.to_array(table.attr) for doc in docs if doc.vocab is vocab]))
+        for doc in docs:
+            if len(doc) and doc[0].is_space and doc.text.isspace() and self._has_tensors():
+                doc.user_hooks["has_vector"] = has_tensor
+
+    def _has_tensors(self) -> bool:
+        """Did the pipeline have no table, so that spaCy answered `has_vector` from its `tok2vec`?"""
+        nlp = self._pipeline()
+        return nlp is not None and self.vocab.vectors.name == builtin.NAME and nlp.has_pipe("tok2vec")
 
     def _attach(self) -> ExpandedVectors:
         """Our table, put in place if spaCy or the user has swapped in another."""
@@ -222,3 +230,8 @@ def _configured(pipeline: "weakref.ref[Language]", name: str) -> Mapping[str, An
     if nlp is None or not nlp.config["initialize"]["components"].get(name):
         return {}
     return fit_options(**nlp.config.interpolate()["initialize"]["components"][name])
+
+
+def has_tensor(doc: Doc) -> bool:
+    """A blank text keeps the `has_vector` that it had without us. Other libraries branch on it."""
+    return bool(doc.tensor.size)

@@ -34,6 +34,10 @@ class Mentions(NamedTuple):
 
 @dataclass(frozen=True)
 class InDocument(ABC):
+    def word_of(self, written: str) -> str:
+        """Mentions that give the same are of one word."""
+        return written
+
     @abstractmethod
     def moves(self, answer: Answer) -> bool:
         """Is a word without a row so little known that its document has a say?"""
@@ -47,6 +51,10 @@ class InDocument(ABC):
 class Mapped(InDocument):
     mapping: ContextMap
     blend: Blend
+    joins_casings: bool = False  # is "Zorbani" the same word as "zorbani"?
+
+    def word_of(self, written: str) -> str:
+        return written.lower() if self.joins_casings else written
 
     def moves(self, answer: Answer) -> bool:
         is_unknown = answer.source == "features" or (answer.source == "recent" and answer.confidence < _UNSURE)

@@ -60,9 +60,15 @@ def in_document(fit: Fit, training: TrainingData, combiner: Combiner | None) -> 
             start = ContextMap.plain(usual_context(views))
             mapping, left_out = start.fitted(views, space.vectors(targets), trust, _SAMPLE_PENALTY)
             placed = Placed(left_out, views.counts, views.weights[:, 0])
-            return Mapped(mapping, Blend(combiner or train_blend(fit, training, targets, placed), _DOCUMENT_MENTIONS))
+            return Mapped(
+                mapping,
+                Blend(combiner or train_blend(fit, training, targets, placed), _DOCUMENT_MENTIONS),
+                joins_casings=True,
+            )
     assert combiner is not None, "only the builtin table is fitted without one"
-    return Mapped(ContextMap.plain(_expected_context(training)), Blend(combiner, _DOCUMENT_MENTIONS))
+    return Mapped(
+        ContextMap.plain(_expected_context(training)), Blend(combiner, _DOCUMENT_MENTIONS), joins_casings=True
+    )
 
 
 def _expected_context(training: TrainingData) -> Array:

@@ -9,7 +9,7 @@ from spacy_oov.sources.corpus.contexts import Contexts
 from spacy_oov.sources.corpus.stream import Stream
 from spacy_oov.sources.corpus.terms import LEAST_MENTIONS, may_keep
 from spacy_oov.sources.knowledge.lexicon import Role
-from spacy_oov.util.arrays import Array, Quantised, Strings, dots, unit
+from spacy_oov.util.arrays import Array, Quantised, Strings, dots, lengths_of, unit
 from spacy_oov.util.hashing import HashIndex
 from spacy_oov.vectors.answers import Answer
 from spacy_oov.vectors.contexts.blend import Placed, mixed, own_cues
@@ -31,7 +31,7 @@ _CLEAR = 0.5  # and the chance that it has one
 _BOTH_CASES = 0.75  # with a greater share of capitals, a known word's new meaning is not its lower-case form's
 _LEAST_LISTED, _LEAST_TEXTS = 5, 3  # for a term to be stored as text
 _TYPO_RATIO = 50
-_COUNT_BANDS = (3, 5, 10, 30, 100)
+_MANY_MENTIONS = 100
 _CHUNK = 4_096
 
 
@@ -111,7 +111,7 @@ def _learned_trust(places: Places, contexts: Contexts, kept: Array, own: _Own, t
     shares = _FULL_SHARE * counts / (counts + halves)
     shares += _MISLED * chances * (_FULL_SHARE - shares)
     shares *= is_new | ~is_typo
-    by_contexts = _expected_cosines(places, contexts, training, counts)
+    by_contexts = _expected_cosines(places, contexts, training, kept)
     return _Trust(shares, np.where(is_new, by_contexts, np.maximum(by_contexts, confidences)), is_new)
 
 
@@ -134,16 +134,20 @@ def _own(words: Sequence[str], fit: Fit, training: TrainingData) -> _Own:
     return _Own(vectors.reshape(len(words), len(fit.table_index.mean)), answers, in_lexicon, is_theirs)
 
 
-def _expected_cosines(places: Places, contexts: Contexts, training: TrainingData, counts: Array) -> Array:
-    """With the right vector, for a term that its contexts alone place: as for table words with as many mentions."""
+def _expected_cosines(places: Places, contexts: Contexts, training: TrainingData, terms: Array) -> Array:
+    """With the right vector, for terms that their contexts alone place.
+
+    Table words show how that grows with a term's mentions, and with how clearly those point one way.
+    """
     examples = places.examples
     mean = training.space.table_index.mean
     truth = training.space.vectors(contexts.entries[examples]) + mean
     cosines = dots(mixed(truth, places.vectors[examples], np.ones(len(examples)), training.space), truth)
-    bands = np.digitize(contexts.counts[examples], _COUNT_BANDS)
-    present = np.unique(bands)
-    log_counts = [np.log(contexts.counts[examples[bands == band]]).mean() for band in present]
-    return np.asarray(np.interp(np.log(counts), log_counts, [cosines[bands == band].mean() for band in present]))
+    mentions = np.log(np.clip(contexts.counts, 1, _MANY_MENTIONS))
+    cues = np.column_stack([np.ones(len(mentions)), mentions, lengths_of(places.vectors)])
+    weights = np.linalg.lstsq(cues[examples], cosines)[0]
+    expected: Array = np.clip(cues[terms] @ weights, *np.percentile(cosines, (5, 95)))
+    return np.maximum(expected, 0)
 
 
 def _index(contexts: Contexts, terms: Array, is_known: Array) -> HashIndex:
