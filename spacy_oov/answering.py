@@ -57,8 +57,10 @@ class _Binding:
     make_lookups: Callable[[], Lookups]
 
     def __post_init__(self) -> None:
-        size, data = self.inducer.settings.cache_size, self.inducer.space.data
-        self.answers, self.weights = WordCache[Answer](size), WordCache[float](size)
+        size = self.inducer.settings.cache_size
+        data = self.inducer.space.data
+        self.answers = WordCache[Answer](size)
+        self.weights = WordCache[float](size)
         rows = self.stored.fit.table_index.rows
         self._watched = rows[:: len(rows) // _WATCHED_ROWS + 1]
         self._seen = data[self._watched].tobytes()
@@ -91,7 +93,10 @@ class Answerer:
     """What the spaCy layer and the commands ask of an `Embedder`."""
 
     def __init__(self, vectors: Vectors, strings: StringStore, source: FitSource, settings: Settings) -> None:
-        self.vectors, self.strings, self.source, self.settings = vectors, strings, source, settings
+        self.vectors = vectors
+        self.strings = strings
+        self.source = source
+        self.settings = settings
         self._expect_changes()
         self._binding: _Binding | None = None
         self._lock = threading.RLock()
@@ -156,7 +161,8 @@ class Answerer:
             return self
         if binding.unrevised is None:
             other = type(self)(self.vectors, self.strings, self.source, settings)
-            other._binding, binding.unrevised = other._bound_to(binding.stored), other
+            other._binding = other._bound_to(binding.stored)
+            binding.unrevised = other
         unrevised: Self = binding.unrevised
         return unrevised
 
@@ -174,7 +180,8 @@ class Answerer:
 
     def origin(self) -> str:
         """As `fit_id`, but only of what the user gave. It stays when a later release fits the same inputs anew."""
-        stored, source = self._bind().stored, self.source
+        stored = self._bind().stored
+        source = self.source
         if source.loaded:
             given = stored.key
         else:
@@ -192,8 +199,10 @@ class Answerer:
 
     def answers(self, keys: Sequence[Key]) -> list[Answer]:
         """Words that have not been seen lately are induced together."""
-        binding, rows = self._checked(), self.vectors.key2row
-        inducer, ids = binding.inducer, _ids(keys)
+        binding = self._checked()
+        rows = self.vectors.key2row
+        inducer = binding.inducer
+        ids = _ids(keys)
         found: dict[int, Answer] = {}
         fresh: dict[int, Answer] = {}
         words: dict[int, str] = {}
@@ -300,7 +309,8 @@ class Answerer:
 
     def weights(self, keys: Sequence[Key], known: Known | None = None) -> Array:
         """How much each word counts in the vector of a span or document."""
-        binding, ids = self._bind(), _ids(keys)
+        binding = self._bind()
+        ids = _ids(keys)
         found = {identifier: binding.weights.get(identifier) for identifier in set(ids)}
         if fresh := {identifier: key for identifier, key in zip(ids, keys, strict=True) if found[identifier] is None}:
             answers = self._answers_of(list(fresh.values()), known)
@@ -328,7 +338,8 @@ class Answerer:
     def forget(self, vectors: Vectors | None = None) -> None:
         """The table or the fit has been replaced: check them against each other before the next answer."""
         with self._lock:
-            self.vectors, self._binding = self.vectors if vectors is None else vectors, None
+            self.vectors = self.vectors if vectors is None else vectors
+            self._binding = None
             self._expect_changes()
 
     def _bind(self) -> _Binding:
@@ -344,7 +355,8 @@ class Answerer:
         return self._bind()
 
     def _bound_to(self, stored: StoredFit) -> _Binding:
-        inducer, rows = Inducer(stored.fit, host_data(self.vectors), self.settings), self.vectors.key2row
+        inducer = Inducer(stored.fit, host_data(self.vectors), self.settings)
+        rows = self.vectors.key2row
         self.changes_rows = inducer.changes_rows
         lookups = partial(lookups_of, inducer, self.source.lang, lambda word: get_string_id(word) in rows)
         return _Binding(stored, inducer, self.vectors, self.strings, lookups)

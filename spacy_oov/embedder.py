@@ -66,7 +66,8 @@ class Embedder(Answerer):
 
     def explain(self, word: str) -> Explanation:
         """A word's source, confidence, senses, evidence and nearest table words."""
-        (text,), binding = self._texts([word]), self._bind()
+        (text,) = self._texts([word])
+        binding = self._bind()
         row = self.vectors.key2row.get(get_string_id(text))
         answer = self.answer(text)._replace(correction=self.corrections([text])[0])
         return explain_word(text, answer, self.batch([text])[0], row, binding.inducer, binding.nearest)
@@ -185,14 +186,17 @@ def load(model: str | Path = builtin.MODEL, *, lang: str = "en", **settings: Any
     check_names(settings)
     settings = {key: value for key, value in settings.items() if value is not None or key == "sources"}
     options = fit_options(**{key: settings[key] for key in settings.keys() & OPTIONS})
-    chosen, path, saved = {key: settings[key] for key in settings.keys() - OPTIONS}, Path(model), None
+    chosen = {key: settings[key] for key in settings.keys() - OPTIONS}
+    path = Path(model)
+    saved = None
     if path.is_file():
         check_lang(lang)
         vectors = spacy_vectors(read_vectors(path), strings := StringStore(), None)
     elif builtin.is_builtin(model):
         vectors, strings, lang = vectors_of(builtin.MODEL)
     else:
-        (vectors, strings, lang), folder = vectors_of(str(model)), pipeline_folder(str(model))
+        (vectors, strings, lang) = vectors_of(str(model))
+        folder = pipeline_folder(str(model))
         if lang == "en" and not vectors.size:
             vectors = builtin_vectors(strings)
         for name, block in components_of(str(model)).items():

@@ -60,7 +60,11 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         normalize: bool = True,
         **settings: Any,
     ) -> None:
-        self.model, self.lang, self.context, self.weighted, self.normalize = model, lang, context, weighted, normalize
+        self.model = model
+        self.lang = lang
+        self.context = context
+        self.weighted = weighted
+        self.normalize = normalize
         check_names(settings)
         self.__dict__.update(dict.fromkeys(SETTINGS | OPTIONS) | settings)
 
@@ -125,7 +129,8 @@ class _Pipeline:
         if context:
             add_context(nlp, weighted)
         self._context = next((pipe for _, pipe in nlp.pipeline if context and isinstance(pipe, OOVContext)), None)
-        self._most_strings, self._lock = len(nlp.vocab.strings) + _KEPT_STRINGS, threading.Lock()
+        self._most_strings = len(nlp.vocab.strings) + _KEPT_STRINGS
+        self._lock = threading.Lock()
 
     @cached_property
     def origin(self) -> str:

@@ -35,11 +35,13 @@ def convert(
     for file in files:
         check_output(file, [data, test], force=force)
     check_lang(lang)
-    choices, nlp = choices_of(columns, separator, repeats, blanks, offsets), spacy.blank(lang)
+    choices = choices_of(columns, separator, repeats, blanks, offsets)
+    nlp = spacy.blank(lang)
     describe(whole := Dataset.read(data, nlp, choices))
     whole.check_learnable()
     if test:
-        tested, taught = read_like(Path(test), whole, nlp, choices), whole
+        tested = read_like(Path(test), whole, nlp, choices)
+        taught = whole
     else:
         tested, taught = whole.split(max(len(whole.examples) // 5, 1), random.Random(seed))
     if not tested.examples or not taught.examples:

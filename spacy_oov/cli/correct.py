@@ -39,7 +39,8 @@ def correct(
         raise InputError("--out writes the input's own format. Leave out either it or --json.")
     if out:
         check_output(out, [model, texts, protect], force=force)
-    chosen, nlp = named(columns, texts), load_pipeline(model, lang, trained=False)
+    chosen = named(columns, texts)
+    nlp = load_pipeline(model, lang, trained=False)
     assist(nlp, protect=read_word_list(protect) if protect else None, min_confidence=min_confidence)
 
     def corrected(file: Path, written: Iterable[str]) -> Iterator[tuple[Doc, list[Change]]]:

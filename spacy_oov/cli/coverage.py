@@ -42,7 +42,8 @@ def coverage(
     corpus_files(texts)
     if html:
         check_output(html, [model, texts], force=True)
-    settings, nlp = settings_of(flags), load_pipeline(model, lang, trained=False)
+    settings = settings_of(flags)
+    nlp = load_pipeline(model, lang, trained=False)
     embedder = expand(nlp, **settings)
     report = measure_coverage(read_corpus(texts, nlp.vocab.lang, nlp.tokenizer, named(columns, texts)), embedder, top)
     if html:

@@ -36,7 +36,8 @@ def fit(
     in_place = Path(model).is_dir() and out.exists() and out.samefile(model)  # only its old fit is then lost
     inputs = [flags["corpus"], *(flags["knowledge"] or ()), *(flags["donors"] or ())]
     check_output(out, [None if in_place else model, *inputs], force=force, folder=True)
-    settings, nlp = settings_of(flags), load_pipeline(model, lang)
+    settings = settings_of(flags)
+    nlp = load_pipeline(model, lang)
     chosen = named(columns, flags["corpus"], *(flags["knowledge"] or ()))
     embedder = expand(nlp, add=add, columns=chosen, **settings)
     if context:

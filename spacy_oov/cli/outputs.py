@@ -72,7 +72,8 @@ def write_pipeline(nlp: Language, out: Path, *, only_strings: set[str] | None = 
 
 
 def _needed_strings(nlp: Language) -> set[str]:
-    strings, keys = nlp.vocab.strings, getattr(nlp.vocab.vectors, "key2row", {})
+    strings = nlp.vocab.strings
+    keys = getattr(nlp.vocab.vectors, "key2row", {})
     labels = {label for own in nlp.pipe_labels.values() for label in own}
     return labels | {strings[key] for key in keys if key in strings}
 

@@ -46,7 +46,8 @@ def predict(
         raise InputError("--out writes the input's own format. Leave out either it or --json.")
     if out:
         check_output(out, [model, texts], force=force)
-    chosen, nlp = named(columns, texts), load_pipeline(model)
+    chosen = named(columns, texts)
+    nlp = load_pipeline(model)
     task = _task(nlp, model, component)
     if min_score and task.component not in CLASSIFIERS and not task.has_scores:
         raise InputError(f"--min-score needs scores, and {model}'s {task.component} gives none.")

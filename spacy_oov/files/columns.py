@@ -78,7 +78,8 @@ def read_rows(
         )
     required = [name for name, column in columns.items() if column.is_required and not blanks]
     for record in filter(layout.is_row, checked_records(path, layout)):
-        row, cells = dict.fromkeys(columns, ""), record.cells
+        row = dict.fromkeys(columns, "")
+        cells = record.cells
         for name, places in layout.places.items():
             row[name] = "\0".join([cells[i] for i in places if i < len(cells) and cells[i]])
         if empty := [name for name in required if not row[name]]:
@@ -87,7 +88,8 @@ def read_rows(
 
 
 def checked_records(path: Path, layout: Layout) -> Iterator[Record]:
-    last, width = layout.header.line, len(layout.header.cells)
+    last = layout.header.line
+    width = len(layout.header.cells)
     for record in layout.sheet.records:
         if record.line > layout.header.line and record.text and any(record.cells[width:]):
             raise InputError(
@@ -246,7 +248,8 @@ def _is_plainly(heading: str, name: str, column: Column) -> bool:
 
 def _header(sheet: Sheet, columns: Columns, named: Named) -> _Candidate:
     """The row that is likeliest to be the header."""
-    chosen, best = {_plain(heading) for heading in named.values() if heading and not heading.isdecimal()}, _NO_HEADER
+    chosen = {_plain(heading) for heading in named.values() if heading and not heading.isdecimal()}
+    best = _NO_HEADER
     for record in sheet.head[:_HEADER_WITHIN]:
         if not (headings := set(map(_plain, filter(None, record.cells)))):
             continue
@@ -270,7 +273,8 @@ def _recurs(record: Record, sheet: Sheet, columns: Columns) -> bool:
 
 
 def _places(where: str, header: list[str], columns: Columns, named: Named) -> dict[str, list[int]]:
-    headings, places = list(map(_plain, header)), dict[str, list[int]]()
+    headings = list(map(_plain, header))
+    places: dict[str, list[int]] = {}
     for name, heading in named.items():
         if not heading or _plain(heading) in headings:
             places[name] = [i for i, found in enumerate(headings) if heading and found == _plain(heading)]

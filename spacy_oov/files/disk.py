@@ -114,7 +114,9 @@ def read_lines(
     If `lenient`, bytes that are not UTF-8 pass as lone surrogates, for the caller to judge with `check_text`.
     Each line end becomes "\\n", unless `keep_ends`.
     """
-    number, total, rest = 1, 0, ""
+    number = 1
+    total = 0
+    rest = ""
     with (
         opened(path) as raw,
         io.TextIOWrapper(raw, "utf-8-sig", "surrogateescape", "" if keep_ends else None) as stream,
@@ -150,7 +152,8 @@ def holds_over(path: Path, most: int, *marks: bytes) -> bool:
     if path.is_file():
         with suppress(InputError), opened(path) as stream:
             while most * size / 1e9 <= count <= most and (chunk := stream.read(1 << 22)):
-                count, size = count + sum(map(chunk.count, marks)), size + len(chunk)
+                count = count + sum(map(chunk.count, marks))
+                size = size + len(chunk)
     return count > most
 
 

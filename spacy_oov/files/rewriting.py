@@ -155,7 +155,8 @@ def _json_with_fields(path: Path, names: list[str], describe: Describe, key: str
             continue
         own = record.value if isinstance(record.value, dict) else {}
         if is_first:
-            names[:], is_first = _unused(names, own), False
+            names[:] = _unused(names, own)
+            is_first = False
         if taken := [name for name in names if key_of(own, name)]:
             raise InputError(f'{path}, {record.place}: it has a key "{taken[0]}", which would be lost. Rename it.')
         yield with_fields(record, dict(zip(names, values, strict=True)))

@@ -56,7 +56,8 @@ def sheets_of(path: Path, separators: str = _SEPARATORS) -> list[Sheet]:
         rows = {s.title: _rows(path, s) for s in open_workbook(path).worksheets if s.sheet_state == "visible"}
         return [Sheet(name, head := list(islice(found, _HEAD)), chain(head, found)) for name, found in rows.items()]
     lines = (line for _, line in read_lines(path, _LONGEST_CELL, most=_MOST_CHARACTERS, keep_ends=True))
-    first, sheets = list(islice(lines, _HEAD)), []
+    first = list(islice(lines, _HEAD))
+    sheets = []
     for separator in separators:
         head = list(_records(path, iter(first), separator, strict=False))
         sheets.append(Sheet(separator, head, _records(path, chain(first, lines), separator, strict=separator != "\t")))
@@ -80,7 +81,8 @@ def _records(path: Path, lines: Iterator[str], separator: str, *, strict: bool) 
     def new_reader() -> Iterator[list[str]]:
         return csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True)
 
-    reader, number = new_reader(), 1
+    reader = new_reader()
+    number = 1
     while True:
         taken.clear()
         try:
@@ -100,7 +102,8 @@ def _records(path: Path, lines: Iterator[str], separator: str, *, strict: bool) 
                 ) from error
             again += reversed(taken[1:])
             del taken[1:]
-            cells, reader = taken[0].split(separator), new_reader()
+            cells = taken[0].split(separator)
+            reader = new_reader()
         yield Record(number, [cell.strip() for cell in cells], "".join(taken))
         number += len(taken)
 
@@ -117,7 +120,8 @@ def as_written(record: Record, separator: str, place: int) -> str:
 
 def with_cell(record: Record, separator: str, place: int, cell: str) -> str:
     """The record's text with one cell changed, and all else as it was."""
-    old, gap = record.cells[place], re.escape(separator)
+    old = record.cells[place]
+    gap = re.escape(separator)
     field = rf'(?:^|(?<={gap}))(?: *"(?:[^"]|"")*"(?={gap}|[\r\n]*\Z)|[^{gap}]+|(?={gap}))'
     found = next(islice(re.finditer(field, record.text), place, None), None)
     if found and found[0].strip().startswith('"') and found[0].strip()[1:-1].strip() == old.replace('"', '""'):
@@ -208,7 +212,8 @@ def without_mark(cell: str) -> str:
 
 def with_more_cells(record: Record, separator: str, width: int, cells: Sequence[object]) -> str:
     """The record's text, with `cells` after its first `width`."""
-    own, added = record.text.rstrip("\r\n"), io.StringIO()
+    own = record.text.rstrip("\r\n")
+    added = io.StringIO()
     csv.writer(added, delimiter=separator).writerow(map(as_text, cells))
     gaps = width - len(record.cells)
     if gaps < 0:  # only empty cells can stand there

@@ -75,7 +75,8 @@ class SheetCopy:
 
     def add_cells(self, row: int, first_column: int, values: Sequence[object]) -> None:
         """To the right of `width`, where a cell holds at most a style."""
-        cells, written = self._rows[row], b""
+        cells = self._rows[row]
+        written = b""
         columns = range(first_column, first_column + len(values))
         for column, value in zip(columns, values, strict=True):
             if isinstance(value, float):
@@ -109,7 +110,8 @@ class SheetCopy:
             self._changed[part] = _with_table_columns(_RANGE.sub(rb"\g<1>" + last, xml), names)
 
     def save(self, out: Path) -> None:
-        pieces, reached = [], 0
+        pieces = []
+        reached = 0
         for start, end, written in sorted(self._edits):
             pieces += [self._xml[reached:start], written]
             reached = end
@@ -126,7 +128,8 @@ class SheetCopy:
         cell = Element("c", {"r": f"{get_column_letter(column)}{row}", "xmlns": self._namespace, **attributes})
         cell.append(content)
         for element in cell.iter():
-            element.tag, element.tail = element.tag.removeprefix(f"{{{self._namespace}}}"), None
+            element.tag = element.tag.removeprefix(f"{{{self._namespace}}}")
+            element.tail = None
         return ElementTree.tostring(cell)
 
     def _string_of(self, cell: _Cell) -> Element:
@@ -176,8 +179,11 @@ def _with_table_columns(xml: bytes, names: Sequence[str]) -> bytes:
 
 def _scan(xml: bytes) -> tuple[str, dict[int, list[_Cell]]]:
     """The sheet's namespace, and each row's cells. A row or a cell without an address follows the one before."""
-    parser, rows, names = expat.ParserCreate(namespace_separator=" "), dict[int, list[_Cell]](), list[str]()
-    namespace, cells = "", list[_Cell]()
+    parser = expat.ParserCreate(namespace_separator=" ")
+    rows: dict[int, list[_Cell]] = {}
+    names: list[str] = []
+    namespace = ""
+    cells: list[_Cell] = []
 
     def start(name: str, attributes: Mapping[str, str]) -> None:
         nonlocal namespace, cells
@@ -199,7 +205,8 @@ def _scan(xml: bytes) -> tuple[str, dict[int, list[_Cell]]]:
             cells[-1].end = opening_end if is_closed else xml.index(b">", parser.CurrentByteIndex) + 1
         names.pop()
 
-    parser.StartElementHandler, parser.EndElementHandler = start, end
+    parser.StartElementHandler = start
+    parser.EndElementHandler = end
     parser.Parse(xml, True)
     return namespace, rows
 

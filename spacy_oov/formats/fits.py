@@ -153,7 +153,8 @@ def from_format_3(stored: Node) -> None:
     for name in _RULES_3.split():
         tuning.pop(name, None)
     # Only a fit that began in format 3 has this. One of format 2 may have been saved again since.
-    confidence, pairs = fit.pop("correction_confidence", None), fit.pop("word_pairs", None)
+    confidence = fit.pop("correction_confidence", None)
+    pairs = fit.pop("word_pairs", None)
     fit["corrector"] = node("RuleCorrector", confidence=confidence) if confidence else node("WordCorrector")
     tuning["known_code_weight"] = tuning["rare_name_weight"] / 2 if confidence else 1.0
     tuning["joined_first"] = not confidence
@@ -179,7 +180,8 @@ def from_format_4(stored: Node) -> None:
     tuning = fit["tuning"]["fields"]
     tuning |= {"name_stems": 1.0, "code_identity": 0.0}
     constants = {name: tuning.pop(name) for name in ("context_below", "context_weight", "context_words")}
-    fit["in_document"], fit["recurring"] = node(PlainMean.__name__, **constants), key_set([])
+    fit["in_document"] = node(PlainMean.__name__, **constants)
+    fit["recurring"] = key_set([])
     if fit["table_index"]["fields"]["lang"] is None:  # it began in format 1
         fit["table_index"]["type"] = TableIndexV1.__name__
         fit["table_index"]["fields"]["lang"] = "en"

@@ -24,7 +24,8 @@ class SilentSpeller(Speller):
 
     @classmethod
     def of(cls, language: Language) -> Self:
-        none, index = np.zeros(0, dtype=np.int32), HashIndex.of(hashes([]))
+        none = np.zeros(0, dtype=np.int32)
+        index = HashIndex.of(hashes([]))
         return cls(
             known=KnownWords(none.view(np.uint8), Strings.of([]), none, none, none, none),
             language=language,

@@ -10,7 +10,9 @@ import xxhash
 from spacy_oov.embedder import OPTIONS, SETTINGS
 from spacy_oov.errors import FormatError
 
-VERSION_KEY, VERSION = "_format", 3  # version 1 had no number
+# Version 1 had no number:
+VERSION_KEY = "_format"
+VERSION = 3
 
 _BREAK = re.compile(r"[.,;:!?|—]+|\s*\n\s*|-{2,}")  # a whole token that ends a segment
 _DIGIT = re.compile(r"\d")
@@ -57,13 +59,15 @@ def _hash(segment: Sequence[str]) -> int:
 
 def _segments(words: Sequence[str]) -> Iterator[tuple[int, int, list[str]]]:
     """The runs of tokens between punctuation and line breaks, in lower case."""
-    start, segment = 0, list[str]()
+    start = 0
+    segment: list[str] = []
     for i, word in enumerate([*words, "."]):
         if word.isalpha():
             segment.append(word.lower())
         elif _BREAK.fullmatch(word):
             if segment:
                 yield start, i, segment
-            start, segment = i + 1, []
+            start = i + 1
+            segment = []
         elif _DIGIT.search(word) and segment[-1:] != [_CODE]:
             segment.append(_CODE)

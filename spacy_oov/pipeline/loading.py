@@ -49,7 +49,8 @@ def factories_of(model: str) -> dict[str, str | None]:
 
 def without_ours(nlp: Language) -> Language:
     """A blank pipeline with the same tokenizer and the table's own rows."""
-    plain, table = spacy.blank(nlp.vocab.lang), nlp.vocab.vectors
+    plain = spacy.blank(nlp.vocab.lang)
+    table = nlp.vocab.vectors
     tokenizers: list[Any] = [plain.tokenizer, nlp.tokenizer]
     tokenizers[0].from_bytes(tokenizers[1].to_bytes(exclude=["vocab"]), exclude=["vocab"])
     for word in nlp.vocab.strings:

@@ -35,7 +35,8 @@ def before_linking(linker: EntityLinker, read: Callable[[EntityLinker, Doc], Doc
 
 class _Pipe:
     def __init__(self, nlp: Language, mend: Callable[[Doc], Doc]) -> None:
-        self._nlp, self._mend = nlp, mend
+        self._nlp = nlp
+        self._mend = mend
 
     def __call__(self, texts: Any, **options: Any) -> Iterator[Any]:
         results = type(self._nlp).pipe(self._nlp, texts, **options)
@@ -45,7 +46,8 @@ class _Pipe:
 
 class _AddPipe:
     def __init__(self, nlp: Language, react: Callable[[Language], None]) -> None:
-        self._nlp, self._react = nlp, react
+        self._nlp = nlp
+        self._react = react
 
     def __call__(self, *arguments: Any, **options: Any) -> Any:
         added = type(self._nlp).add_pipe(self._nlp, *arguments, **options)
@@ -55,7 +57,8 @@ class _AddPipe:
 
 class _Predict:
     def __init__(self, linker: EntityLinker, read: Callable[[EntityLinker, Doc], Doc]) -> None:
-        self._linker, self._read = linker, read
+        self._linker = linker
+        self._read = read
 
     def __call__(self, docs: Any) -> Any:
         docs = [docs] if isinstance(docs, Doc) else docs

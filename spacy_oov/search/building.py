@@ -38,7 +38,8 @@ def build_segment(
     """The segment, its letter features' rarities and its encoder. Those two are learned, unless `model` has them."""
     rng = np.random.default_rng(seed)
     parts = list(slices_by_size(texts, _CHUNK, _CHUNK_SIZE))
-    spellings, chunks = dict[str, None](), []
+    spellings: dict[str, None] = {}
+    chunks = []
     for part in parts:
         names = list(map(read_name, texts[part]))
         spellings |= dict.fromkeys(word for name in names for word in name.words)
@@ -46,7 +47,8 @@ def build_segment(
     found = sparse.vstack(chunks, format="csr")
     del chunks
     rarity = model[0] if model else letters.rarities(found)
-    found, words = letters.weigh(found, rarity), Words.of(list(spellings), inducer, rarity)
+    found = letters.weigh(found, rarity)
+    words = Words.of(list(spellings), inducer, rarity)
     shown = progress(parts, "reading the catalogue", unit=" chunks") if len(parts) > 1 else parts
     means = joined(
         [Quantised.of(name_means(texts[p], list(map(read_name, texts[p])), [words], inducer)) for p in shown]
@@ -87,10 +89,12 @@ def _draw_to_concepts(vectors: Quantised, concepts: Array) -> None:
     order = order[np.bincount(concepts)[concepts[order]] > 1]
     ends = concepts[order].searchsorted(concepts[order[_CHUNK::_CHUNK]])
     for names in (part for part in np.split(order, ends) if len(part)):
-        own, (distinct, owners) = vectors.take(names), runs(concepts[names])
+        own = vectors.take(names)
+        (distinct, owners) = runs(concepts[names])
         centres = unit(weighted_sums(owners, np.arange(len(names)), np.ones(len(names)), own, len(distinct)))
         drawn = Quantised.of(own + _CONCEPT_SHARE * (centres[owners] - own))
-        vectors.codes[names], vectors.scales[names] = drawn.codes, drawn.scales
+        vectors.codes[names] = drawn.codes
+        vectors.scales[names] = drawn.scales
 
 
 def _learned(means: Quantised, found: sparse.csr_array, concepts: Array, rng: np.random.Generator) -> Encoder:

@@ -19,9 +19,12 @@ _WHITENING = 0.4  # 0.5 would even out all directions
 _FEW_TERMS = 300  # fewer say too little of what they have in common
 _FEW_CONCEPTS = 100  # with several names; fewer teach nothing
 _MOST_FEATURES = 60_000
-_BATCH, _MOST_STEPS, _PASSES = 512, 750, 10
+_BATCH = 512
+_MOST_STEPS = 750
+_PASSES = 10
 _SHARPNESS = 12.0  # multiplies the cosines in the softmax
-_FEATURE_RATE, _MAP_RATE = 0.05, 0.006
+_FEATURE_RATE = 0.05
+_MAP_RATE = 0.006
 
 
 @dataclass(frozen=True)
@@ -58,15 +61,19 @@ class Encoder:
         columns = np.sort(np.argsort(-counts, kind="stable")[: min(_MOST_FEATURES, np.count_nonzero(counts > 1))])
         owners, picks, weights = _among(letters, columns)
         design = sparse.csr_array((weights, (owners, picks)), shape=(len(means), len(columns)))
-        transform, vectors = start.transform, np.zeros((len(columns), means.shape[1]), dtype=np.float32)
-        map_energy, energies = 1e-12, np.full(len(columns), 1e-12, dtype=np.float32)  # AdaGrad's, by row
+        transform = start.transform
+        vectors = np.zeros((len(columns), means.shape[1]), dtype=np.float32)
+        # AdaGrad's, by row:
+        map_energy = 1e-12
+        energies = np.full(len(columns), 1e-12, dtype=np.float32)
         batches = list(_batches(names, unit(means @ transform), rng))
         for chosen in progress(batches, "learning from the catalogue", unit=" steps"):
             rows = design[chosen]
             used, places = np.unique(rows.indices, return_inverse=True)
             rows = sparse.csr_array((rows.data, places, rows.indptr), shape=(len(chosen), len(used)))
             gradient = _gradient(means[chosen] @ transform + rows @ vectors[used])
-            to_map, to_vectors = means[chosen].T @ gradient, rows.T @ gradient
+            to_map = means[chosen].T @ gradient
+            to_vectors = rows.T @ gradient
             map_energy += float(np.mean(to_map**2))
             transform -= _MAP_RATE / map_energy**0.5 * to_map
             energies[used] += dots(to_vectors, to_vectors) / means.shape[1]
@@ -85,7 +92,8 @@ def _among(letters: sparse.csr_array, columns: Array) -> tuple[Array, Array, Arr
 def _batches(names: Ragged, vectors: Array, rng: np.random.Generator) -> Iterator[Array]:
     """One name of each of some concepts, then another of each. Concepts that are alike come together."""
     concepts = np.flatnonzero(names.sizes > 1)
-    sizes, starts = names.sizes[concepts], names.starts[concepts]
+    sizes = names.sizes[concepts]
+    starts = names.starts[concepts]
     clusters = Clusters.of(vectors, len(concepts) // 64 + 1, rng).assign(vectors)
     draws = min(_MOST_STEPS * _BATCH, _PASSES * int(sizes.sum()) // 2)
     while draws > 0:

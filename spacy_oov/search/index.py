@@ -36,7 +36,10 @@ from spacy_oov.vectors.stages.inducer import Inducer
 _SHORTLIST = 15  # names that are compared in detail, at least
 _QUERIES = 2_000  # read at once
 _QUERIES_SIZE = 2_000_000  # and their characters
-_EXACT, _SAME_BUT_CASE, _INEXACT = 1.0, 0.999, 0.998  # scores; the last is the most that any other name gets
+# Scores; the last is the most that any other name gets:
+_EXACT = 1.0
+_SAME_BUT_CASE = 0.999
+_INEXACT = 0.998
 _ADDING = threading.RLock()
 
 
@@ -88,7 +91,8 @@ class TermIndex:
     """Get one from `Embedder.index`. Threads may share it."""
 
     def __init__(self, embedder: Vectoriser, model: Model, segments: list[Segment], ids: list[Hashable]) -> None:
-        self._embedder, self._model = embedder, model
+        self._embedder = embedder
+        self._model = model
         self._content = segments, ids  # replaced whole, so that a search never sees half of an addition
 
     @classmethod
@@ -127,17 +131,21 @@ class TermIndex:
 
     def add(self, terms: Terms, *, columns: Mapping[str, str] | None = None) -> None:
         """New concepts, or new names of old ones. They are found at once, but nothing is learned from them."""
-        inducer, model = self._inducer(), self._model
+        inducer = self._inducer()
+        model = self._model
         pairs = read_catalogue(terms, inducer.fit.table_index.lang, columns)
         with _ADDING:
-            segments, numbers = list(self._content[0]), {key: i for i, key in enumerate(self._content[1])}
+            segments = list(self._content[0])
+            numbers = {key: i for i, key in enumerate(self._content[1])}
             if len(pairs) + sum(len(segment.names) for segment in segments) > MOST_NAMES:
                 raise InputError(f"The index would have over {MOST_NAMES:,} names. Put these in another.")
-            texts, concepts = [name for _, name in pairs], [numbers.setdefault(key, len(numbers)) for key, _ in pairs]
+            texts = [name for _, name in pairs]
+            concepts = [numbers.setdefault(key, len(numbers)) for key, _ in pairs]
             # Small segments are merged, so that there are few however often terms are added.
             while len(segments) > 1 and len(segments[-1].names) <= 2 * len(texts):
                 last = segments.pop()
-                texts, concepts = last.names.tolist() + texts, last.concepts.tolist() + concepts
+                texts = last.names.tolist() + texts
+                concepts = last.concepts.tolist() + concepts
             if texts:
                 learned = model.rarity, model.encoder
                 segments.append(
@@ -174,8 +182,11 @@ class TermIndex:
         return [[hit for hit in hits if min_score is None or hit.score >= min_score] for hits in found]
 
     def _search(self, texts: list[str], n: int, scoring: Scoring) -> Iterable[list[Hit]]:
-        inducer, (segments, ids), model = self._inducer(), self._content, self._model
-        names, vocabularies = list(map(read_name, texts)), [segment.words for segment in segments]
+        inducer = self._inducer()
+        (segments, ids) = self._content
+        model = self._model
+        names = list(map(read_name, texts))
+        vocabularies = [segment.words for segment in segments]
         words = dict.fromkeys(word for name in names for word in name.words)
         if fresh := [word for word in words if not any(known.find(word) >= 0 for known in vocabularies)]:
             vocabularies.append(Words.of(fresh, inducer, model.rarity))
@@ -188,7 +199,8 @@ class TermIndex:
         for i, (text, name) in enumerate(zip(texts, names, strict=True)):
             query = _Query(text, name, vectors[i], found if len(texts) == 1 else found[[i]], opposed, unknown)
             best: dict[int, tuple[str, float]] = {}
-            count, total = max(_SHORTLIST, 2 * n), max(len(segment.names) for segment in segments)
+            count = max(_SHORTLIST, 2 * n)
+            total = max(len(segment.names) for segment in segments)
             while True:  # a concept with many names may fill the shortlist
                 for concept, term, score in sorted(
                     (item for segment in segments for item in query.scored(segment, count, scoring)),
@@ -197,7 +209,8 @@ class TermIndex:
                     best.setdefault(concept, (term, score))
                 if len(best) >= n or count >= total or not name.forms:
                     break
-                best, count = {}, 4 * count
+                best = {}
+                count = 4 * count
             yield [Hit(ids[concept], *match) for concept, match in best.items()][:n]
 
     def _inducer(self) -> Inducer:
@@ -217,7 +230,8 @@ class TermIndex:
         named = (zip(segment.concepts.tolist(), segment.names.tolist(), strict=True) for segment in segments)
         pairs = dict.fromkeys((ids[concept], name) for part in named for concept, name in part)
         built = self.build(self._embedder, list(pairs), self._model.seed)
-        self._content, self._model = built._content, built._model
+        self._content = built._content
+        self._model = built._model
 
 
 @dataclass(frozen=True)

@@ -26,8 +26,10 @@ def features(names: Sequence[Name], *, of_documents: bool = False) -> sparse.csr
     if of_documents:
         return _word_counts(names)
     pieces = [f" {piece} " for name in names for piece in (*name.forms, *name.codes)]
-    letters, sizes = Letters.of(pieces), [len(name.forms) + len(name.codes) for name in names]
-    owners, (words, steps) = np.arange(len(names), dtype=np.int32).repeat(sizes), spread(letters.lengths - 2)
+    letters = Letters.of(pieces)
+    sizes = [len(name.forms) + len(name.codes) for name in names]
+    owners = np.arange(len(names), dtype=np.int32).repeat(sizes)
+    (words, steps) = spread(letters.lengths - 2)
     starts = letters.starts[words] + steps
     columns = columns_of(np.concatenate([letters.span(starts, starts + 3), ~letters.whole()]))
     cells = np.unique(np.concatenate([owners[words], owners]).astype(np.int64) * FEATURES + columns)

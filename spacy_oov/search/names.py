@@ -24,7 +24,8 @@ _TOKEN = re.compile(rf"([^\W\d_]+)(?:['’]s\b)?|({NUMBER})|({_SIGN}|{SYMBOL})")
 _SIGNS = {"−": "-", "–": "-", "≤": "<=", "≥": ">="}
 _CODE = re.compile(r"[^\W_]+(?:[-/.][^\W_]+)*")
 _AMOUNT = re.compile(r"\d+\.\d{1,3}[a-z]{0,3}|\d+(?:st|nd|rd|th)|\d*00(?:[a-z]{1,3})?")  # no model number
-_SHORTEST_CODE, _SHORTEST_MISSPELT = 4, 6
+_SHORTEST_CODE = 4
+_SHORTEST_MISSPELT = 6
 _GREEK_SET = frozenset(_GREEK_NAMES)
 
 
@@ -44,7 +45,9 @@ def read_name(text: str) -> Name:
     text = _LINE_BREAK.sub("", text) if "\n" in text or "\xad" in text else text
     if not text.isascii():
         text = _GREEK.sub(_spelt_out, unicodedata.normalize("NFKC", text))
-    words, forms, details = list[str](), list[str](), list[str]()
+    words: list[str] = []
+    forms: list[str] = []
+    details: list[str] = []
     for word, number, sign in _TOKEN.findall(in_digits(text)):
         form = word.lower() if word.isascii() else unaccented(fold(word))
         if not word:

@@ -39,7 +39,8 @@ def _value_of_words(words: re.Match[str]) -> str:
     total = part = 0
     for value in (_VALUES[word] for word in _LETTERS.findall(whole) if word in _VALUES):
         if value >= 1_000:
-            total, part = part * value, 0
+            total = part * value
+            part = 0
         else:
             part = max(part, 1) * value if value == 100 else part + value
     return f"{total + part}.{_VALUES[decimal]}" if decimal in _VALUES else str(total + part)
@@ -56,5 +57,6 @@ def values_of(number: str) -> list[str]:
         parts = [grouped[1].replace(grouped[2], ""), grouped[3] or ""]
     elif len(parts := re.split(r"\D", number)) > 2:
         return [part.lstrip("0") or "0" for part in parts]
-    whole, decimals = parts[0].lstrip("0") or "0", "".join(parts[1:]).rstrip("0")
+    whole = parts[0].lstrip("0") or "0"
+    decimals = "".join(parts[1:]).rstrip("0")
     return [f"{whole}.{decimals}" if decimals else whole]

@@ -19,7 +19,8 @@ def with_prefixes(forms: Collection[str]) -> set[str]:
 @cache
 def antonyms() -> dict[str, frozenset[str]]:
     """Of English words, by the first lemmas of WordNet's opposed synsets."""
-    lexicon, found = read_pack(WORDNET_PACK), dict[str, set[str]]()
+    lexicon = read_pack(WORDNET_PACK)
+    found: dict[str, set[str]] = {}
     ends = lexicon.edges[lexicon.edges[:, 2] == Relation.OPPOSITE, :2].T
     lefts, rights = (lexicon.words.take(lexicon.members.values[lexicon.members.starts[end]]) for end in ends)
     for left, right in zip(map(str.lower, lefts), map(str.lower, rights), strict=True):

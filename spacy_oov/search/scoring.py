@@ -32,10 +32,12 @@ class Scoring:
 
     def details(self, query: Name, names: Sequence[Name], antonyms: Mapping[str, frozenset[str]]) -> Array:
         """What each name's score is multiplied by."""
-        said, factors = with_prefixes(query.forms), []
+        said = with_prefixes(query.forms)
+        factors = []
         opposed = [(word, antonyms[word] - said) for word in said if word in antonyms]
         for name in names:
-            lacks, adds = query.details - name.details, name.details - query.details
+            lacks = query.details - name.details
+            adds = name.details - query.details
             factor = 1 - (self.other_detail if lacks and adds else self.missing_detail if lacks or adds else 0)
             if not query.codes and _has_number(lacks) and _has_number(adds):
                 factor = 1 - self.other_number
@@ -58,7 +60,8 @@ def _signs(details: frozenset[str]) -> bool:
 
 def _shares_code(query: Name, name: Name) -> bool:
     """However it is hyphenated or spaced. One may go on where the other ends, as with a letter for the colour."""
-    code, written = max(query.codes, key=len), "".join(name.forms)
+    code = max(query.codes, key=len)
+    written = "".join(name.forms)
     return code in written or any(
         code in other or (other in code and len(other) + 3 > len(code)) for other in name.codes
     )

@@ -23,7 +23,9 @@ from spacy_oov.vectors.contexts.corpus import SOURCE
 from spacy_oov.vectors.means import mean_vectors, words_of
 from spacy_oov.vectors.stages.inducer import Inducer
 
-_TERMS, _QUERIES = 16_384, 2_048  # scored at once
+# Scored at once:
+_TERMS = 16_384
+_QUERIES = 2_048
 # What is taken off a term's score.
 _NOT_IN_TABLE = 0.05  # for a word that only WordNet has
 _OBSCURE = 0.15  # and again if no text uses it
@@ -47,7 +49,8 @@ class _More(NamedTuple):
 
 class Search:
     def __init__(self, inducer: Inducer, table: Callable[[], Nearest]) -> None:
-        self._inducer, self._table = inducer, table
+        self._inducer = inducer
+        self._table = table
 
     def most_similar(self, queries: Sequence[str | Array], n: int, spelling: float) -> list[list[Match]]:
         """A query is a text or a vector."""
@@ -118,7 +121,8 @@ class Search:
         phrases = [i for i, text in enumerate(texts) if not text.isalnum() and 0 < len(text) <= MAX_LENGTH]
         batch = inducer.guesser.batch([texts[i] for i in phrases])
         if known := [phrases[i] for i in np.flatnonzero(batch.in_lexicon | (batch.masked >= 0)).tolist()]:
-            share, whole = inducer.fit.tuning.phrase_share, inducer.vectors_of([texts[i] for i in known]).vectors
+            share = inducer.fit.tuning.phrase_share
+            whole = inducer.vectors_of([texts[i] for i in known]).vectors
             vectors[known] = unit((1 - share) * vectors[known] + share * unit(whole))
         return vectors
 
@@ -147,7 +151,9 @@ class Search:
 
     def _blocks(self) -> Iterator[Array]:
         """The unit vectors of all that a search covers, some thousands at a time."""
-        table, more, inducer = self._table(), self._more.vectors, self._inducer
+        table = self._table()
+        more = self._more.vectors
+        inducer = self._inducer
         for start in range(0, len(table.names), _TERMS):
             part = slice(start, start + _TERMS)
             rows = table.named_rows[part]

@@ -31,9 +31,11 @@ class Words:
 
     @classmethod
     def of(cls, words: Sequence[str], inducer: Inducer, rarity: Array) -> "Words":
-        vectors, weights = [Quantised.of(inducer.space.data[:0])], [np.zeros(0)]
+        vectors = [Quantised.of(inducer.space.data[:0])]
+        weights = [np.zeros(0)]
         for part in (words[start : start + 20_000] for start in range(0, len(words), 20_000)):
-            found, forms = inducer.vectors_of(part), list(map(fold, part))
+            found = inducer.vectors_of(part)
+            forms = list(map(fold, part))
             meant = [correction or form for form, correction in zip(forms, found.corrections, strict=True)]
             vectors.append(Quantised.of(unit(found.vectors)))
             weights.append(
@@ -69,7 +71,8 @@ class Segment:
     ) -> tuple[Array, Array, Array]:
         """The `count` best names by letters and by meaning, and those in `also`, with their cosines of each kind."""
         at = np.minimum(self.features.searchsorted(letters.indices), len(self.features) - 1)
-        known, spelling = self.features[at] == letters.indices if len(self.features) else [], np.zeros(len(self.names))
+        known = self.features[at] == letters.indices if len(self.features) else []
+        spelling = np.zeros(len(self.names))
         if np.any(known):
             starts, ends = self.postings.starts[at[known]].tolist(), self.postings.starts[at[known] + 1].tolist()
             spans = list(zip(starts, ends, letters.data[known].tolist(), strict=True))
@@ -99,7 +102,8 @@ def name_means(texts: Sequence[str], names: Sequence[Name], vocabularies: Sequen
     if phrases := [i for i, text in enumerate(texts) if not text.isalpha() and 0 < len(text) <= MAX_LENGTH]:
         batch = inducer.guesser.batch([texts[i] for i in phrases])
         if known := [phrases[i] for i in np.flatnonzero(batch.in_lexicon | (batch.masked >= 0)).tolist()]:
-            share, whole = inducer.fit.tuning.phrase_share, inducer.vectors_of([texts[i] for i in known]).vectors
+            share = inducer.fit.tuning.phrase_share
+            whole = inducer.vectors_of([texts[i] for i in known]).vectors
             means[known] = unit((1 - share) * means[known] + share * unit(whole))
     return means
 

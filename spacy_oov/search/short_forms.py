@@ -43,7 +43,8 @@ def cut_words(text: str) -> dict[str, float]:
 def agreement(one: Name, other: Name, cut: Mapping[str, float]) -> float:
     """The share of their words that both have once the `cut` ones are written out, or 0 if none can be."""
     left, right = ([form for form in a.forms if form not in b.forms] for a, b in ((one, other), (other, one)))
-    shared, matched = len(one.forms) - len(left), list[float]()
+    shared = len(one.forms) - len(left)
+    matched: list[float] = []
     for form in left:
         if found := next((f for f in right if _shortens(form, f, cut) or _shortens(f, form, cut)), None):
             right.remove(found)

@@ -13,7 +13,9 @@ def top(blocks: Iterable[Array], count: int) -> tuple[Array, Array]:
     >>> top([np.array([[0.1, 0.7]]), np.array([[0.9]])], 2)
     (array([[2, 1]]), array([[0.9, 0.7]]))
     """
-    places, scores, start = [], [], 0
+    places = []
+    scores = []
+    start = 0
     for block in blocks:
         if count < block.shape[1]:
             best = np.sort(np.argpartition(block, -count, axis=1)[:, -count:], axis=1)

@@ -38,7 +38,8 @@ class Candidates:
         written = Letters.of(forms)
         owners, keys, letters, sounds = _keys(written, language, rich=_COMMON)
         order = np.lexsort((owners, keys))
-        owners, keys = owners[order], keys[order]
+        owners = owners[order]
+        keys = keys[order]
         kept = np.arange(len(keys)) - keys.searchsorted(keys) < _PER_KEY
         return cls(HashIndex.of(keys[kept], owners[kept], rough=True), letters, sounds)
 
@@ -96,10 +97,14 @@ def _keys(written: Letters, language: Language, rich: int) -> tuple[Array, Array
     codes = np.where(single.codes < len(consonants), consonants.take(single.codes, mode="clip"), single.codes)
     codes[single.starts] = np.maximum(codes[single.starts], 1)  # that a word opens with a vowel is heard
     sounds = single.squeezed(codes)
-    everyone, long = np.arange(len(written.lengths)), sounds.lengths >= _LONG_SKELETON
-    (owners, deletions), (hearers, mishearings) = single.deletions(), sounds.deletions()
-    spelt, heard = (owners < rich) | ~long.take(owners), long.take(hearers)
-    letter_keys, sound_keys = single.whole(), ~sounds.whole()
+    everyone = np.arange(len(written.lengths))
+    long = sounds.lengths >= _LONG_SKELETON
+    (owners, deletions) = single.deletions()
+    (hearers, mishearings) = sounds.deletions()
+    spelt = (owners < rich) | ~long.take(owners)
+    heard = long.take(hearers)
+    letter_keys = single.whole()
+    sound_keys = ~sounds.whole()
     (stemmed,) = (single.lengths >= _STEM).nonzero()
     stems = single.span(single.starts.take(stemmed), single.starts.take(stemmed) + _STEM) * np.uint64(3)
     return (

@@ -60,17 +60,19 @@ def matrix(cues: Cues, names: Sequence[str], size: int) -> Array:
 
 def error_cues(typed: str, meant: str, language: Language) -> dict[str, float]:
     """How likely the error is: by finger, by ear, in doubled letters, or at the ending."""
-    edits, head, growth = OSA.distance(typed, meant), Prefix.similarity(typed, meant), len(typed) - len(meant)
+    edits = OSA.distance(typed, meant)
+    head = Prefix.similarity(typed, meant)
+    growth = len(typed) - len(meant)
     undoubled, heard, consonants = _simplified(typed, language)
     meant_undoubled, meant_heard, meant_consonants = _simplified(meant, language)
     # The letters where the two words part.
-    before, own, after = (
-        _letter(typed, head - 1, language),
-        _letter(typed, head, language),
-        _letter(typed, head + 1, language),
-    )
+    before = _letter(typed, head - 1, language)
+    own = _letter(typed, head, language)
+    after = _letter(typed, head + 1, language)
     other = _letter(meant, head, language)
-    near, own_vowel, other_vowel = language.next_to.get(own, ""), own in language.vowels, other in language.vowels
+    near = language.next_to.get(own, "")
+    own_vowel = own in language.vowels
+    other_vowel = other in language.vowels
     return {
         "edits": edits,
         "one edit": edits == 1,
@@ -138,7 +140,8 @@ class WordCues:
     """What a batch's evidence says of each string itself. `donated` and `guessed` are (words, d) unit vectors."""
 
     def __init__(self, batch: WordBatch, hints: Hints, probe: Probe, *, by_form: bool) -> None:
-        size, self._batch = len(batch.words), batch
+        size = len(batch.words)
+        self._batch = batch
         self.donated, self.guessed = np.zeros((2, size, batch.space.data.shape[1]), dtype=np.float32)
         self.cues = {"in a lexicon": batch.in_lexicon, "length": np.log(batch.letters.lengths)}
         self._put("has lexicons", slice(None), batch.sense_index is not None)
@@ -159,7 +162,8 @@ class WordCues:
 
     def add_letters(self, chosen: Array, vocabulary: Vocabulary) -> None:
         """These cost more, and are worked out only for the `chosen` words."""
-        batch, places = self._batch, chosen.tolist()
+        batch = self._batch
+        places = chosen.tolist()
         for name, values in vocabulary.letter_cues([batch.forms[i] for i in places]).items():
             self._put(name, chosen, values)
         for name, test in (("lower case", str.islower), ("title case", str.istitle), ("upper case", str.isupper)):

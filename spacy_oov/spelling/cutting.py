@@ -19,14 +19,19 @@ def best_cuts(pieces: Sequence[str], words: HashIndex, log_probs: Array) -> list
         return []
     text = "".join(pieces)
     # Per position of `text`: the best score up to it, and the size of the word that ends there; 0 for a skipped letter.
-    best, sizes = [0.0] + [-math.inf] * len(text), [0] * (len(text) + 1)
+    best = [0.0] + [-math.inf] * len(text)
+    sizes = [0] * (len(text) + 1)
     for start, size, score, is_first in _matches(Letters.of(pieces), words, log_probs):
-        total, end = score if is_first else best[start] + score, start + (size or 1)
+        total = score if is_first else best[start] + score
+        end = start + (size or 1)
         if total >= best[end]:
-            best[end], sizes[end] = total, size
-    found, start = [], 0
+            best[end] = total
+            sizes[end] = size
+    found = []
+    start = 0
     for piece in pieces:
-        parts, end = [], start + len(piece)
+        parts = []
+        end = start + len(piece)
         while end > start:
             parts += [text[end - sizes[end] : end]] if sizes[end] else []
             end -= sizes[end] or 1

@@ -9,8 +9,12 @@ from typing import Self
 
 from rapidfuzz.distance import OSA, Levenshtein
 
-_SWAP, _DOUBLED, _UNDOUBLED = "swap", "doubled", "undoubled"
-_USUAL, _RAREST = 15, 0.15  # a usual letter is one in so many; the rarest count as this much of that
+_SWAP = "swap"
+_DOUBLED = "doubled"
+_UNDOUBLED = "undoubled"
+# A usual letter is one in so many; the rarest count as this much of that:
+_USUAL = 15
+_RAREST = 0.15
 _OTHER_LETTER = 6.0  # the cost of an edit with a letter that English lacks
 
 

@@ -16,7 +16,8 @@ from spacy_oov.spelling.vocabulary import Vocabulary
 from spacy_oov.spelling.word_pairs import WordPairs
 from spacy_oov.util.arrays import Array
 
-WORDS_FILE, WORD_PAIRS_FILE = DATA / "english.words", DATA / "word_pairs.npz"
+WORDS_FILE = DATA / "english.words"
+WORD_PAIRS_FILE = DATA / "word_pairs.npz"
 
 V = TypeVar("V", bound=Vocabulary)
 

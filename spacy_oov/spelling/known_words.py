@@ -80,13 +80,15 @@ class KnownWords:
         return best_cuts(forms, self._by_hash, self.log_probs)
 
     def _joined(self, word: str, marked: list[str], cuts: dict[str, list[str]]) -> Split:
-        parts, skipped = list[str](), 0
+        parts: list[str] = []
+        skipped = 0
         for piece in marked:
             alone = len(piece) == len(word)
             found = cuts.get(piece, []) if alone or piece not in self.places else []
             lost = len(piece) - sum(map(len, found))
             if alone or (not lost and len(piece) > _LEAST_MEAN_SIZE * len(found)):
-                parts, skipped = parts + found, skipped + lost
+                parts = parts + found
+                skipped = skipped + lost
             else:
                 parts.append(piece)
         return Split(parts, [self.places.get(part, -1) for part in parts], len(marked), skipped)

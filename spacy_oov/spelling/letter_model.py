@@ -12,7 +12,8 @@ from spacy_oov.util.hashing import Letters
 _BITS = 18
 _STIR = np.uint64(0xBF58476D1CE4E5B9)
 # Where each counted n-gram starts and ends, from a letter: it with three and two before it, and those alone.
-_STARTS, _ENDS = np.array([[-3], [-3], [-2], [-2]]), np.array([[1], [0], [1], [0]])
+_STARTS = np.array([[-3], [-3], [-2], [-2]])
+_ENDS = np.array([[1], [0], [1], [0]])
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,8 @@ class LetterModel:
         sizes, buckets = _buckets(forms)
         four, three_before, three, two_before = self.counts.take(buckets).astype(np.float32)
         shorter = np.minimum((three + 0.1) / (two_before + 3), 1)
-        logs, starts = np.log(np.minimum((four + 4 * shorter) / (three_before + 4), 1)), sizes.cumsum() - sizes
+        logs = np.log(np.minimum((four + 4 * shorter) / (three_before + 4), 1))
+        starts = sizes.cumsum() - sizes
         return np.add.reduceat(logs, starts), np.minimum.reduceat(logs, starts)
 
 

@@ -39,7 +39,8 @@ class _Cuts(NamedTuple):
         (positions,) = (np.arange(len(owners)) > letters.starts.take(owners)).nonzero()
         owners = owners.take(positions)
         starts, ends = letters.starts.take(owners), letters.ends.take(owners)
-        heads, tails = short_hashes(letters.span(starts, positions)), short_hashes(letters.span(positions, ends))
+        heads = short_hashes(letters.span(starts, positions))
+        tails = short_hashes(letters.span(positions, ends))
         head_is_word = (positions - starts >= _SHORTEST_STEM) & among(heads, dictionary)
         tail_is_word = (ends - positions >= _SHORTEST_STEM) & among(tails, dictionary)
         return cls(owners, heads, tails, head_is_word, tail_is_word)
@@ -58,7 +59,8 @@ class Morphology:
     def fit(cls, words: Sequence[str], dictionary: Array) -> Self:
         """`words` come commonest first."""
         words = words[:_WORDS]
-        cuts, scale = _Cuts.of(words, dictionary), _WORDS / max(len(words), 1)
+        cuts = _Cuts.of(words, dictionary)
+        scale = _WORDS / max(len(words), 1)
         alternations = [*_alternations(words, ">"), *_alternations([word[::-1] for word in words], "<")]
         compounds = np.unique(cuts.owners[cuts.head_is_word & cuts.tail_is_word])
         return cls(
@@ -71,7 +73,8 @@ class Morphology:
     def word_cues(self, words: Sequence[str], dictionary: Array) -> dict[str, Array]:
         """Per word, of its best cut: how usual it is to make a word in that way."""
         cuts = _Cuts.of(words, dictionary)
-        openings, closings = self.openings(cuts.heads), self.closings(cuts.tails)
+        openings = self.openings(cuts.heads)
+        closings = self.closings(cuts.tails)
         is_compound = cuts.head_is_word & cuts.tail_is_word
         per_cut = {
             "opening and a word": openings * cuts.tail_is_word,

@@ -11,7 +11,8 @@ from spacy_oov.util.text import cased_like, regular
 _FINAL_SIGMA = re.compile(r"σ\b")
 _TONOS = "\u0301"
 _SECOND_TONOS = re.compile(f"({_TONOS}.*){_TONOS}")  # an enclitic puts it on the word before: "ικανοποίησή μας"
-_DOTS_IN_LOWER_CASE, _DOTS_IN_CAPITALS = str.maketrans("Iİ", "ıi"), str.maketrans("i", "İ")
+_DOTS_IN_LOWER_CASE = str.maketrans("Iİ", "ıi")
+_DOTS_IN_CAPITALS = str.maketrans("i", "İ")
 
 
 @dataclass(frozen=True)

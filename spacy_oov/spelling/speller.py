@@ -30,11 +30,13 @@ _LEAST_FOR_ABBREVIATIONS = -11.0  # the log probability of the rarest word that 
 _LONGEST_ABBREVIATION = 5
 _SURE = 12.0  # log odds
 _LISTED_ODDS = 1e6
-_LIKELY_ODDS, _EVEN_ODDS = 50.0, 1.0
+_LIKELY_ODDS = 50.0
+_EVEN_ODDS = 1.0
 _BEST_RIVAL_ODDS = _LIKELY_ODDS / 4
 _SHORT = 3  # letters
 _LONG_WORD = 8  # letters; it may have two slips
-_DIGIT, _WORD_OR_YEAR = re.compile(r"\d"), re.compile(r"[^\W\d_]{4}|[^\W\d_]{2}\d\d")
+_DIGIT = re.compile(r"\d")
+_WORD_OR_YEAR = re.compile(r"[^\W\d_]{4}|[^\W\d_]{2}\d\d")
 _JOINED = re.compile(r"^[#@]\w|\w[\s_]+\S|\S[\s_]+\w")
 _NONE = np.zeros(0, dtype=np.int64)
 
@@ -96,7 +98,8 @@ class Speller(Vocabulary):
     def read(self, batch: WordBatch, hints: Hints, entries: Array | None = None) -> Chances:
         """With `entries`, the words are those table entries', and their rows are evidence too."""
         options = self.options(batch, hints, entries)
-        odds, split_odds = self._typo_odds(batch, options, entries is not None), self._split_odds(batch, options)
+        odds = self._typo_odds(batch, options, entries is not None)
+        split_odds = self._split_odds(batch, options)
         split_odds = {w: value for w, value in split_odds.items() if w not in odds or is_wordlike(batch.forms[w])}
         chances = Chances({}, {}, options.searched)
         for word, found in odds.items():
@@ -182,7 +185,8 @@ class Speller(Vocabulary):
         chosen = [i for i in wordlike if len(unstretched(batch.forms[i])) in SIZES]
         if not chosen:
             return {}, {}
-        floors, scanned = floors.take(chosen), set[Pair]()
+        floors = floors.take(chosen)
+        scanned: set[Pair] = set()
         if self.misread is not None:
             asked, places = self.misread.find_all(batch.keys.take(chosen))
             is_common = self.known.log_probs[places] > floors[asked]
@@ -201,7 +205,8 @@ class Speller(Vocabulary):
         self, batch: WordBatch, about: WordCues, owners: Array, places: Array, entries: Array | None
     ) -> Cues:
         known = self.known
-        log_probs, in_table = known.log_probs.take(places).astype(np.float32), known.entries.take(places) >= 0
+        log_probs = known.log_probs.take(places).astype(np.float32)
+        in_table = known.entries.take(places) >= 0
         targets = unit(batch.space.vectors(known.entries.take(places))) * in_table[:, None]
         cues = about.of(owners) | {
             "meant: frequency": log_probs,
@@ -232,7 +237,8 @@ class Speller(Vocabulary):
         return odds
 
     def _scored_odds(self, batch: WordBatch, options: Proposals, has_rows: bool) -> Odds:
-        owners, cues = options.owners, options.typo_cues
+        owners = options.owners
+        cues = options.typo_cues
         if not len(owners):
             return {}
         caution = self.row_caution if has_rows else self.typo_caution + self._foreign(batch, owners)
@@ -281,7 +287,8 @@ class Speller(Vocabulary):
 
     def _split_odds(self, batch: WordBatch, options: Proposals) -> dict[int, float]:
         """Per word: the odds that it is several words."""
-        words, cues = options.splittable, options.split_cues
+        words = options.splittable
+        cues = options.split_cues
         if not len(words):
             return {}
         (donated,) = matrix(cues, ["donor: present"], len(words)).T
@@ -302,7 +309,8 @@ class Speller(Vocabulary):
         return split_odds
 
     def _is_derived(self, batch: WordBatch, i: int) -> bool:
-        (prefixes, endings), form = self.language.affixes, batch.forms[i]
+        (prefixes, endings) = self.language.affixes
+        form = batch.forms[i]
         if not batch.words[i][1:].islower() or not form.isalpha():
             return False
         parts = batch.split(i).parts

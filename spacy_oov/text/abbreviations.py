@@ -28,11 +28,18 @@ _FUNCTION_WORDS = frozenset("a an and as at by for from in is of on or the to wa
 _REACH = 200  # characters before a bracket
 _LEAST_SCORE = 0.35  # per letter
 # What a short form's letter scores, by where the long form has it.
-_INITIAL, _SHUFFLED_INITIAL = 1.0, 0.7
-_NEXT_LETTER, _LATER_LETTER = 0.85, 0.6  # after another letter of the same word
-_INSIDE_WORD, _INSIDE_FIRST_WORD = 0.3, -0.6  # of a word whose initial is not used
-_UNMATCHED_LETTER, _UNMATCHED_DIGIT = -1.0, -0.1
-_SKIPPED_WORD, _SKIPPED_SMALL_WORD = -0.6, -0.05
+_INITIAL = 1.0
+_SHUFFLED_INITIAL = 0.7
+# After another letter of the same word:
+_NEXT_LETTER = 0.85
+_LATER_LETTER = 0.6
+# Of a word whose initial is not used:
+_INSIDE_WORD = 0.3
+_INSIDE_FIRST_WORD = -0.6
+_UNMATCHED_LETTER = -1.0
+_UNMATCHED_DIGIT = -0.1
+_SKIPPED_WORD = -0.6
+_SKIPPED_SMALL_WORD = -0.05
 _IMPOSSIBLE = -9.0
 
 
@@ -54,13 +61,16 @@ def definitions(text: str) -> Iterator[tuple[str, int, int]]:
 
 
 def _definition(text: str, bracket: re.Match[str]) -> tuple[str, int, int] | None:
-    origin, whole = max(bracket.start() - _REACH, 0), bracket[1].strip()
+    origin = max(bracket.start() - _REACH, 0)
+    whole = bracket[1].strip()
     before = text[origin : bracket.start()].rstrip()
     skipped = max((end.end() for end in _CLAUSE_END.finditer(before)), default=0)
-    before, origin = before[skipped:], origin + skipped
+    before = before[skipped:]
+    origin = origin + skipped
     if not before.strip() or _CITATION.match(whole):
         return None
-    inside, bare = _first_item(whole), _first_item(_LEAD_IN.sub("", whole, 1) if _LEAD_IN.match(whole) else whole)
+    inside = _first_item(whole)
+    bare = _first_item(_LEAD_IN.sub("", whole, 1) if _LEAD_IN.match(whole) else whole)
     short = " ".join((inside if bare.islower() or not bare or whole[:2].isupper() else bare).split())
     if _is_short_form(short) and (start := _long_form(short, before)) is not None:
         return short, origin + start, origin + len(before.rstrip(_QUOTES))
@@ -92,7 +102,8 @@ def _long_form(short: str, text: str) -> int | None:
     if not letters:
         return None
     words = list(_WORD.finditer(text))[-min(len(letters) + 5, 2 * len(letters) + 1) :]
-    best, found = 1.0 if short.islower() and len(letters) < 3 else _LEAST_SCORE, None
+    best = 1.0 if short.islower() and len(letters) < 3 else _LEAST_SCORE
+    found = None
     best = max(best, 0.8) if short.islower() or short.istitle() else best
     for first in reversed(range(len(words))):
         chosen = tuple(word[0].lower() for word in words[first:])
@@ -103,7 +114,8 @@ def _long_form(short: str, text: str) -> int | None:
         ):
             continue
         if (score := _match("".join(letters), chosen) / len(letters)) > best - 1e-9 * (found is None):
-            best, found = score, words[first].start()
+            best = score
+            found = words[first].start()
             if best >= 1:  # every letter is an initial, which no longer form can beat
                 break
     # A long form starts with a whole word, "5-hydroxy" or "anti-".

@@ -8,7 +8,8 @@ from scipy import sparse
 from spacy_oov.util.arrays import Array
 
 WEIGHT = 0.1  # multiplies such a word's
-_LEAST_SHARE, _LEAST_TEXTS = 0.04, 12
+_LEAST_SHARE = 0.04
+_LEAST_TEXTS = 12
 _CHANCE = 2.5  # standard deviations of chi-squared
 
 
@@ -24,8 +25,10 @@ def idle_words(texts: Sequence[Array], classes: Array) -> Array:
     by_class = sparse.csr_array(
         (np.ones(len(picks)), (picks, classes.repeat(list(map(len, distinct))))), (len(keys), classes.max() + 1)
     )
-    shares, sizes = counts[common, None] / len(texts), np.bincount(classes)
+    shares = counts[common, None] / len(texts)
+    sizes = np.bincount(classes)
     spread = np.maximum(sizes * shares * (1 - shares), 1e-9)
-    squares, freedom = ((by_class[common].toarray() - sizes * shares) ** 2 / spread).sum(axis=1), len(sizes) - 1
+    squares = ((by_class[common].toarray() - sizes * shares) ** 2 / spread).sum(axis=1)
+    freedom = len(sizes) - 1
     idle: Array = keys[common[squares < freedom + _CHANCE * (2 * freedom) ** 0.5]]
     return idle

@@ -51,7 +51,8 @@ def _singular(short: str, plural: str) -> str:
 
 def _is_ordinary(words: Sequence[str], first: int, end: int) -> bool:
     """Is a short form that is spelt like an everyday word written just as that word would be here?"""
-    word, is_followed = words[first], end < len(words) and words[end][0].isalpha()
+    word = words[first]
+    is_followed = end < len(words) and words[end][0].isalpha()
     if word.islower() or word == "I":
         return is_followed
     return word.istitle() and is_followed and (not first or words[first - 1].rstrip(" ")[-1:] in _OPENERS)

@@ -28,7 +28,8 @@ def known_phrases(forms: Sequence[str], spaced: Sequence[bool], guesser: Guesser
     letters = Letters.of([word + "-" for word in words] + [word + "_" for word in words])
     starts = letters.starts.take(np.concatenate([first, first + len(words)]))
     ends = letters.ends.take(np.concatenate([last, last + len(words)])) - 1
-    keys, size = letters.span(starts, ends), len(runs)
+    keys = letters.span(starts, ends)
+    size = len(runs)
     in_table = guesser.fit.table_index.forms.find_all(keys)[0].tolist()
     underscored = {i - size for i in in_table if i >= size}
     known = underscored | {i for i in in_table if i < size and is_hyphenated[i]}
@@ -40,7 +41,8 @@ def known_phrases(forms: Sequence[str], spaced: Sequence[bool], guesser: Guesser
         known.update(i if i < size else plurals.item(i - size) for i in usable)
     if guesser.fit.in_corpus is not None and SOURCE in guesser.sources:
         known.update(guesser.fit.in_corpus.has_phrases(keys[:size]).tolist())
-    phrases, reached = [], -1
+    phrases = []
+    reached = -1
     for i in sorted(known, key=lambda i: (runs[i][0], -runs[i][1])):
         if runs[i][0] > reached:
             reached = runs[i][1]

@@ -83,9 +83,12 @@ def _write_out_model(block: dict[str, Any]) -> None:
 
 def _swap_classifiers(config: Config, trained: list[str]) -> list[str]:
     """One on a transformer, or with a model that is not spaCy's, stays."""
-    changes, components, listeners = [], config["components"], _listeners(config)
+    changes = []
+    components = config["components"]
+    listeners = _listeners(config)
     for name in trained:
-        block, kinds = components[name], [block["@architectures"] for _, block in _blocks(config, [name])]
+        kinds = [block["@architectures"] for _, block in _blocks(config, [name])]
+        block = components[name]
         is_stock = all(_LAYER.fullmatch(kind) or kind.startswith(("spacy.", "spacy-legacy.")) for kind in kinds)
         if block["factory"] in CLASSIFIERS and is_stock:
             kept = {key: block[key] for key in ("threshold", "scorer") if key in block}
@@ -115,7 +118,8 @@ def _swap_layers(config: Config, trained: list[str], *, context: bool) -> list[s
             continue
         if layer[1] == "HashEmbedCNN":
             _spell_out(block)
-            place, block = f"{place}.embed", block["embed"]
+            place = f"{place}.embed"
+            block = block["embed"]
         wanted = {
             "@architectures": _CHARACTERS if layer[1] == "CharacterEmbed" else EMBED,
             "include_static_vectors": True,
@@ -140,14 +144,16 @@ def _is_ours(name: str, block: Mapping[str, Any]) -> bool:
 
 
 def _name_vectors(config: Config, vectors: str | None) -> list[str]:
-    paths, initialize = config.setdefault("paths", {}), config.setdefault("initialize", {})
+    paths = config.setdefault("paths", {})
+    initialize = config.setdefault("initialize", {})
     if vectors is not None and is_builtin(vectors):
         paths["vectors"] = initialize["vectors"] = vectors = None
     named = initialize.get("vectors")
     if vectors is None and (paths.get("vectors") if named in (None, "${paths.vectors}") else named):
         initialize["vectors"] = named or "${paths.vectors}"
         return []
-    paths["vectors"], initialize["vectors"] = vectors, "${paths.vectors}"
+    paths["vectors"] = vectors
+    initialize["vectors"] = "${paths.vectors}"
     if vectors is None:
         return [_BUILTIN if config["nlp"].get("lang") == "en" else _NO_VECTORS]
     return [f"[paths] vectors is {vectors}"]
@@ -156,7 +162,8 @@ def _name_vectors(config: Config, vectors: str | None) -> list[str]:
 def _spell_out(block: dict[str, Any]) -> None:
     """The same model, with its embedding layer in the config."""
     old = dict(block)
-    size, subwords = old["embed_size"], old["subword_features"]
+    size = old["embed_size"]
+    subwords = old["subword_features"]
     if not isinstance(size, int) or not isinstance(subwords, bool):
         raise InputError("HashEmbedCNN has variables for embed_size or subword_features. Write their values in place.")
     block.clear()

@@ -122,7 +122,9 @@ class Dataset:
 
     def split(self, size: int, rng: random.Random) -> tuple[Self, Self]:
         """About `size` examples and the rest, each shuffled. A text and its near-copies stay together."""
-        sizes, chosen, total = np.bincount(self.groups).tolist(), set(), 0
+        sizes = np.bincount(self.groups).tolist()
+        chosen = set()
+        total = 0
         for group in rng.sample(range(len(sizes)), len(sizes)):
             if total + sizes[group] <= 1.2 * size and total < size:
                 chosen.add(group)

@@ -18,15 +18,23 @@ _RUN = 5  # letters
 _SHORT = 1_000  # characters. A longer text is compared by its runs of words alone
 _BITS = 22  # of the column of a run of letters
 _LEAST_COSINE = 0.8
-_KEYS, _NEIGHBOURS = 6, 3  # a text is compared with a few of those that share each of its rarest runs
-_WORDS, _LEAST_WORDS = 3, 7  # in a run, and in a text that counts as quoted
+# A text is compared with a few of those that share each of its rarest runs:
+_KEYS = 6
+_NEIGHBOURS = 3
+# In a run, and in a text that counts as quoted:
+_WORDS = 3
+_LEAST_WORDS = 7
 _LEAST_INSIDE = 0.8  # the share of such a text's runs that the other has
-_QUOTING_KEYS, _MOST_QUOTING = 3, 40  # it is looked for in so many of the texts that share each of its rarest runs
+# It is looked for in so many of the texts that share each of its rarest runs:
+_QUOTING_KEYS = 3
+_MOST_QUOTING = 40
 _CHUNK = 5_000  # texts
 _CELLS = 2_000_000
 # Texts from a template are each like the next. Such a chain is cut, or it could take in the whole set.
-_LARGEST_SHARE, _LARGEST_SMALL = 0.05, 8
-_NO_LETTERS, _DIGITS = re.compile(r"[\s!-/:-@\[-`{-~]+"), re.compile(r"\d+")
+_LARGEST_SHARE = 0.05
+_LARGEST_SMALL = 8
+_NO_LETTERS = re.compile(r"[\s!-/:-@\[-`{-~]+")
+_DIGITS = re.compile(r"\d+")
 
 
 def near_copies(texts: Sequence[str]) -> Array:
@@ -37,7 +45,8 @@ def near_copies(texts: Sequence[str]) -> Array:
     """
     numbers: dict[str, int] = {}
     picks = [numbers.setdefault(plain_text(text), len(numbers)) for text in texts]
-    groups, largest = DisjointSet(range(len(numbers))), max(_LARGEST_SHARE * len(numbers), _LARGEST_SMALL)
+    groups = DisjointSet(range(len(numbers)))
+    largest = max(_LARGEST_SHARE * len(numbers), _LARGEST_SMALL)
     distinct = list(numbers)
     for one, other in chain(_renumbered_pairs(distinct), _similar_pairs(distinct), _quoting_pairs(distinct)):
         if groups.subset_size(one) + groups.subset_size(other) <= largest:
@@ -151,7 +160,8 @@ def _candidates(runs: sparse.csr_array, uses: Array) -> tuple[Array, Array]:
     """Pairs of texts that share a rare run. Those with the same commoner runs too are likeliest to be paired."""
     owners, keys = _rarest_shared(runs, uses, _KEYS)
     order = np.lexsort((runs.indices[runs.indptr[:-1]][owners], keys))
-    owners, keys = owners[order].astype(np.int64), keys[order]
+    owners = owners[order].astype(np.int64)
+    keys = keys[order]
     pairs = [
         (owners[:-step] * runs.shape[0] + owners[step:])[keys[:-step] == keys[step:]]
         for step in range(1, _NEIGHBOURS + 1)

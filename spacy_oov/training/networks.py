@@ -32,7 +32,8 @@ _FEW_WATCHED = 20  # documents; fewer cannot say when to stop
 _FEW_ENTITIES = 200  # in a tenth of the data; fewer give no real score
 _FOLDS = 3
 _EPOCHS = 12  # where nothing says when to stop
-_LEAST_STEPS, _MOST_FIXED_STEPS = 200, 3_000
+_LEAST_STEPS = 200
+_MOST_FIXED_STEPS = 3_000
 
 
 class _Trial(NamedTuple):

@@ -26,7 +26,8 @@ _ASSIGNED = {
 _BATCH = 256  # texts
 _BATCH_SIZE = 50_000  # and their characters
 # An example is doubted by the odds of its best rival against its own label, whose low chance counts for more.
-_OWN_WEIGHT, _FLOOR = 2.0, 1e-9
+_OWN_WEIGHT = 2.0
+_FLOOR = 1e-9
 
 
 class Prediction(NamedTuple):
@@ -82,7 +83,8 @@ class Task:
         return Prediction(example, sorted(found), None, pairs, sum(own != guess for own, guess in pairs), scores)
 
     def compare_chances(self, example: Labelled, chances: Mapping[str, float]) -> Prediction:
-        (given, score), own = self.best_labels(chances), example.labels or []
+        (given, score) = self.best_labels(chances)
+        own = example.labels or []
         others = [x for x in self.labels if x not in own and (example.denied is None or x in example.denied)]
         if self.component == "textcat":
             right = given[0] if given[0] in own else next(iter(own), NONE)
@@ -114,7 +116,8 @@ def tasks_of(nlp: Language) -> dict[str, Task]:
     tasks = {}
     for attribute, kind in _ASSIGNED.items():
         for name, pipe in reversed(nlp.pipeline):
-            meta, settings = nlp.get_pipe_meta(name), getattr(pipe, "cfg", {})
+            meta = nlp.get_pipe_meta(name)
+            settings = getattr(pipe, "cfg", {})
             if attribute in meta.assigns and name not in tasks and (labels := tuple(getattr(pipe, "labels", ()))):
                 component = CLASSIFIERS["multilabel" in meta.factory] if kind == "textcat" else kind
                 key = settings.get("spans_key", getattr(pipe, "spans_key", None)) or SPANS_KEY
@@ -149,8 +152,10 @@ def gold_marks(example: Labelled, component: str) -> list[Mark]:
 
 def _paired_marks(gold: Iterable[Mark], given: Iterable[Mark]) -> list[tuple[str, str]]:
     """Two with the same edges and other labels are one confusion."""
-    wanted, found = set(gold), set(given)
-    pairs, extra = [(mark.label, mark.label) for mark in sorted(wanted & found)], sorted(found - wanted)
+    wanted = set(gold)
+    found = set(given)
+    pairs = [(mark.label, mark.label) for mark in sorted(wanted & found)]
+    extra = sorted(found - wanted)
     for mark in sorted(wanted - found):
         other = next((item for item in extra if item[:2] == mark[:2]), None)
         pairs.append((mark.label, other.label if other else NONE))

@@ -54,10 +54,12 @@ def report_on(component: str, predictions: Sequence[Prediction], groups: Array, 
     pairs = Counter(pair for prediction in predictions for pair in prediction.pairs)
     right = np.bincount(groups, [sum(gold == given for gold, given in item.pairs) for item in predictions])
     counted = np.bincount(groups, [sum(2 - pair.count(NONE) for pair in item.pairs) / 2 for item in predictions])
-    labels, is_classifier = _label_scores(pairs), component in CLASSIFIERS
+    labels = _label_scores(pairs)
+    is_classifier = component in CLASSIFIERS
     has_one_each = component in ("textcat", *TOKEN_ATTRIBUTES)
     none = "(no label)" if any(item.label == "(none)" for item in labels) else "(none)"
-    commonest, total = max((label.examples for label in labels), default=0), sum(label.examples for label in labels)
+    commonest = max((label.examples for label in labels), default=0)
+    total = sum(label.examples for label in labels)
     guesses = total if has_one_each else len(predictions)
     return Report(
         component=component,
@@ -76,7 +78,8 @@ def report_on(component: str, predictions: Sequence[Prediction], groups: Array, 
 
 
 def _label_scores(pairs: Counter[tuple[str, str]]) -> list[LabelScore]:
-    wanted, given = Counter[str](), Counter[str]()
+    wanted: Counter[str] = Counter()
+    given: Counter[str] = Counter()
     for (gold, guess), count in pairs.items():
         wanted[gold] += count
         given[guess] += count
@@ -95,7 +98,8 @@ def _interval(right: Array, counted: Array) -> tuple[float, float]:
     share = right.sum() / counted.sum()
     variance = ((right - share * counted) ** 2).sum() / counted.sum() ** 2
     size = min(share * (1 - share) / variance, counted.sum()) if variance else len(counted)
-    centre, reach = share + _Z**2 / (2 * size), _Z * (share * (1 - share) / size + (_Z / (2 * size)) ** 2) ** 0.5
+    centre = share + _Z**2 / (2 * size)
+    reach = _Z * (share * (1 - share) / size + (_Z / (2 * size)) ** 2) ** 0.5
     low, high = np.clip(np.array([centre - reach, centre + reach]) / (1 + _Z**2 / size), 0, 1).tolist()
     return low, high
 

@@ -8,7 +8,9 @@ from spacy_oov.sources.knowledge import word_lists
 from spacy_oov.sources.table.spacy_tables import pipeline_with_table
 from spacy_oov.util.text import fold
 
-_TEXTS, _CHARACTERS, _COMMON_WORDS = 1_000, 500, 1_000
+_TEXTS = 1_000
+_CHARACTERS = 500
+_COMMON_WORDS = 1_000
 _PLAINLY_OWN = 0.4  # with this share of its language's commonest words, no other language is tried
 # A Chinese or Japanese character, or a word with its vowel signs.
 _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|(?:(?![\u3040-\u30ff\u4e00-\u9fff])[^\W\d_]|[\u0900-\u0bff])+")

@@ -34,12 +34,14 @@ class Letters:
     """Words laid end to end. Positions count code points from the start of the first word."""
 
     def __init__(self, codes: Array, lengths: Array) -> None:
-        self.codes, self.lengths = codes, lengths
+        self.codes = codes
+        self.lengths = lengths
         self.ends = running(lengths)
         self.starts = self.ends - lengths
         size = len(codes) + 1
         powers = _READY_POWERS if size <= _READY_POWERS.shape[1] else _powers(size)
-        self._powers, self._inverses = powers[0], powers[1]
+        self._powers = powers[0]
+        self._inverses = powers[1]
         self._sums = np.zeros(size, dtype=np.uint64)
         running((codes.astype(np.uint64) + _ONE) * self._powers[: size - 1], out=self._sums[1:])
 
@@ -55,9 +57,11 @@ class Letters:
     def squeezed(self, codes: Array) -> Self:
         """The same words spelt with `codes`, leaving out zeros and letters that repeat the one before."""
         (kept,) = codes.nonzero()
-        owners, codes = self.owners()[kept], codes[kept]
+        owners = self.owners()[kept]
+        codes = codes[kept]
         fresh = np.empty(len(codes), dtype=bool)
-        fresh[:1], fresh[1:] = True, (codes[1:] != codes[:-1]) | (owners[1:] != owners[:-1])
+        fresh[:1] = True
+        fresh[1:] = (codes[1:] != codes[:-1]) | (owners[1:] != owners[:-1])
         return type(self)(codes[fresh], np.bincount(owners[fresh], minlength=len(self.lengths)))
 
     def bags(self) -> Array:
@@ -128,17 +132,24 @@ class HashIndex:
         """One value for each key, or -1."""
         asked, values = self.find_all(keys)
         result = np.empty(len(keys), dtype=np.int32)
-        result[:], result[asked] = -1, values
+        result[:] = -1
+        result[asked] = values
         return result
 
     def _find_few(self, keys: list[int]) -> tuple[Array, Array]:
         """As `find_all`, in plain integers: for a few keys, setting up arrays costs more than the search."""
-        starts, checks, size = self.buckets.starts, self.checks, len(self.buckets)
-        stir, wrap, mask = int(_STIR), 2**64 - 1, 256**checks.itemsize - 1
-        asked, values = [], []
+        starts = self.buckets.starts
+        checks = self.checks
+        size = len(self.buckets)
+        stir = int(_STIR)
+        wrap = 2**64 - 1
+        mask = 256**checks.itemsize - 1
+        asked = []
+        values = []
         for position, key in enumerate(keys):
             stirred = (key ^ key >> 32) * stir & wrap
-            bucket, check = (stirred >> 32) * size >> 32, stirred & mask
+            bucket = (stirred >> 32) * size >> 32
+            check = stirred & mask
             for place in range(starts.item(bucket), starts.item(bucket + 1)):
                 if checks.item(place) == check:
                     asked.append(position)

@@ -23,7 +23,8 @@ def conjugate_gradients(
     time, which is far slower. Each column has its own step size, unless they are solved `jointly`.
     """
     pattern = "nk,nk->" if jointly else "nk,nk->k"
-    solution, residual = np.zeros_like(targets), targets.copy()
+    solution = np.zeros_like(targets)
+    residual = targets.copy()
     direction = residual * preconditioner
     sizes = np.einsum(pattern, residual, direction)
     enough = tolerance**2 * sizes.sum()
@@ -34,7 +35,8 @@ def conjugate_gradients(
         step = sizes / np.maximum(np.einsum(pattern, direction, product), 1e-30)
         solution += step * direction
         residual -= step * product
-        scaled, previous = residual * preconditioner, sizes
+        scaled = residual * preconditioner
+        previous = sizes
         sizes = np.einsum(pattern, residual, scaled)
         direction = scaled + sizes / np.maximum(previous, 1e-30) * direction
     return solution

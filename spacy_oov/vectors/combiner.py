@@ -37,7 +37,8 @@ class Combiner:
         bonus, floor, names = priors
         signal = self.network(described)
         lengths = slot_lengths(gram)[:, :-1]
-        present, confidences = lengths > 0, sigmoid(signal[:, -1])
+        present = lengths > 0
+        confidences = sigmoid(signal[:, -1])
         weights = slot_weights(signal, present & self.learned, self.start)
         weights = stretched(weights, gram, tuning, names * doubt(confidences, tuning))
         weights[:, :-1] += bonus[:, None] * self.bonuses * present
@@ -63,7 +64,8 @@ def mixed_length(weights: Array, gram: Array) -> Array:
 def describe(gram: Array, cues: Array, columns: Array | None = None) -> Array:
     """(n, k + 1, k + 1), (n, c) -> the chosen columns of: presence, lengths, cosines and cues."""
     lengths = slot_lengths(gram)
-    scales, (left, right, places) = 1 / np.maximum(lengths, 1e-6), _pairs(gram.shape[1])
+    scales = 1 / np.maximum(lengths, 1e-6)
+    (left, right, places) = _pairs(gram.shape[1])
     cosines = gram.reshape(len(gram), -1).take(places, axis=1) * scales.take(left, axis=1) * scales.take(right, axis=1)
     described = np.concatenate([lengths[:, :-1] > 0, lengths[:, :-1], cosines, cues], axis=1, dtype=np.float32)
     return described if columns is None else described.take(columns, axis=1)

@@ -37,7 +37,9 @@ class Estimates:
     ) -> None:
         """`cues` names those wanted of each slot; by default, the ones that the slots offer to a new fit."""
         cues = [slot.cues for slot in slots_of(evidence)] if cues is None else cues
-        size, index, columns = len(batch.words), batch.sense_index, sum(map(len, cues))
+        size = len(batch.words)
+        index = batch.sense_index
+        columns = sum(map(len, cues))
         # After the slots' cues comes each lexicon's share of the word, if there are several to tell apart.
         lexicons = len(index.sources) if index and len(index.sources) > 1 else 0
         self.cues = np.zeros((size, columns + lexicons), dtype=np.float32)
@@ -52,7 +54,8 @@ class Estimates:
                     given[place] = estimate
                     for at, name in enumerate(cues[place], column):
                         self.cues[estimate.owners, at] = estimate.cues[name]
-                place, column = place + 1, column + len(cues[place])
+                column = column + len(cues[place])
+                place = place + 1
         given[place] = Estimate(np.arange(size), batch.space.table_index.mean[None], {})
         self._shape = size, place + 1
         self.groups = _grouped(given, *self._shape)
@@ -102,6 +105,7 @@ def _grouped(given: dict[int, Estimate], size: int, slots: int) -> list[Group]:
         vectors[rows[estimate.owners, place]] = estimate.vectors
     groups = []
     for words in np.split(order, np.diff(counts[order]).nonzero()[0] + 1):
-        filled, first = present[words].nonzero()[1].reshape(len(words), -1), rows[words[0], -1] + 1 - counts[words[0]]
+        filled = present[words].nonzero()[1].reshape(len(words), -1)
+        first = rows[words[0], -1] + 1 - counts[words[0]]
         groups.append(Group(words, filled, vectors[first : first + filled.size].reshape(*filled.shape, -1)))
     return groups

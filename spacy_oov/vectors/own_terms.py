@@ -26,7 +26,8 @@ class OwnTerms:
         found = [pair for pair in found if pair[0] == word] or found
         found = found or self._caseless.get(form, [])
         if not found and plural and form.endswith(plural) and word.endswith(plural):
-            singulars, word = self._by_form.get(form.removesuffix(plural), ()), word.removesuffix(plural)
+            singulars = self._by_form.get(form.removesuffix(plural), ())
+            word = word.removesuffix(plural)
             found = [(t, c) for t, c in singulars if not t.istitle() and _is_written_as(t, word) and len(t) > 1]
         concepts = [concept for _, concept in found if self.sources[concept] in sources]
         last = max((self.sources[concept] for concept in concepts), default=0)

@@ -53,7 +53,8 @@ class Guesses:
     described: Array  # (words, inputs): what the combiner saw
 
     def contributions(self, word: int) -> list[Contribution]:
-        pulls, mean = self.pulls[word], self.batch.space.table_index.mean
+        pulls = self.pulls[word]
+        mean = self.batch.space.table_index.mean
         return [
             Contribution(self.slots[slot].name, float(pulls[slot] / np.abs(pulls).sum()), vector + mean)
             for slot, vector in self.estimates.of(word).items()

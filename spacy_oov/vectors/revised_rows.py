@@ -42,8 +42,10 @@ class RevisedRows:
         """By the word's position. `rows` has each one's in `data`. `NOTHING` stands for a row that is left as it is."""
         asked, places = self.index.find_all(hashes(words))
         is_same = (data[rows[asked], :_SAMPLED] == self.samples[places]).all(axis=1)
-        asked, places = asked[is_same], places[is_same]
+        asked = asked[is_same]
+        places = places[is_same]
         vectors = self.directions[places].astype(np.float32) * self.lengths[places, None]
-        sources, confidences = self.sources[places].tolist(), self.confidences[places].tolist()
+        sources = self.sources[places].tolist()
+        confidences = self.confidences[places].tolist()
         found = zip(asked.tolist(), vectors, sources, confidences, strict=True)
         return {i: Answer(vector, _SOURCES[source], sure) if source else NOTHING for i, vector, source, sure in found}

@@ -138,7 +138,8 @@ class FitSource:
                 f"the inputs that it is given. To keep those, fit again with --add (in Python: add=True).",
                 stacklevel=2,
             )
-        self.stored, self.loaded = made, False
+        self.stored = made
+        self.loaded = False
         return made
 
     def extend_builtin(self, vectors: Vectors) -> None:
@@ -158,7 +159,9 @@ class FitSource:
             or old.key2row.keys() - new.key2row.keys()
         ):
             return
-        before, after, index = host_data(old), host_data(new), self.stored.fit.table_index
+        before = host_data(old)
+        after = host_data(new)
+        index = self.stored.fit.table_index
         old_rows = np.fromiter(old.key2row.values(), np.int64, old.n_keys)
         new_rows = np.fromiter(map(new.key2row.__getitem__, old.key2row), np.int64, old.n_keys)
         same = np.concatenate(

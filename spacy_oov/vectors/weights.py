@@ -12,12 +12,14 @@ from spacy_oov.vectors.stages.guesser import Guesser
 
 _RAREST = 200_000  # a frequency rank
 _WELL_KNOWN = 20_000  # a name or a code that is commoner than this has a meaning: "Paris", "mp3"
-_DIGIT, _LONG_NUMBER = re.compile(r"\d"), re.compile(r"\d{4,}")
+_DIGIT = re.compile(r"\d")
+_LONG_NUMBER = re.compile(r"\d{4,}")
 
 
 def word_weights(words: Sequence[str], confidences: Array, guesser: Guesser) -> Array:
     """From 0 to 1, by rarity. Punctuation, codes and unknown names count for little, unless they are own terms."""
-    tuning, index = guesser.fit.tuning, guesser.fit.table_index
+    tuning = guesser.fit.tuning
+    index = guesser.fit.table_index
     entries = index.find(words)
     ranks = np.where(entries >= 0, np.minimum(np.exp(index.log_ranks[entries].astype(np.float32)), _RAREST), _RAREST)
     ranks[[word.isascii() and not any(map(str.isalnum, word)) for word in words]] = 1
@@ -40,7 +42,9 @@ def _is_code(word: str) -> bool:
 
 
 def _shares(words: list[str], has_row: Array, guesser: Guesser) -> Array:
-    tuning, senses, batch = guesser.fit.tuning, guesser.fit.senses, guesser.batch([word[:256] for word in words])
+    tuning = guesser.fit.tuning
+    senses = guesser.fit.senses
+    batch = guesser.batch([word[:256] for word in words])
     is_known = has_row.copy()
     for owners, _, _ in batch.main_estimates(guesser.evidence, "donor"):
         is_known[owners] = True

@@ -44,12 +44,15 @@ def compare(nlp: Language, path: Path, columns: dict[str, str], top: int) -> Com
     ours = [name for name in assist(nlp).pipe_names if nlp.get_pipe_meta(name).factory in ("oov_assist", "oov_lemmas")]
     if not any(hasattr(pipe, "model") for _, pipe in nlp.pipeline):
         raise InputError("This pipeline has no trained component to assist. Name one that has, such as en_core_web_sm.")
-    found, texts, tokens = Counter[tuple[str, str, str, str]](), 0, 0
+    found: Counter[tuple[str, str, str, str]] = Counter()
+    texts = 0
+    tokens = 0
     for batch in minibatch(islice(read_texts(path, columns), MOST_TEXTS), 200):
         plain = nlp.pipe([make_doc(nlp, text) for text in batch], disable=ours)
         for before, after in zip(plain, nlp.pipe([make_doc(nlp, text) for text in batch]), strict=True):
             found.update(_differences(before, after))
-            texts, tokens = texts + 1, tokens + len(before)
+            texts = texts + 1
+            tokens = tokens + len(before)
     tags, entities = (sum(count for key, count in found.items() if key[0] == kind) for kind in ("tag", "entity"))
     commonest = [Difference(*key, count) for key, count in found.most_common(top)]
     return Comparison(texts, tokens, tags, entities, commonest, _scores(nlp, path, ours))

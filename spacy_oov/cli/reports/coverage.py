@@ -12,7 +12,9 @@ from spacy_oov.util.token_classes import token_class
 from spacy_oov.vectors.answers import Answer
 
 _CHUNK = 5_000
-_SURE, _WELL_GUESSED = 0.9, 0.6  # confidences
+# Confidences:
+_SURE = 0.9
+_WELL_GUESSED = 0.6
 _ENOUGH_MENTIONS = 5  # for a corpus to place a word
 
 
@@ -71,7 +73,9 @@ def measure_coverage(documents: Iterable[Sequence[str]], embedder: Embedder, top
         ]
 
     words = [word for word, _ in counts.most_common()]
-    missing, revised, replaced = [], [], []
+    missing = []
+    revised = []
+    replaced = []
     unknown: list[str] = []
     learnable: list[str] = []
     doubtful: list[str] = []

@@ -85,7 +85,8 @@ def words_to_hide(table: Table, count: int, seed: int) -> list[str]:
 
 def recovery(induced: Array, truth: Array) -> tuple[Array, Array]:
     """(n, d), (n, d) -> each word's cosine with its true vector, and that vector's rank among all n."""
-    induced, truth = unit(induced), unit(truth)
+    induced = unit(induced)
+    truth = unit(truth)
     ranks = []
     for start in range(0, len(truth), 1_000):
         block = induced[start : start + 1_000] @ truth.T

@@ -86,7 +86,8 @@ def read_pairs(path: Path) -> Pairs:
     """Tabs, semicolons, commas, bars or spaces separate cells. A header's names decide which columns are read."""
     sheets = sheets_of(path, "\t;|, ")
     sheet = max(sheets, key=lambda sheet: sum(_is_data(record.cells) for record in sheet.head))
-    rows, separator = [], sheet.name
+    rows = []
+    separator = sheet.name
     for number, cells, *_ in sheet.records:
         if number > MAX_LINES:
             raise InputError(f"{path} has over {MAX_LINES:,} lines. Use a sample of them.")

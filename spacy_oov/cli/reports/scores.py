@@ -21,7 +21,10 @@ from spacy_oov.training.scoring import Scored
 
 Page = Annotated[Path | None, Option("--html", help="Also write the report as a web page.")]
 Review = Annotated[Path | None, Option(help="Write a .csv of the examples, with the likeliest wrong label first.")]
-_LABELS, _CONFUSIONS, _THRESHOLDS = 8, 3, (0.3, 0.5, 0.7, 0.9)  # on the screen
+# On the screen:
+_LABELS = 8
+_CONFUSIONS = 3
+_THRESHOLDS = (0.3, 0.5, 0.7, 0.9)
 _MOST_IN_MATRIX = 120  # labels
 
 
@@ -83,7 +86,8 @@ def _plain(report: Report) -> dict[str, Any]:
 
 
 def _print(report: Report) -> None:
-    (low, high), baseline = report.interval, report.baseline
+    (low, high) = report.interval
+    baseline = report.baseline
     say(f"{report.component}: {report.measure} {report.score:.3f}, on {report.tested_on}.", "bold")
     guessing = "" if baseline is None else f" Always guessing the commonest label gives {baseline:.3f}."
     say(f"95% interval {low:.3f} to {high:.3f}. Macro F1 {report.macro_f1:.3f}.{guessing}")
@@ -114,7 +118,8 @@ def _matrix(report: Report) -> tuple[list[str], list[dict[str, Any]]]:
     """The commonest labels by name, and the cells that are not empty. A cell's shade is its share of its row."""
     names = sorted(item.label for item in sorted(report.labels, key=lambda item: -item.examples)[:_MOST_IN_MATRIX])
     names += {name for item in report.confusions for name in item[:2]} - {item.label for item in report.labels}
-    totals, places = dict.fromkeys(names, 0), {name: place for place, name in enumerate(names)}
+    totals = dict.fromkeys(names, 0)
+    places = {name: place for place, name in enumerate(names)}
     inside = [item for item in report.confusions if item.label in places and item.predicted in places]
     for item in inside:
         totals[item.label] += item.times

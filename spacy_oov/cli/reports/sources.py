@@ -13,12 +13,14 @@ from spacy_oov.vectors.contexts.corpus import SOURCE
 
 
 def describe_sources(embedder: Embedder) -> Iterator[str]:
-    fit, revisions = embedder.fit, embedder.settings.revisions
+    fit = embedder.fit
+    revisions = embedder.settings.revisions
     for source in fit.senses.sources if fit.senses else ():
         if not source.terms:
             continue  # format 1 did not count them
         own = source.role == Role.OWN
-        setting, hidden = "own" if own else "weak", source.listed
+        setting = "own" if own else "weak"
+        hidden = source.listed
         if setting in revisions or (source.role == Role.WORDNET and embedder.vectors.name == builtin.NAME):
             yield f"{source.name}: all {source.terms:,} terms are used; {hidden:,} of them revise a row of the table."
         else:

@@ -31,7 +31,9 @@ class PlainMean(InDocument):
         own: Array = np.array([word.answer.vector for word in words])
         if not numbers:
             return own
-        size, mean, (vectors, weights) = len(words), space.table_index.mean, look_up(list(numbers))
+        size = len(words)
+        mean = space.table_index.mean
+        (vectors, weights) = look_up(list(numbers))
         owners = np.arange(size).repeat([len(context) for context in contexts])
         picks = np.array([pick for context in contexts for pick in context])
         sums = weighted_sums(owners, picks, weights[picks], unit(vectors) - mean, size)

@@ -29,7 +29,8 @@ class PartsV1(Evidence):
         split = [pieces(word)[:_MOST_PIECES] for word in batch.words]
         flat = [piece for word in split for piece in word]
         counts = np.array([len(word) for word in split])
-        letters, words = Letters.of(flat), np.arange(len(split)).repeat(counts)
+        letters = Letters.of(flat)
+        words = np.arange(len(split)).repeat(counts)
         whole, whole_entries = batch.table_words(words, letters.whole())
         is_compound = np.array([len(piece) in _COMPOUND_SIZES and piece.isalpha() for piece in flat], dtype=bool)
         is_compound[whole] = False
@@ -77,11 +78,13 @@ def _cut(batch: Batch, letters: Letters, words: Array, chosen: Array) -> tuple[A
     asked, entries = batch.table_words(
         words[chosen][owners].take(at), letters.span(starts, starts + _PART_SIZES.take(size))
     )
-    owners, sizes = owners[at[asked]], _PART_SIZES[size[asked]]
+    owners = owners[at[asked]]
+    sizes = _PART_SIZES[size[asked]]
     ends = offsets[at[asked]] + sizes
 
     # costs[end, size, piece]; size 1 is a skipped letter.
-    longest, widest = max(lengths.tolist()), int(np.maximum.reduce(sizes, initial=1))
+    longest = max(lengths.tolist())
+    widest = int(np.maximum.reduce(sizes, initial=1))
     costs = np.full((longest + 1, widest + 1, len(chosen)), np.inf, dtype=np.float32)
     costs[:, 1] = _SKIP_COST
     commonness = np.minimum(batch.space.table_index.commonness[entries].astype(np.float32), 3)
@@ -94,7 +97,8 @@ def _cut(batch: Batch, letters: Letters, words: Array, chosen: Array) -> tuple[A
     steps = costs.argmin(axis=1)
     steps[0] = 0
     taken = np.zeros(steps.shape, dtype=np.int64)
-    position, everyone = lengths, np.arange(len(chosen))
+    position = lengths
+    everyone = np.arange(len(chosen))
     while np.count_nonzero(position):
         taken[position, everyone] = step = steps[position, everyone]
         position = position - step

@@ -49,7 +49,8 @@ class SpellingV1(Evidence):
         words, places, same_letters, same_sounds = self._shortlist(written, batch.masked[chosen])
         if not len(words):
             return []
-        typed, meant = [forms[i] for i in words.tolist()], self.words.take(places)
+        typed = [forms[i] for i in words.tolist()]
+        meant = self.words.take(places)
         edits, agreed = (cpdist(typed, meant, scorer=measure, dtype=np.int32) for measure in _MEASURES)
         # The first two letters of each word from where they part.
         intended = Letters.of(meant)
@@ -58,7 +59,9 @@ class SpellingV1(Evidence):
         growth = written.lengths[words] - intended.lengths
         swapped = (own[0] == other[1]) & (own[1] == other[0]) & (agreed + 2 <= intended.lengths + np.minimum(growth, 0))
         unlikely = (growth == 0) & ~swapped & (edits > 0) & ~_CONFUSED[own[0] % 128, other[0] % 128]
-        entries, owners, priors = self.entries[places], chosen[words], self.priors[places].astype(np.float64)
+        entries = self.entries[places]
+        owners = chosen[words]
+        priors = self.priors[places].astype(np.float64)
         # Roughly minus the log probability of this error; tuned on typos in codespell's dictionary.
         costs = (
             2.2 * np.where(same_letters, 0.4 * edits, edits)
@@ -71,11 +74,13 @@ class SpellingV1(Evidence):
             - 0.75 * priors
         )
         order, ranks = ranked(owners, -costs)
-        best, rest = order[ranks == 0], order[(ranks > 0) & (ranks < 5)]
+        best = order[ranks == 0]
+        rest = order[(ranks > 0) & (ranks < 5)]
         odds = np.exp(np.maximum(costs[best][owners[best].searchsorted(owners[rest])] - costs[rest], -20))
         unsure, others, totals = batch.space.means(owners[rest], entries[rest], odds)
         sizes = written.lengths[words[best]]
-        stretched, at_end = batch.letters.lengths[owners[best]] > sizes, sizes - agreed[best] <= 1
+        stretched = batch.letters.lengths[owners[best]] > sizes
+        at_end = sizes - agreed[best] <= 1
         cues = [cue[best] for cue in (costs, edits, priors, same_letters, same_sounds, swapped)]
         return [
             Estimate(
@@ -96,12 +101,14 @@ class SpellingV1(Evidence):
         shared = np.bincount(repeats)
         words, places = np.divmod(pairs, len(self.entries))
         usable = self.entries[places] != masked[words]
-        words, places = words[usable], places[usable]
+        words = words[usable]
+        places = places[usable]
         alike = self.sounds[places] == sounds[words]
         # Many words share their sounds, so that key counts for half.
         order, ranks = ranked(words, 2 * shared[usable] - alike - 0.5 * np.log1p(places))
         kept = order[ranks < _SHORTLIST]
-        words, places = words[kept], places[kept]
+        words = words[kept]
+        places = places[kept]
         return words, places, self.letters[places] == letters[words], alike[kept]
 
 
@@ -114,7 +121,8 @@ def _is_wordlike(form: str) -> bool:
 
 def _unstretched(batch: Batch) -> list[str]:
     """The forms with no letter more than twice in a row. The pattern is slow, so only suspects meet it."""
-    forms, codes = list(batch.forms), batch.letters.codes
+    forms = list(batch.forms)
+    codes = batch.letters.codes
     (triples,) = ((codes[:-2] == codes[1:-1]) & (codes[:-2] == codes[2:])).nonzero()
     for i in set(batch.letters.ends.searchsorted(triples, "right").tolist()):
         forms[i] = STRETCH.sub(r"\1\1", forms[i])
@@ -128,8 +136,10 @@ def _keys(written: Letters) -> tuple[Array, Array, Array, Array]:
     codes[single.starts] = np.maximum(codes[single.starts], 1)  # that a word opens with a vowel is heard
     sounds = single.squeezed(codes)
     owners, deletions = single.deletions()
-    everyone, telling = np.arange(len(written.lengths)), sounds.lengths >= 4
-    letter_keys, sound_keys = single.whole(), ~sounds.whole()
+    everyone = np.arange(len(written.lengths))
+    telling = sounds.lengths >= 4
+    letter_keys = single.whole()
+    sound_keys = ~sounds.whole()
     return (
         np.concatenate([everyone, owners, everyone[telling]]),
         np.concatenate([letter_keys, deletions, sound_keys[telling]]),

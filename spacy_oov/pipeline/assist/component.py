@@ -101,7 +101,8 @@ class OOVAssist(BatchPipe):
     ) -> None:
         if not 0 <= min_confidence <= 1:
             raise InputError(f"min_confidence is {min_confidence}. Give a number from 0 to 1.")
-        self.name, self._nlp = name, nlp
+        self.name = name
+        self._nlp = nlp
         self.settings: dict[str, Any] = {"protect": protect_items(protect), "min_confidence": min_confidence}
         self.vocabulary: Vocabulary | None = None  # where the pipeline has no oov_vectors
         self._prepared: _Prepared | None = None
@@ -125,7 +126,8 @@ class OOVAssist(BatchPipe):
 
     def _prepare(self, doc: Doc) -> _Prepared:
         """Not before the first document, since a pipeline that is being loaded has no weights yet."""
-        table, pipes = doc.vocab.vectors, [pipe for _, pipe in self._nlp.components]
+        table = doc.vocab.vectors
+        pipes = [pipe for _, pipe in self._nlp.components]
         if is_expanded := isinstance(table, ExpandedVectors):
             table.fill()
         models = [model for pipe in pipes if isinstance(model := getattr(pipe, "model", None), Model)]

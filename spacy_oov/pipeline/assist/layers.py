@@ -32,7 +32,8 @@ def meant_doc(doc: Doc, meant: Mapping[int, str]) -> Doc:
     """A copy with the `meant` words, and with all that components have set, a transformer's output included."""
     if not meant:
         return doc
-    words, spaces = [meant.get(t.i, t.text) for t in doc], [bool(token.whitespace_) for token in doc]
+    words = [meant.get(t.i, t.text) for t in doc]
+    spaces = [bool(token.whitespace_) for token in doc]
     copy: Any = Doc(doc.vocab, words=words, spaces=spaces)
     columns: list[Any] = [*_ANNOTATIONS, "NORM"]
     if not doc.has_annotation("DEP"):
@@ -121,7 +122,10 @@ def _vectors(before: Callable[..., Pass], model: Model[Any, Any], docs: list[Doc
     if embedder is None:  # floret's vectors need only the right letters
         return _documents(before, model, docs, is_train)
     output, backprop = before(model, docs, is_train)
-    table, places, keys, start = embedder.vectors, [], [], 0
+    table = embedder.vectors
+    places = []
+    keys = []
+    start = 0
     for doc in () if is_train else docs:
         if assistance_of(doc):
             meant = meant_words(doc)
@@ -132,7 +136,8 @@ def _vectors(before: Callable[..., Pass], model: Model[Any, Any], docs: list[Doc
                     keys.append(meant.get(i, key))
         start += len(doc)
     if keys:
-        vectors, rows = embedder.batch(keys), table.find(keys=keys).tolist()
+        vectors = embedder.batch(keys)
+        rows = table.find(keys=keys).tolist()
         listed = [i for i, row in enumerate(rows) if row >= 0]  # as the model was trained on them: unrevised
         vectors[listed] = embedder.space.data[[rows[i] for i in listed]]
         ops: Any = model.ops

@@ -18,7 +18,8 @@ class OOVLemmas(BatchPipe):
     """Gives each corrected token the lemma of the word that was meant, by asking the lemmatizer about that text."""
 
     def __init__(self, nlp: Language, name: str = "oov_lemmas") -> None:
-        self.name, self._nlp = name, nlp
+        self.name = name
+        self._nlp = nlp
 
     def process(self, docs: Sequence[Doc]) -> None:
         if not any(assigns_lemmas(self._nlp, name) for name in self._nlp.pipe_names):

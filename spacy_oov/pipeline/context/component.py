@@ -26,7 +26,8 @@ class OOVContext(BatchPipe):
     """Reads each document for its typos, abbreviations and phrases, and the contexts of its little-known words."""
 
     def __init__(self, name: str = "oov_context", *, weighted: bool = True) -> None:
-        self.name, self.weighted = name, weighted
+        self.name = name
+        self.weighted = weighted
 
     def process(self, docs: Sequence[Doc]) -> None:
         annotate(docs, weighted=self.weighted)

@@ -32,8 +32,10 @@ def corrected(text: Token | Span | Doc) -> str:
 
 
 def with_changes(text: Span | Doc, made: Iterable[Change]) -> str:
-    written, origin = text.text, text[0].idx if len(text) else 0
-    pieces, reached = [], 0
+    written = text.text
+    origin = text[0].idx if len(text) else 0
+    pieces = []
+    reached = 0
     for change in made:
         pieces += [written[reached : change.start - origin], change.correction]
         reached = change.end - origin

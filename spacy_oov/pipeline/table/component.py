@@ -58,7 +58,9 @@ class OOVVectors(BatchPipe):
     _pipeline: Callable[[], Language | None] = staticmethod(lambda: None)
 
     def __init__(self, vocab: Vocab, name: str = "oov_vectors", **settings: Any) -> None:
-        self.vocab, self.name, self._settings = vocab, name, Settings(**settings)
+        self.vocab = vocab
+        self.name = name
+        self._settings = Settings(**settings)
         self._source = FitSource(vocab.lang, self._settings.seed)
         self._table: ExpandedVectors | None = None
         self._guests = weakref.WeakSet[Embedder]()  # of the other vocabs that it serves
@@ -95,7 +97,8 @@ class OOVVectors(BatchPipe):
             self.vocab = nlp.vocab
             if get_examples is not None:
                 warn_if_unread(nlp)
-        source, present = self._source, self.vocab.vectors
+        source = self._source
+        present = self.vocab.vectors
         if isinstance(present, ExpandedVectors):
             present.embedder.settle()
             if source.stored is None and present.embedder.source.loaded:
@@ -156,7 +159,8 @@ class OOVVectors(BatchPipe):
 
     def _load(self, stored: StoredFit) -> None:
         embedder = self._attach().embedder
-        self._source.stored, self._source.loaded = stored, True
+        self._source.stored = stored
+        self._source.loaded = True
         embedder.forget()
         if embedder.vectors.size:
             embedder.ensure_fit()  # so that a fit for another table fails now
@@ -185,7 +189,8 @@ class OOVVectors(BatchPipe):
         return table
 
     def _expanded(self) -> ExpandedVectors:
-        present, previous = self.vocab.vectors, self._table
+        present = self.vocab.vectors
+        previous = self._table
         if present is previous or (
             self._detached
             and previous is not None

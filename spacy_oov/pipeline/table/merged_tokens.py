@@ -41,7 +41,8 @@ class MergedTokens:
     """A layer reads `data`, then asks `find` for its rows. Both go through here, so the table stays as it is."""
 
     def __init__(self) -> None:
-        self._texts, self._any = WordCache[str](_MOST_PHRASES), False
+        self._texts = WordCache[str](_MOST_PHRASES)
+        self._any = False
         self._thread = threading.local()
 
     def note(self, key: int, text: str) -> None:

@@ -31,7 +31,8 @@ class WatchedEmbedder(Embedder):
             if (binding := self._binding) and added is not None and isinstance(vectors.data, np.ndarray):
                 binding.answers.discard(added)
             elif binding:
-                self._binding, self._edited = self._bound_to(binding.stored), True
+                self._binding = self._bound_to(binding.stored)
+                self._edited = True
 
     def settle(self) -> None:
         """Before the fit is checked against the table again, record that it still suits it after the edits."""

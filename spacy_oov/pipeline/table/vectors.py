@@ -58,7 +58,8 @@ class ExpandedVectors(Vectors):
             if self.awaits_table:
                 with ThreadPoolExecutor(1) as pool:
                     pool.submit(recent_pack)  # the fit will need it, and unpacking leaves the interpreter free
-                    own, table = self.embedder.vectors, builtin_vectors(self.embedder.strings)
+                    own = self.embedder.vectors
+                    table = builtin_vectors(self.embedder.strings)
                 if is_extended := bool(own.key2row):
                     rows = len(table.data) + np.fromiter(own.key2row.values(), np.int64)
                     table.key2row |= zip(own.key2row, rows.tolist(), strict=True)
@@ -72,7 +73,8 @@ class ExpandedVectors(Vectors):
     def _take(self, table: Vectors) -> None:
         super().clear()
         Vectors.data.__set__(self, get_current_ops().asarray(table.data))
-        self.key2row, self.name = table.key2row, table.name
+        self.key2row = table.key2row
+        self.name = table.name
         self._replaced()
         self.awaits_table = False
 
@@ -139,7 +141,8 @@ class ExpandedVectors(Vectors):
 
     def add(self, key: int | str, *, vector: Array | None = None, row: int | None = None) -> int:
         with self._lock:
-            awaited, self.awaits_table = self.awaits_table, False
+            awaited = self.awaits_table
+            self.awaits_table = False
             self.embedder.before_edit()
             identifier = get_string_id(key)
             old = self.key2row.get(identifier)
@@ -186,7 +189,9 @@ class ExpandedVectors(Vectors):
         had_builtin = self.name == builtin.NAME and self.embedder.source.lang == "en"
         super().from_bytes(data, **options)
         if had_builtin and not self.size:
-            self.key2row, self.awaits_table = {}, True  # spaCy has kept the old keys
+            # SpaCy has kept the old keys:
+            self.key2row = {}
+            self.awaits_table = True
         return self._arrived()
 
     def to_disk(self, path: Any, **options: Any) -> None:
@@ -225,7 +230,8 @@ class ExpandedVectors(Vectors):
         return _unpickle, (self.embedder, self.name, self.attr)
 
     def _replaced(self) -> Self:
-        self._merged, self._retired = MergedTokens(), []
+        self._merged = MergedTokens()
+        self._retired = []
         self.embedder.forget(plain_copy(self))
         return self
 

@@ -46,11 +46,13 @@ class DonorTable(Source):
         """
         lengths = lengths_of(table.data)
         usable = (np.isfinite(lengths) & (lengths > 0))[table.rows] & [can_have_vector(word) for word in table.words]
-        keys, numbers = np.flatnonzero(usable), dict[str, int]()
+        keys = np.flatnonzero(usable)
+        numbers: dict[str, int] = {}
         owners = np.array([numbers.setdefault(plain(table.words[i]), len(numbers)) for i in keys.tolist()], np.int64)
         if len(numbers) < MIN_WORDS:
             raise InputError(f"The donor '{name}' has {len(numbers)} words, and at least {MIN_WORDS} are needed.")
-        forms, spellings = list(numbers), Ragged.grouping(owners, keys, len(numbers))
+        forms = list(numbers)
+        spellings = Ragged.grouping(owners, keys, len(numbers))
         capitalised = np.array([table.words[i][0].isupper() for i in spellings.values[spellings.starts[:-1]].tolist()])
         ordered = in_frequency_order(table.words)
         kept = _commonest(forms, capitalised, most_words, None if ordered else ranked_in)
@@ -80,7 +82,8 @@ class DonorTable(Source):
         if not most_words and dimensions >= _MOST_DIMENSIONS:
             return self
         kept = _commonest(self.words.tolist(), self.capitalised, most_words, None if self.ordered else ranked_in)
-        words, codes = Strings.of(self.words.take(kept)), self.codes[kept, : -(-dimensions // 3)]
+        words = Strings.of(self.words.take(kept))
+        codes = self.codes[kept, : -(-dimensions // 3)]
         return replace(self, words=words, capitalised=self.capitalised[kept], codes=codes)
 
 

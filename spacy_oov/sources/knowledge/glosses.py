@@ -45,7 +45,8 @@ def _segmented(run: str, lang: str) -> Iterator[str]:
     """The content words of a language that is written without spaces: at each place, the longest listed word."""
     import wordfreq  # slow to import
 
-    listed, start = wordfreq.get_frequency_dict(lang), 0
+    listed = wordfreq.get_frequency_dict(lang)
+    start = 0
     while start < len(run):
         if latin := _LATIN.match(run, start):
             word = latin[0]

@@ -55,7 +55,8 @@ class Graph:
         parts = [(i, part) for i in phrases for part in pieces(self.forms[i]) if is_content(part)]
         owners = np.array([i for i, _ in parts], dtype=np.int64)
         entries = self.table_index.forms.find(hashes([part for _, part in parts]))
-        owners, entries = owners[entries >= 0], entries[entries >= 0]
+        owners = owners[entries >= 0]
+        entries = entries[entries >= 0]
         weights = np.concatenate([np.ones(len(known)), _PHRASE / np.bincount(owners)[owners]])
         places = np.concatenate([known, owners]), np.concatenate([self.entries[known], entries])
         return _frozen(sparse.csr_array((weights, places), shape=(len(self.words), len(self.table_index.rows))))

@@ -85,7 +85,8 @@ class Lexicon(Source):
 
         `senses` maps (lemma, synset id) to the sense's rank and count; unlisted senses come first.
         """
-        irregular, misspelt = sorted(set(exceptions)), sorted(set(misspellings))
+        irregular = sorted(set(exceptions))
+        misspelt = sorted(set(misspellings))
         words = sorted(
             {word for synset in synsets for word in (*synset.lemmas, *synset.gloss)}
             | {word for pair in (*irregular, *misspelt) for word in pair}

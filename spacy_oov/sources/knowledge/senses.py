@@ -89,20 +89,20 @@ class SenseIndex:
     def find(self, words: Sequence[str], letters: Letters, allowed: Array | None = None) -> Senses:
         """`letters` holds the words' plain forms, and `allowed` says which sources to use."""
         owners, senses = self.index.find_all(letters.whole())
-        inflected, as_written = self.irregular[senses], np.ones(len(senses), dtype=bool)
+        inflected = self.irregular[senses]
+        as_written = np.ones(len(senses), dtype=bool)
         if self.english:
             more_owners, more = self._through_endings(letters)
-            owners, senses = np.concatenate([owners, more_owners]), np.concatenate([senses, more])
+            owners = np.concatenate([owners, more_owners])
+            senses = np.concatenate([senses, more])
             inflected = np.concatenate([inflected, np.ones(len(more), dtype=bool)])
             as_written = np.concatenate([as_written, np.zeros(len(more), dtype=bool)])
         if allowed is not None and not allowed.all():
             usable = allowed[self.source_of(self.synsets[senses])]
-            owners, senses, inflected, as_written = (
-                owners[usable],
-                senses[usable],
-                inflected[usable],
-                as_written[usable],
-            )
+            owners = owners[usable]
+            senses = senses[usable]
+            inflected = inflected[usable]
+            as_written = as_written[usable]
         if not len(owners):
             return Senses(owners, owners, np.zeros(0), np.zeros(len(words)), *np.zeros((3, len(words)), dtype=bool))
         in_use = self.weights[senses] > OBSOLETE
@@ -113,7 +113,8 @@ class SenseIndex:
         weights *= np.where(capitalised == self.capitalised[senses], 1.0, self.other_case_weight)
         order, ranks = ranked(owners, weights)
         kept = order[ranks < self.most_senses]
-        owners, weights = owners[kept], weights[kept]
+        owners = owners[kept]
+        weights = weights[kept]
         weights /= np.bincount(owners, weights)[owners]
         through_endings = np.bincount(owners, weights * inflected[kept], minlength=len(words))
         return Senses(owners, self.synsets[senses[kept]], weights, through_endings, current, listed, common)
@@ -145,13 +146,15 @@ class SenseIndex:
             return owners, rules
         stems = letters.extended(letters.starts[owners], cuts[owners, rules], _RESTORED_HASHES[rules])
         asked, senses = self.index.find_all(stems)
-        pos, wanted = self.parts_of_speech[self.synsets[senses]], _ENDING_POS[rules[asked]]
+        pos = self.parts_of_speech[self.synsets[senses]]
+        wanted = _ENDING_POS[rules[asked]]
         agrees = ((pos == wanted) | ((pos == 0) & (wanted == ord("n")))) & ~self.irregular[senses]
         return owners[asked[agrees]], senses[agrees]
 
 
 def _info(graph: Graph, source: int) -> SourceInfo:
-    lexicon, lemmas = graph.lexicons[source], graph.lemmas_of(source)
+    lexicon = graph.lexicons[source]
+    lemmas = graph.lemmas_of(source)
     _, distinct = np.unique(graph.keys[lemmas], return_index=True)
     listed = int(np.count_nonzero(graph.entries[lemmas[distinct]] >= 0))
     return SourceInfo(lexicon.name, lexicon.role, lexicon.trust, len(distinct), listed)

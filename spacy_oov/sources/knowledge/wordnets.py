@@ -51,7 +51,8 @@ def linked_wordnet(lang: str, links: Iterable[Link], exceptions: Iterable[tuple[
 
 def inflections(lang: str, links: Sequence[Link]) -> Iterator[tuple[str, str]]:
     """Forms of the linked words, each with its lemma. Those that are in use come first."""
-    linked, shares = {word for _, word in links}, word_lists.frequencies(lang)
+    linked = {word for _, word in links}
+    shares = word_lists.frequencies(lang)
     lemmas = word_lists.lemmas(lang).items()
     pairs = [(form, lemma) for form, lemma in lemmas if lemma in linked and form.lower() != lemma.lower()]
     return islice(sorted(pairs, key=lambda pair: (pair[0].casefold() not in shares, len(pair[0]))), _MOST_FORMS)

@@ -39,15 +39,18 @@ class PackedTable:
     @classmethod
     def of(cls, table: Table, typos: dict[str, str]) -> Self:
         units = unit(table.data)
-        mean, scales = units.mean(axis=0), units.std(axis=0)
+        mean = units.mean(axis=0)
+        scales = units.std(axis=0)
         steps = ((_LEVELS[1:] + _LEVELS[:-1]) / 2).searchsorted((units - mean) / scales).astype(np.uint8)
-        codes, lengths = steps[:, 0::2] * 16 + steps[:, 1::2], lengths_of(table.data).astype(np.float16)
+        codes = steps[:, 0::2] * 16 + steps[:, 1::2]
+        lengths = lengths_of(table.data).astype(np.float16)
         spelt = Strings.of(typos), Strings.of(typos.values())
         return cls(Strings.of(table.words), table.rows.astype(np.int32), codes, scales, mean, lengths, *spelt)
 
     def unpacked(self) -> Table:
         """Only elementwise arithmetic, so that every machine gets the same bits."""
-        data, lengths = np.empty((len(self.codes), len(self.mean)), np.float32), self.lengths.astype(np.float32)
+        data = np.empty((len(self.codes), len(self.mean)), np.float32)
+        lengths = self.lengths.astype(np.float32)
         for part in (slice(start, start + _CHUNK) for start in range(0, len(data), _CHUNK)):
             rows = data[part]
             _PAIRS.take(self.codes[part], axis=0, out=rows.reshape(len(rows), -1, 2), mode="clip")

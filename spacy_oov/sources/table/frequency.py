@@ -54,7 +54,8 @@ def _of_token(form: str, lang: str) -> float:
     if len(form) <= 4 and form.isascii() and form.isdigit():
         return float(wordfreq.word_frequency(form, lang)) if lang not in ("ja", "ko", "zh") else _MARK / 100
     if _CLITIC.fullmatch(form):
-        form, listed = form.replace("’", "'"), wordfreq.get_frequency_dict(lang)
+        form = form.replace("’", "'")
+        listed = wordfreq.get_frequency_dict(lang)
         if form.endswith("'"):
             return float(listed.get(form[:-1], 0.0)) if len(form) < 4 else 0.0
         return _clitics(lang).get(form, 0.0)
@@ -78,7 +79,8 @@ def _signs_of_use(forms: list[str], index: HashIndex, casings: Array) -> Array:
 
     A common word comes in several casings, and many words are a slip away from it or built on it.
     """
-    leads, sizes = index.find(hashes(forms)), np.minimum([len(form) for form in forms], 14)
+    leads = index.find(hashes(forms))
+    sizes = np.minimum([len(form) for form in forms], 14)
     slips, built = np.zeros((2, len(forms)))
     for start in range(0, len(forms), _SAMPLE):
         letters = Letters.of(forms[start : start + _SAMPLE])

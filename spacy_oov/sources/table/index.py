@@ -48,14 +48,18 @@ class TableIndex:
     @classmethod
     def read(cls, table: Table, lang: str) -> tuple[Self, list[str], list[str]]:
         """The index, with each entry's spelling and folded form."""
-        lengths, twins = lengths_of(table.data), first_twins(table.data)
+        lengths = lengths_of(table.data)
+        twins = first_twins(table.data)
         usable = (np.isfinite(lengths) & (lengths > 0))[table.rows] & list(map(can_have_vector, table.words))
         words = list(compress(table.words, usable.tolist()))
         folded = list(map(fold, words))
-        spelt, word_rows = hashes(words), twins[table.rows[usable]]
+        spelt = hashes(words)
+        word_rows = twins[table.rows[usable]]
         chosen, word_entries = _entries(words, folded, spelt, word_rows)
-        forms, spellings = [folded[i] for i in chosen.tolist()], [words[i] for i in chosen.tolist()]
-        rows, keys = word_rows[chosen].astype(np.int32), hashes(forms)
+        forms = [folded[i] for i in chosen.tolist()]
+        spellings = [words[i] for i in chosen.tolist()]
+        rows = word_rows[chosen].astype(np.int32)
+        keys = hashes(forms)
         is_lead = np.diff(keys, prepend=keys[:1] + 1) != 0
         leads = np.flatnonzero(is_lead)
         distinct = min(len(leads), int(np.count_nonzero(np.bincount(rows))))
@@ -74,7 +78,8 @@ class TableIndex:
             places = np.full(len(rows), len(words))
             np.minimum.at(places, word_entries, np.arange(len(words)))
             # Pruning keeps the commonest words' rows, and gives each other word the nearest of those.
-            firsts, families = np.full(len(twins), len(words)), np.cumsum(is_lead) - 1
+            firsts = np.full(len(twins), len(words))
+            families = np.cumsum(is_lead) - 1
             np.minimum.at(firsts, rows, places)
             owners = families == families[word_entries[firsts[rows]]]
         else:
@@ -119,7 +124,8 @@ class TableIndex:
     def _by_plain_letters(self, forms: Sequence[str]) -> Array:
         """The entries of forms with special letters, as they are typed without them. Else -1."""
         typed = [(i, option) for i, form in enumerate(forms) for option in reversed(transliterations(form, self.lang))]
-        owners, keys = np.array([i for i, _ in typed]), hashes([option for _, option in typed])
+        owners = np.array([i for i, _ in typed])
+        keys = hashes([option for _, option in typed])
         entries = np.full(len(forms), -1)
         for index in (self.accented, self.forms):  # the last match wins
             asked, found = index.find_all(keys)

@@ -176,7 +176,8 @@ def check_lang(lang: str) -> None:
 
 def read_table(vectors: Vectors, strings: StringStore) -> Table:
     check_filled(vectors)
-    words, rows = [], []
+    words = []
+    rows = []
     for key, row in vectors.key2row.items():
         try:
             words.append(strings[key])

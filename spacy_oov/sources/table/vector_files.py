@@ -52,16 +52,20 @@ def read_vectors(path: Path, *, warn_of_tags: bool = True) -> Table:
     rows = _binary_rows(path) if _is_binary(path) else _text_rows(path)
     words: dict[str, int] = {}
     values = bytearray()  # grows in place, where a list of rows would double the peak
-    width, skipped, first_skipped = 0, 0, ""
+    width = 0
+    skipped = 0
+    first_skipped = ""
     for count, (place, word, vector) in enumerate(progress(rows, f"reading {path.name}", unit=" rows")):
         if not np.isfinite(vector).all():
             raise InputError(f"{path}, {place}: NaN or infinity in the vector of {word[:40]!r}. Mend or remove it.")
         if count >= MAX_ROWS:
             raise _too_many_rows(path)
         if not word or not (word.isascii() or is_text(word)):
-            skipped, first_skipped = skipped + 1, first_skipped or place
+            skipped = skipped + 1
+            first_skipped = first_skipped or place
         elif word not in words:
-            words[word], width = len(words), len(vector)
+            words[word] = len(words)
+            width = len(vector)
             values += vector.data
     if skipped > max(10, len(words) // 100):
         raise InputError(f"{path}, {first_skipped}: {skipped:,} keys are blank or not UTF-8. Save the file as UTF-8.")
@@ -125,7 +129,8 @@ def _too_many_rows(path: Path) -> InputError:
 
 
 def _shape(path: Path, header: re.Match[str]) -> tuple[int, int]:
-    rows, width = int(header[1]), int(header[2])
+    rows = int(header[1])
+    width = int(header[2])
     if rows > MAX_ROWS or not 0 < width <= MAX_WIDTH:
         raise InputError(
             f"{path}, line 1: {rows:,} rows of {width:,} numbers. The limits are {MAX_ROWS:,} and 1 to {MAX_WIDTH:,}."
@@ -138,10 +143,14 @@ def _binary_rows(path: Path) -> Iterator[Row]:
         header = _HEADER.fullmatch(stream.readline().decode())
         assert header is not None
         rows, width = _shape(path, header)
-        buffer, at, size, newlines = b"", 0, 4 * width, False
+        buffer = b""
+        at = 0
+        size = 4 * width
+        newlines = False
         for row in range(1, rows + 1):
             if len(buffer) - at < 3 * (size + _LONGEST_KEY):
-                buffer, at = buffer[at:] + stream.read(1 << 20), 0
+                buffer = buffer[at:] + stream.read(1 << 20)
+                at = 0
             # A key may hold spaces, so each space is tried as its end until a whole row follows.
             ends = [end for end in _key_ends(buffer, at) if end + 1 + size <= len(buffer)]
             if not ends:
@@ -151,7 +160,8 @@ def _binary_rows(path: Path) -> Iterator[Row]:
             if len(ends) > 1:
                 before_newline = [end for end in ends if _is_row_end(buffer, end + 1, size, True)]
                 ends = before_newline or [end for end in ends if _is_row_end(buffer, end + 1, size, False)] or ends
-            word, at = buffer[at : ends[0]].lstrip(b"\r\n").decode(errors="surrogateescape"), ends[0] + 1 + size
+            word = buffer[at : ends[0]].lstrip(b"\r\n").decode(errors="surrogateescape")
+            at = ends[0] + 1 + size
             newlines = newlines or (row == 1 and buffer[at : at + 1] == b"\n")
             if newlines and buffer[at : at + 1] not in b"\r\n":
                 raise InputError(f"{path}, row {row}: {word[:40]!r} lacks its {width} numbers. Fetch the file again.")
@@ -186,11 +196,13 @@ def _text_rows(path: Path) -> Iterator[Row]:
         return
     number, line = first[0]
     if header := _HEADER.fullmatch(line):
-        (promised, width), first = _shape(path, header), first[1:]
+        (promised, width) = _shape(path, header)
+        first = first[1:]
     else:
         counts = [_trailing_numbers(_fields(text)) for _, text in first]
         # The first key may itself end in a number, or be blank.
-        promised, width = None, max(counts, key=counts.count)
+        promised = None
+        width = max(counts, key=counts.count)
         if not 0 < width <= MAX_WIDTH or not counts[0]:
             raise InputError(
                 f"{path}, line {number}: expected a word and its numbers, or a header of two counts, "
@@ -198,9 +210,11 @@ def _text_rows(path: Path) -> Iterator[Row]:
             )
     if holds_over(path, MAX_ROWS + 1, b"\n"):
         raise _too_many_rows(path)
-    rows, lines = 0, chain(first, lines)
+    rows = 0
+    lines = chain(first, lines)
     while block := list(islice(lines, max(min(_BLOCK, 300_000 // width), 1))):
-        rows, number = rows + len(block), block[-1][0]
+        rows = rows + len(block)
+        number = block[-1][0]
         yield from _plain_block(block, width) or (_text_row(path, *item, width) for item in block)
     if promised not in (None, rows):
         raise InputError(

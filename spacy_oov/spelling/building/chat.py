@@ -12,11 +12,13 @@ _LEAST_LIKENESS = 0.35  # of a clipped form's row with its word's; "Irvin" is no
 
 def clipped_forms(words: list[str], lexicon: set[str], space: Space) -> list[ChatForm]:
     """ "goin" for "going". `words` come commonest first, and `lexicon` holds those that a lexicon has."""
-    common, index = set(words[:_VERBS]), space.table_index
+    common = set(words[:_VERBS])
+    index = space.table_index
     verbs = [word for word in words[:_VERBS] if word.endswith("ing") and len(word) > 4 and word[:-1] not in lexicon]
     verbs = [verb for verb in verbs if verb.endswith("thing") or {verb[:-3], verb[:-4], verb[:-3] + "e"} & common]
     if not verbs:
         return []
-    whole, clipped = index.find(verbs), index.find([verb[:-1] for verb in verbs])
+    whole = index.find(verbs)
+    clipped = index.find([verb[:-1] for verb in verbs])
     likeness = dots(unit(space.vectors(whole) + index.mean), unit(space.vectors(clipped) + index.mean))
     return [ChatForm(verbs[i][:-1], verbs[i]) for i in np.flatnonzero((clipped < 0) | (likeness > _LEAST_LIKENESS))]

@@ -29,7 +29,9 @@ def typo(word: str, rng: random.Random) -> str:
 
 def _error(word: str, rng: random.Random) -> str:
     at = 0 if rng.random() < 0.03 else rng.randrange(1, len(word))
-    before, letter, after = word[:at], word[at], word[at + 1 :]
+    before = word[:at]
+    letter = word[at]
+    after = word[at + 1 :]
     near = rng.choice(NEXT_TO.get(letter, letter))
     vowels = [i for i, char in enumerate(word) if char in _VOWELS] or [at]
     vowel = rng.choice(vowels)
@@ -68,7 +70,8 @@ def phrase(words: list[str], rng: random.Random) -> str:
 def coined_name(words: list[str], rng: random.Random) -> str:
     """A name as brands are made: of the start of one word and the end of another, or of two words."""
     first, second = rng.choice(words).lower(), rng.choice(words).lower()
-    head, tail = first[: rng.randint(2, 5)], second[-rng.randint(3, 5) :]
+    head = first[: rng.randint(2, 5)]
+    tail = second[-rng.randint(3, 5) :]
     return rng.choice([head + tail, head + tail, head + second, head + second, first + second])
 
 
@@ -78,7 +81,8 @@ def recased(word: str, rng: random.Random) -> str:
 
 def mash(rng: random.Random) -> str:
     """Keys at random, or a few neighbouring ones drummed over and over."""
-    size, row = rng.randint(7, 16), rng.choice([QWERTY[0], QWERTY[1], QWERTY[1], QWERTY[2]])
+    size = rng.randint(7, 16)
+    row = rng.choice([QWERTY[0], QWERTY[1], QWERTY[1], QWERTY[2]])
     if rng.random() < 0.5:
         return "".join(rng.choices(rng.choice([QWERTY[1], QWERTY[1] + QWERTY[2], "".join(QWERTY)]), k=size))
     start = rng.choice([0, rng.randrange(len(row) - 3)])

@@ -32,7 +32,9 @@ from spacy_oov.util.text import fold, has_inner_capital, is_letters, translitera
 
 SPELLER_FILE = DATA / "speller.json"
 _LANGUAGES = "cs da de en es fi fr hu id it nb nl pl pt ro sv tr".split()  # that are written in Latin letters
-_FOREIGN_WORDS, _ENGLISH_WORDS = 12_000, 30_000  # of each; English turns up in every language's texts
+# Of each; English turns up in every language's texts:
+_FOREIGN_WORDS = 12_000
+_ENGLISH_WORDS = 30_000
 _MOST_WORDS = 180_000  # that typos are corrected to
 _MOST_ACCENTED = 250_000  # the rank up to which accents are restored
 _LETTER_MODEL_WORDS = 70_000
@@ -80,7 +82,8 @@ def words_from_lists(lang: str, shares: Mapping[str, float], lemmas: Mapping[str
     entries = _entries(common, spellings, orthography)
     if not lemmas:
         return LanguageWords(Dictionary.empty(), foreign_words(lang), entries, None)
-    english, keys = english_words().dictionary, np.setdiff1d(keys, key_set(slips))
+    english = english_words().dictionary
+    keys = np.setdiff1d(keys, key_set(slips))
     keys = np.union1d(keys, key_set(_bare_words(common, spellings, lang)))
     usage = {orthography.lower(spellings[form]) if form in spellings else form: common[form] for form in common}
     dictionary = replace(dictionary_of(keys, usage), jargon=english.jargon, camel_case=english.camel_case)
@@ -92,7 +95,9 @@ def _listed_words(
     lemmas: Mapping[str, str], common: Container[str], orthography: Orthography
 ) -> tuple[Array, dict[str, str]]:
     """The keys of all the words, and the usual spelling of each of the `common` forms that is among them."""
-    spellings, keys, words = dict[str, str](), [key_set([])], iter(lemmas)
+    spellings: dict[str, str] = {}
+    keys = [key_set([])]
+    words = iter(lemmas)
     while part := list(islice(words, 100_000)):
         lowered = list(map(orthography.lower, part))
         keys.append(keys_of(lowered))
@@ -117,7 +122,8 @@ def _entries(common: Mapping[str, float], spellings: dict[str, str], orthography
 
 def dictionary_of(words: Array, shares: Mapping[str, float]) -> Dictionary:
     """From a `key_set`, and the frequencies of the language's strings."""
-    forms, frequency = list(shares), np.array(list(shares.values()))
+    forms = list(shares)
+    frequency = np.array(list(shares.values()))
     is_missing = ~among(keys_of(forms), words)
     usage = {forms[i]: math.log10(frequency[i]) + 9 for i in np.flatnonzero(is_missing).tolist()}
     gaps = float(frequency[_COMMON:] @ is_missing[_COMMON:] / max(frequency[_COMMON:].sum(), 1e-9))
@@ -152,7 +158,9 @@ def _bare_slips(
     for rank, form in enumerate(islice(shares, _MOST_WORDS)):
         for bare in () if form.isascii() else transliterations(form, lang):
             if bare in spellings and (ratio := shares[form] / shares[bare]) > 1:
-                word, lemma, is_far_rarer = spellings[bare], fold(lemmas[spellings[bare]]), ratio > _SLIP_RATIO
+                word = spellings[bare]
+                lemma = fold(lemmas[spellings[bare]])
+                is_far_rarer = ratio > _SLIP_RATIO
                 if form.startswith(lemma) and not bare.startswith(lemma):
                     # Its own lemma has the accent. But a last letter may lose one as it inflects: Romanian "casa".
                     is_slip = is_far_rarer or bare[:-1] != form[:-1]

@@ -20,8 +20,10 @@ _BARE = str.maketrans("", "", APOSTROPHES)
 
 def spanning_options(text: Tokens, words: Sequence[Word], lookups: Lookups) -> Iterator[tuple[int, Option]]:
     """Each with a token that it is an option for."""
-    vocabulary, places = lookups.vocabulary, lookups.vocabulary.known.places
-    contractions, clitics = vocabulary.language.contracted, vocabulary.language.clitics
+    vocabulary = lookups.vocabulary
+    places = lookups.vocabulary.known.places
+    contractions = vocabulary.language.contracted
+    clitics = vocabulary.language.clitics
     for i, (left, right) in enumerate(zip(words, [*words[1:], *words[-1:]], strict=True)):
         if left.is_plain and right.is_plain and not _may_join(left, right, places):
             continue
@@ -45,7 +47,9 @@ def _may_join(left: Word, right: Word, places: Container[str]) -> bool:
 
 def _moved_space(i: int, left: Word, right: Word, vocabulary: Vocabulary) -> Iterator[tuple[int, Option]]:
     """By one letter, or to where it makes the likeliest two words."""
-    joined, size, places = left.form + right.form, len(left.form), vocabulary.known.places
+    joined = left.form + right.form
+    size = len(left.form)
+    places = vocabulary.known.places
     cuts = [at for at in range(1, len(joined)) if joined[:at] in places and joined[at:] in places]
     if not set(cuts) - {size}:
         return
@@ -86,7 +90,8 @@ def _other_cues(other: Word) -> dict[str, float]:
 
 def _listed(forms: tuple[str, ...], vocabulary: Vocabulary) -> tuple[str, ...]:
     """The known words as they are spelt, if the dictionary or the user has them all."""
-    known, dictionary = vocabulary.known, vocabulary.dictionary
+    known = vocabulary.known
+    dictionary = vocabulary.dictionary
     spelt = tuple(known.spelt(known.places[form]) for form in forms)
     if not len(dictionary.words) or known.own_forms.issuperset(forms):
         return spelt
@@ -98,7 +103,8 @@ def _across_lines(text: Tokens, i: int, vocabulary: Vocabulary) -> Iterator[tupl
     words = text.words
     gap = i + 1 if words[i].endswith("-") else i + 2
     if gap + 1 < len(words) and words[gap - 1].endswith("-") and words[gap].isspace() and words[gap].count("\n") == 1:
-        form, rest = words[i].removesuffix("-").lower(), words[gap + 1]
+        form = words[i].removesuffix("-").lower()
+        rest = words[gap + 1]
         if form.isalpha() and rest.islower() and form + rest in vocabulary.known.places:
             meant = _listed((form + rest,), vocabulary)
             yield from [(i, Option(Kind.JOIN, meant, {"across lines": True}, after=gap + 1 - i))] if meant else ()
@@ -112,7 +118,8 @@ def _contracted(
         return
     for size in range(1, min(2, len(text.words) - i) + 1):
         typed = "".join(text.words[i : i + size]).lower().replace("’", "'")
-        letters, is_spaced = typed.translate(_BARE), size > 1 and text.spaced[i]
+        letters = typed.translate(_BARE)
+        is_spaced = size > 1 and text.spaced[i]
         if typed == "".join(contractions.get(letters, ())):
             continue
         if letters in contractions:

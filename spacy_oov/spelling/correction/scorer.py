@@ -63,8 +63,10 @@ def decide(texts: Sequence[Tokens], words: Mapping[str, Word], lookups: Lookups)
 
 
 def _decide(written: Sequence[Tokens], words: Mapping[str, Word], lookups: Lookups) -> list[Decisions]:
-    texts, orthography = [text.composed() for text in written], lookups.vocabulary.language.orthography
-    scorer, sites = shipped_scorer(), find_sites(texts, words, lookups)
+    texts = [text.composed() for text in written]
+    orthography = lookups.vocabulary.language.orthography
+    scorer = shipped_scorer()
+    sites = find_sites(texts, words, lookups)
     likely: list[list[Edit]] = [[] for _ in texts]
     kept: list[list[int]] = [[] for _ in texts]
     for site, chances in zip(sites, scorer.chances(sites), strict=True):
@@ -84,13 +86,17 @@ def _decide(written: Sequence[Tokens], words: Mapping[str, Word], lookups: Looku
 
 def cue_matrix(sites: Sequence[Site], names: Sequence[str]) -> Array:
     """(options, names). A cue that does not apply is 0."""
-    silent, pick = dict.fromkeys(names, 0.0), itemgetter(*names)
+    silent = dict.fromkeys(names, 0.0)
+    pick = itemgetter(*names)
     return np.array([pick(silent | cues) for site in sites for cues in site.cues], dtype=np.float32)
 
 
 def edit_of(text: Tokens, token: int, option: Option, chance: float, orthography: Orthography) -> Edit:
-    first, end, meant = token - option.before, token + option.after + 1, option.meant
-    typed, whole = text.words[first:end], " ".join(meant)
+    first = token - option.before
+    end = token + option.after + 1
+    meant = option.meant
+    typed = text.words[first:end]
+    whole = " ".join(meant)
     words: Sequence[str | None] = meant if len(meant) == len(typed) else [whole] * len(typed)
     if option.kind == Kind.CONTRACTION:
         whole = "".join(meant).replace("'", "’" if "’" in "".join(typed) else "'")
@@ -106,7 +112,8 @@ def _apart(edits: list[Edit], kept: list[int]) -> Decisions:
     """Of edits that overlap, the likeliest stays."""
     if not edits:
         return Decisions(edits, kept)
-    taken, chosen = set[int](), []
+    taken: set[int] = set()
+    chosen = []
     for edit in sorted(edits, key=lambda edit: -edit.chance):
         if taken.isdisjoint(range(edit.first, edit.end)):
             taken.update(range(edit.first, edit.end))

@@ -31,7 +31,8 @@ class Site(NamedTuple):
 
 def find_sites(texts: Sequence[Tokens], known: Mapping[str, Word], lookups: Lookups) -> list[Site]:
     """`known` has all the texts' words."""
-    sites, pairs = list[Site](), list[list[tuple[str, str]]]()
+    sites: list[Site] = []
+    pairs: list[list[tuple[str, str]]] = []
     for number, text in enumerate(texts):
         words = [known[word] for word in text.words]
         options = {i: list(word.options) for i, word in enumerate(words) if word.options}
@@ -72,14 +73,17 @@ def _add_leads(site: Site) -> None:
 
 class _Document:
     def __init__(self, text: Tokens, words: Sequence[Word], lookups: Lookups) -> None:
-        self._text, self._words, self._lookups = text, words, lookups
+        self._text = text
+        self._words = words
+        self._lookups = lookups
         self._starts = [0, *accumulate(len(word) + space for word, space in zip(*text, strict=True))]
         self._is_code = not_prose(written := text.text, lookups.protected.spans(written))
         self._counts = Counter(word.form for word in words)
         in_prose = (~self._is_code[self._starts[:-1]]).tolist()
         self._is_prose = [is_prose and is_letters(word) for word, is_prose in zip(text.words, in_prose, strict=True)]
         prose = [word for word, is_prose in zip(words, self._is_prose, strict=True) if is_prose]
-        self._size, self._suspicion = len(prose), sum(word.suspicion for word in prose)
+        self._size = len(prose)
+        self._suspicion = sum(word.suspicion for word in prose)
         self._chat = sum(word.is_chat for word in prose)
         self._cues = {
             "document: size": math.log1p(min(len(prose), _FEW_WORDS**2)),
@@ -94,7 +98,9 @@ class _Document:
         }
 
     def may_edit(self, i: int, option: Option) -> bool:
-        (words, spaced), first, end = self._text, i - option.before, i + option.after + 1
+        (words, spaced) = self._text
+        first = i - option.before
+        end = i + option.after + 1
         if self._is_code[self._starts[first] : self._starts[end - 1] + len(words[end - 1])].any():
             return False
         if option.kind == Kind.CHAT and len(words[i]) == 1 and i and words[i - 1][-1].isdigit():
@@ -110,13 +116,16 @@ class _Document:
         return not before.isalnum() and not after[0].isalnum()
 
     def site_cues(self, i: int) -> Cues:
-        (tokens, spaced), word = self._text, self._words[i]
+        (tokens, spaced) = self._text
+        word = self._words[i]
         window = [j for j in range(max(i - _WINDOW, 0), min(i + _WINDOW + 1, len(tokens))) if j != i]
         near = [j for j in window if self._is_prose[j]]
         unlisted = [self._words[j] for j in near if not self._words[j].is_word]
         before, after = tokens[i - 1] if i else BOUNDARY, tokens[i + 1] if i + 1 < len(tokens) else BOUNDARY
         is_english = bool(self._lookups.vocabulary.word_pairs)
-        count, size, others = self._counts[word.form], self._size + _FEW_WORDS, len(near) + 1
+        count = self._counts[word.form]
+        size = self._size + _FEW_WORDS
+        others = len(near) + 1
         return self._cues | dict(word.cues) | {
             "typed: length": math.log(len(tokens[i])),
             "typed: is a word": word.is_word,
@@ -165,7 +174,9 @@ class _Document:
 
     def pairs(self, i: int, option: Option) -> list[tuple[str, str]]:
         """In the order of `_PAIR_CUES`."""
-        first, last, meant = i - option.before, i + option.after, _forms(option)
+        first = i - option.before
+        last = i + option.after
+        meant = _forms(option)
         typed = [word.form for word in self._words[first : last + 1] if word.form] or [""]
         left, right = self._neighbour(first, -1), self._neighbour(last, 1)
         outer = [pair for forms in (meant, typed) for pair in ((left, forms[0]), (forms[-1], right))]

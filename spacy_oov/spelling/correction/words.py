@@ -21,7 +21,9 @@ from spacy_oov.util.text import fold, has_inner_capital, is_letters
 
 UNKNOWN = -20.0  # the log probability of a string that is no known word
 LISTED = "listed as a typo"  # such an option is sure, and the network is not asked
-_MOST_PARTS, _MOST_PARTS_WITHOUT_PAIRS = 3, 2  # of a split. Many a long word is three short ones by chance
+# Of a split. Many a long word is three short ones by chance:
+_MOST_PARTS = 3
+_MOST_PARTS_WITHOUT_PAIRS = 2
 _SURE_CHAT = 4.0  # the log odds of a chat form that has no other meaning
 _LAUGHTER = re.compile(r"(?:h+[ae]+){3}")  # it has no right spelling
 _LISTED_CHAT = 2  # letters. A dictionary has most strings as short as "u" and "ur", as symbols or abbreviations
@@ -83,11 +85,14 @@ def _read(words: list[str], lookups: Lookups) -> tuple[dict[str, Word], list[str
     """What the dictionary says of each, and those that it leaves in doubt."""
     if not words:
         return {}, []
-    vocabulary, orthography = lookups.vocabulary, lookups.vocabulary.language.orthography
+    vocabulary = lookups.vocabulary
+    orthography = lookups.vocabulary.language.orthography
     lowered = list(map(orthography.lower, words))
     keys = keys_of(lowered)
-    listed, foreign = vocabulary.dictionary.has(keys).tolist(), among(keys, vocabulary.foreign).tolist()
-    found, doubted = [], []
+    listed = vocabulary.dictionary.has(keys).tolist()
+    foreign = among(keys, vocabulary.foreign).tolist()
+    found = []
+    doubted = []
     for i, word in enumerate(words):
         form = as_neighbour(lowered[i] or word)
         is_theirs = fold(word) in lookups.own_forms or word in lookups.protected
@@ -118,10 +123,14 @@ def _described(words: list[str], plain: list[Word], verdicts: Sequence[Verdict],
     is_open = [
         not (verdict.is_listed or lookups.keeps_row(word)) for word, verdict in zip(words, verdicts, strict=True)
     ]
-    near, cuts = _near_words(lowered, verdicts, is_open, vocabulary), _cuts(forms, verdicts, vocabulary)
-    described, most_parts = [], _MOST_PARTS if vocabulary.word_pairs else _MOST_PARTS_WITHOUT_PAIRS
+    near = _near_words(lowered, verdicts, is_open, vocabulary)
+    cuts = _cuts(forms, verdicts, vocabulary)
+    described = []
+    most_parts = _MOST_PARTS if vocabulary.word_pairs else _MOST_PARTS_WITHOUT_PAIRS
     for i, form_cues in enumerate(_form_cues(lowered, vocabulary)):
-        word, form, verdict = words[i], forms[i], verdicts[i]
+        word = words[i]
+        form = forms[i]
+        verdict = verdicts[i]
         parts = derivation(form, vocabulary.known.places, vocabulary.language)
         split = cuts[i] if "".join(cuts[i]) == form and len(cuts[i]) <= most_parts else []
         options = [option for option in near[i] if _suits_capitals(word, option, vocabulary)]
@@ -156,7 +165,8 @@ def _cuts(forms: list[str], verdicts: Sequence[Verdict], vocabulary: Vocabulary)
 
 def _form_cues(lowered: list[str], vocabulary: Vocabulary) -> list[Cues]:
     """Per word: how much use it has, and how far its letters and parts are those of a word or a name."""
-    dictionary, keys = vocabulary.dictionary, keys_of(forms := list(map(fold, lowered)))
+    dictionary = vocabulary.dictionary
+    keys = keys_of(forms := list(map(fold, lowered)))
     cues = {"usage": dictionary.usage(keys), "jargon": dictionary.jargon(keys)}
     cues |= vocabulary.letter_cues(forms)
     if vocabulary.morphology is not None:
@@ -176,7 +186,8 @@ def _near_words(
     lowered: list[str], verdicts: Sequence[Verdict], is_open: list[bool], vocabulary: Vocabulary
 ) -> list[list[Option]]:
     """Each word with its special letters put back; and, if it `is_open`, the words that it may misspell."""
-    known, forms = vocabulary.known, list(map(fold, lowered))
+    known = vocabulary.known
+    forms = list(map(fold, lowered))
     chances = [{known.places.get(fold(word), -1): chance for word, chance in verdict.options} for verdict in verdicts]
     opened = [i for i in range(len(forms)) if is_open[i]]
     pairs = {(i, place) for i in opened for place in chances[i] if place >= 0}

@@ -43,14 +43,16 @@ def ConvLSTMClassifier(
 
 
 def _init(model: Model[list[Doc], Ragged], X: list[Doc], Y: object = None) -> None:
-    filters, span = model.get_dim("nO"), 2 * model.attrs["window_size"] + 1
+    filters = model.get_dim("nO")
+    span = 2 * model.attrs["window_size"] + 1
     model.set_param("W", glorot_uniform_init(model.ops, (span * filters, X[0].vocab.vectors.shape[1])))
 
 
 def _convolve(model: Model[list[Doc], Ragged], docs: list[Doc], is_train: bool) -> tuple[Ragged, Callable[..., Any]]:
     """Each distinct word is multiplied once, for every place in the window; a token then adds up its window's rows."""
     ops: Any = model.ops
-    table, reach = docs[0].vocab.vectors, model.attrs["window_size"]
+    table = docs[0].vocab.vectors
+    reach = model.attrs["window_size"]
     # An empty doc reads as one token without a vector.
     keys = [doc.to_array(table.attr)[: model.attrs["max_length"]] if doc else np.zeros(1, np.uint64) for doc in docs]
     distinct, words = np.unique(np.concatenate(keys), return_inverse=True)
@@ -63,7 +65,8 @@ def _convolve(model: Model[list[Doc], Ragged], docs: list[Doc], is_train: bool) 
     vectors = ops.xp.concatenate([vectors, ops.alloc2f(1, vectors.shape[1])])  # for the places past a doc's ends
     products = ops.gemm(vectors, model.get_param("W"), trans2=True).reshape(-1, model.get_dim("nO"))
 
-    lengths, places = np.array([len(part) for part in keys]), np.arange(2 * reach + 1)
+    lengths = np.array([len(part) for part in keys])
+    places = np.arange(2 * reach + 1)
     owners, _ = spread(lengths)
     positions = np.arange(len(words)) + reach * owners
     padded = np.full(positions[-1] + len(places), len(distinct))
@@ -83,7 +86,8 @@ def _convolve(model: Model[list[Doc], Ragged], docs: list[Doc], is_train: bool) 
 def _pool(model: Model[Ragged, Ragged], tokens: Ragged, is_train: bool) -> tuple[Ragged, Callable[..., Any]]:
     """The maximum over each run of `size` tokens; a doc's last run may be shorter."""
     ops: Any = model.ops
-    lengths, size = ops.to_numpy(tokens.lengths), model.attrs["size"]
+    lengths = ops.to_numpy(tokens.lengths)
+    size = model.attrs["size"]
     counts = -(-lengths // size)
     docs, steps = spread(counts)
     runs = ops.asarray1i(np.minimum(lengths[docs] - steps * size, size))

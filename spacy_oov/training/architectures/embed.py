@@ -64,10 +64,8 @@ def CharacterEmbed(
     context: bool = False,
 ) -> Model[list[Doc], list[Floats2d]]:
     """`spacy.CharacterEmbed.v2`, with `WordFeatures` in the place of the table's rows."""
-    layer, arguments = (
-        WordFeatures(width, dropout=0.0, context=context),
-        (width, rows, nM, nC, include_static_vectors, feature),
-    )
+    layer = WordFeatures(width, dropout=0.0, context=context)
+    arguments = (width, rows, nM, nC, include_static_vectors, feature)
     return _with_vectors(layer, *arguments, stock="spacy.CharacterEmbed.v2")
 
 

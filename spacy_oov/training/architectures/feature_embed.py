@@ -75,7 +75,9 @@ def feature_matrix(
     words: Sequence[str], numbers: dict[str, int], affixes: Sequence[int], shape_flags: bool
 ) -> sparse.csr_array:
     """(words, features): 1 where a word has a feature."""
-    starts, columns, sizes = [0], [], tuple(affixes)
+    starts = [0]
+    columns = []
+    sizes = tuple(affixes)
     for word in words:
         whole, *others = word_features(word, sizes, shape_flags)
         columns += [numbers.get(whole, numbers[NEW_WORD]), *(numbers[name] for name in others if name in numbers)]

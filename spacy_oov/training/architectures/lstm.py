@@ -28,7 +28,8 @@ def _init(model: Model[Ragged, Ragged], X: object = None, Y: object = None) -> N
 
 def _forward(model: Model[Ragged, Ragged], inputs: Ragged, is_train: bool) -> tuple[Ragged, Callable[..., Any]]:
     ops: Any = model.ops
-    xp, width = ops.xp, model.get_dim("nO")
+    xp = ops.xp
+    width = model.get_dim("nO")
     W, U, b = (ops.asarray(model.get_param(name)) for name in "WUb")
     # Rows are regrouped by time step, longest sequence first, so that each step works on one block.
     lengths = ops.to_numpy(inputs.lengths)
@@ -44,7 +45,8 @@ def _forward(model: Model[Ragged, Ragged], inputs: Ragged, is_train: bool) -> tu
     for t, block in enumerate(blocks):
         if t:
             before = slice(bounds[t - 1], bounds[t - 1] + block.stop - block.start)
-            last_states[block], last_cells[block] = states[before], cells[before]
+            last_states[block] = states[before]
+            last_cells[block] = cells[before]
         gate = gates[block]
         gate += ops.gemm(last_states[block], U, trans2=True).reshape(gate.shape)
         gate[:, :3] = 0.5 + 0.5 * xp.tanh(0.5 * gate[:, :3])
@@ -59,7 +61,8 @@ def _forward(model: Model[Ragged, Ragged], inputs: Ragged, is_train: bool) -> tu
 
     def backprop(d_outputs: Ragged) -> Ragged:
         squashed = xp.tanh(cells)
-        d_states, d_cells = d_outputs.data[order], xp.zeros_like(cells)
+        d_states = d_outputs.data[order]
+        d_cells = xp.zeros_like(cells)
         to_cells = gates[:, 2] * (1 - squashed**2)
         d_gates = gates * (1 - gates)
         d_gates[:, 3] = 1 - gates[:, 3] ** 2

@@ -17,7 +17,9 @@ def WindowEncoder(width: int, left: int = 5, right: int = 2) -> Model[list[Float
 
 def _forward(model: Model[Any, Any], docs: list[Floats2d], is_train: bool) -> tuple[list[Floats2d], Callable[..., Any]]:
     ops: Any = model.ops
-    width, left, right = model.get_dim("nI"), model.attrs["left"], model.attrs["right"]
+    width = model.get_dim("nI")
+    left = model.attrs["left"]
+    right = model.attrs["right"]
     reach = max(left, right)
     kept = slice((reach - left) * width, (reach + 1 + right) * width)
     lengths = ops.asarray1i([len(doc) for doc in docs])

@@ -13,15 +13,18 @@ from spacy_oov.util.text import plain
 from spacy_oov.vectors.evidence.donor import Donor
 
 _LENGTH = 6.5  # of a usual vector, of either kind
-_CLASS_WEIGHT, _FLAG_WEIGHT = 4.0, 2.0
+_CLASS_WEIGHT = 4.0
+_FLAG_WEIGHT = 2.0
 
 
 def word_features(embedder: Embedder, keys: list[int]) -> Array:
     """(keys, width): the word's vector, its own vector in the first donor, its WordNet classes, and how rare it is."""
-    fit, answers = embedder.fit, embedder.answers(keys)
+    fit = embedder.fit
+    answers = embedder.answers(keys)
     written = [embedder.word(key) or "" for key in keys]
     words = [answer.correction or word for word, answer in zip(written, answers, strict=True)]
-    letters, is_capital = Letters.of([plain(word) for word in words]), np.array([word[:1].isupper() for word in words])
+    letters = Letters.of([plain(word) for word in words])
+    is_capital = np.array([word[:1].isupper() for word in words])
     entries = fit.table_index.find(words)
     flags: list[Any] = [
         [answer.source != "table" for answer in answers],
@@ -45,7 +48,8 @@ def table_scale(embedder: Embedder) -> float:
 def _donor_blocks(donor: Donor, letters: Letters, is_capital: Array) -> list[Array]:
     """Unaligned, since a map into the table's space would lose what the donor knows of syntax."""
     owners, rows = donor.index.find_all(letters.whole())
-    vectors, flags = np.zeros((len(is_capital), 3 * donor.codes.shape[1])), np.zeros((len(is_capital), 5))
+    vectors = np.zeros((len(is_capital), 3 * donor.codes.shape[1]))
+    flags = np.zeros((len(is_capital), 5))
     # A donor is whitened. Its main axes come first, and get back some of their spread.
     spreads = np.arange(2, vectors.shape[1] + 2) ** -0.25
     vectors[owners] = _LENGTH * unit(unpack_triples(donor.codes.take(rows, axis=0)) * spreads)
@@ -56,6 +60,7 @@ def _donor_blocks(donor: Donor, letters: Letters, is_capital: Array) -> list[Arr
 
 def _classes(index: SenseIndex, words: list[str], letters: Letters) -> Array:
     """Each class's share of the word's senses, and then each source's."""
-    senses, shares = index.find(words, letters), np.zeros((len(words), CLASSES))
+    senses = index.find(words, letters)
+    shares = np.zeros((len(words), CLASSES))
     np.add.at(shares, (senses.owners, word_classes(index, senses.synsets)), senses.weights)
     return _CLASS_WEIGHT * np.concatenate([np.sqrt(shares), index.shares(senses, len(words)) / 2], axis=1)

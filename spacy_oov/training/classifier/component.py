@@ -68,7 +68,8 @@ class OOVTextcat(BatchPipe):
     `threshold`, it chooses one for several labels, and `cfg["threshold"]` has that.
     """
 
-    is_trainable, model = True, None
+    is_trainable = True
+    model = None
     _learned: tuple[Classifier, LeftOut | None] | None
 
     def __init__(
@@ -80,9 +81,12 @@ class OOVTextcat(BatchPipe):
         threshold: float | None,
         scorer: Callable[..., Any] | None,
     ) -> None:
-        self.name, self.scorer, self._nlp = name, scorer, nlp
+        self.name = name
+        self.scorer = scorer
+        self._nlp = nlp
         self.cfg: dict[str, Any] = {"labels": [], "positive_label": None}
-        self._start, self._threshold = Classifier([], is_exclusive, "", np.zeros(0), [], np.zeros(0)), threshold
+        self._start = Classifier([], is_exclusive, "", np.zeros(0), [], np.zeros(0))
+        self._threshold = threshold
         self._take_threshold(self._start)
         self._forget_examples()
 
@@ -142,7 +146,8 @@ class OOVTextcat(BatchPipe):
 
     def predict(self, docs: Iterable[Doc]) -> Array:
         """(docs, labels)."""
-        classifier, docs = self.classifier(), list(docs)
+        classifier = self.classifier()
+        docs = list(docs)
         if not docs:
             return np.zeros((0, len(self.labels)))
         check_fit(expanded(docs[0].vocab.vectors).embedder, classifier.required_fit, classifier.embedder)
@@ -173,7 +178,8 @@ class OOVTextcat(BatchPipe):
 
         Of many examples it gives a sample, unless `of_all`, which takes five more rounds of training.
         """
-        classifier, texts = self.classifier(), self._gathered.texts
+        classifier = self.classifier()
+        texts = self._gathered.texts
         left_out = self._learned and self._learned[1]
         assert left_out, "it has learned all that it knows from its examples"
         parts = trials(*self._to_learn(), Kernel()) if of_all and len(left_out.places) < len(texts) else [left_out]
@@ -203,7 +209,8 @@ class OOVTextcat(BatchPipe):
         return replace(self._start, labels=list(self.labels), names=np.pad(self._start.names, ((0, added), (0, 0))))
 
     def _forget_examples(self) -> None:
-        self._gathered, self._learned = Gathered(is_exclusive=self._start.is_exclusive), None
+        self._gathered = Gathered(is_exclusive=self._start.is_exclusive)
+        self._learned = None
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         stored = self.classifier() if self.labels else self._start

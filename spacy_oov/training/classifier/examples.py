@@ -36,7 +36,8 @@ class Gathered:
 
     def add(self, examples: Iterable[Example], features_of: Callable[[Sequence[Doc]], Features]) -> bool:
         """Has anything changed?"""
-        counts, before = Counter[int](), sum(self._counts)
+        counts: Counter[int] = Counter()
+        before = sum(self._counts)
         for batch in minibatch(self._new(examples, counts), MOST_DOCS):
             cats = [self._checked_cats(example.reference) for _, example in batch]
             if len(self.texts) + len(batch) > MOST_EXAMPLES:
@@ -55,7 +56,8 @@ class Gathered:
 
     def examples(self, labels: Sequence[str], none: Features) -> Examples:
         """As in spaCy, a label that an example leaves out is unknown, unless the labels exclude each other."""
-        self._features, self._joined = [joined(self._features or [none])], 0
+        self._features = [joined(self._features or [none])]
+        self._joined = 0
         columns = np.array([labels.index(label) for label in self.labels], dtype=np.int64)
         targets = np.full((len(self.texts), len(labels)), np.nan, dtype=np.float32)
         for row, (numbers, values) in zip(targets, self._cats, strict=True):

@@ -46,7 +46,8 @@ def joined(parts: Sequence[Features]) -> Features:
 def peaks_of(sizes: Sequence[int], picks: Array, weights: Array, vectors: Array) -> Array:
     """(texts, d). The texts' tokens stand in a row, `sizes` to each, with a weight and a pick among `vectors`."""
     scales = np.sqrt(weights, dtype=np.float32)[:, None]
-    vectors, peaks = unit(vectors), np.zeros((len(sizes), vectors.shape[1]), dtype=np.float32)
+    vectors = unit(vectors)
+    peaks = np.zeros((len(sizes), vectors.shape[1]), dtype=np.float32)
     for peak, (start, end) in zip(peaks, pairwise([0, *accumulate(sizes)]), strict=True):
         if end > start:
             np.maximum.reduce(vectors.take(picks[start:end], axis=0) * scales[start:end], out=peak)
@@ -57,8 +58,10 @@ def counts_of(words: Sequence[str], picks: Array, sizes: Sequence[int]) -> spars
     """The texts' tokens stand in a row, `sizes` to each, as `picks` among the lower-case `words`."""
     letters = Letters.of([f" {word[:_LONGEST_WORD]} " for word in words])
     is_word = np.array([not word.isspace() for word in words], dtype=bool)
-    texts, picks = np.arange(len(sizes)).repeat(sizes)[is_word[picks]], picks[is_word[picks]]
-    keys, owners = [letters.whole()], [np.arange(len(words))]
+    texts = np.arange(len(sizes)).repeat(sizes)[is_word[picks]]
+    picks = picks[is_word[picks]]
+    keys = [letters.whole()]
+    owners = [np.arange(len(words))]
     for size in (3, 4):
         found, steps = spread(letters.lengths - size + 1)
         keys.append(letters.span(letters.starts[found] + steps, letters.starts[found] + steps + size) + np.uint64(size))
@@ -99,7 +102,8 @@ class TfIdf:
     @classmethod
     def fit(cls, parts: Iterable[sparse.csr_array], most: int, shares: Sequence[float]) -> Self:
         """`parts` are the texts' counts."""
-        seen, size = np.zeros(_COLUMNS, dtype=np.int64), 0
+        seen = np.zeros(_COLUMNS, dtype=np.int64)
+        size = 0
         for counts in parts:
             seen += np.bincount(counts.indices, minlength=_COLUMNS)
             size += counts.shape[0]
@@ -114,8 +118,10 @@ class TfIdf:
 
     def __call__(self, counts: sparse.csr_array) -> sparse.csr_array:
         """What training never saw counts towards a text's length, so that a strange text resembles no example."""
-        size, places = counts.shape[0], self._places.take(counts.indices)
-        texts, is_word = np.arange(size, dtype=np.int32).repeat(np.diff(counts.indptr)), counts.indices >> _BITS
+        size = counts.shape[0]
+        places = self._places.take(counts.indices)
+        texts = np.arange(size, dtype=np.int32).repeat(np.diff(counts.indptr))
+        is_word = counts.indices >> _BITS
         weights = tf_idf(counts.data, self.rarities[places], 2 * texts + is_word)
         weights *= np.sqrt(self.shares, dtype=np.float32)[is_word]
         kept = places >= 0

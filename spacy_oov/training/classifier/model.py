@@ -18,7 +18,9 @@ from spacy_oov.util.text import pieces
 
 CLASSIFIER_FILE = "classifier.safetensors"
 _USUAL_CURVE = np.array([8.0, -3.2])  # from a score to log odds, where there is too little to learn it from
-_FOLDS, _MOST_TRIED = 5, 5_000  # of examples that are too many to leave out one by one
+# Of examples that are too many to leave out one by one:
+_FOLDS = 5
+_MOST_TRIED = 5_000
 _FEW = 20  # labels of examples
 _THRESHOLDS = np.arange(5, 51) / 100
 
@@ -84,7 +86,9 @@ def learn(
 
     If there are no such stages, it also returns left-out scores: of every example, or of a sample if they are many.
     """
-    rng, kernel, everyone = np.random.default_rng(seed), kernel or Kernel(), np.arange(len(examples.targets))
+    rng = np.random.default_rng(seed)
+    kernel = kernel or Kernel()
+    everyone = np.arange(len(examples.targets))
     with threadpool_limits(1, "blas"):  # BLAS rounds by how it splits the work
         if start.stages:
             start = replace(start, names=np.pad(start.names, ((0, len(start.labels) - len(start.names)), (0, 0))))
@@ -147,13 +151,15 @@ def _names_tell(vectors: Array, targets: Array, names: Array) -> bool:
 
 def _threshold(chances: Array, targets: Array) -> float:
     """The chance from which a label is given: where micro and macro F1 together are best, and are so nearby too."""
-    has, lacks = targets > 0.5, targets <= 0.5
+    has = targets > 0.5
+    lacks = targets <= 0.5
     if has.sum() < _FEW:
         return 0.5
     scores = []
     for threshold in _THRESHOLDS:
         is_given = chances >= threshold
-        right, counted = (is_given & has).sum(axis=0), has.sum(axis=0) + (is_given & (has | lacks)).sum(axis=0)
+        right = (is_given & has).sum(axis=0)
+        counted = has.sum(axis=0) + (is_given & (has | lacks)).sum(axis=0)
         scores.append(2 * right.sum() / counted.sum() + np.mean(2 * right / np.maximum(counted, 1)))
     smoothed = np.convolve(np.pad(scores, 2, "edge"), np.ones(5) / 5, "valid")
     return float(_THRESHOLDS[np.flatnonzero(smoothed >= smoothed.max() - 1e-3)[-1]])
@@ -162,10 +168,12 @@ def _threshold(chances: Array, targets: Array) -> float:
 def _curve(scores: Array, targets: Array) -> Array:
     """Logistic regression of the targets on their scores, held near the usual curve."""
     is_known = ~np.isnan(targets)
-    inputs, wanted = np.stack([scores[is_known], np.ones(is_known.sum())], axis=1), targets[is_known]
+    inputs = np.stack([scores[is_known], np.ones(is_known.sum())], axis=1)
+    wanted = targets[is_known]
 
     def loss(curve: Array) -> tuple[float, Array]:
-        log_odds, shift = inputs @ curve, curve - _USUAL_CURVE
+        log_odds = inputs @ curve
+        shift = curve - _USUAL_CURVE
         value = np.logaddexp(0, log_odds).sum() - log_odds @ wanted + shift @ shift / 2
         return value, inputs.T @ (expit(log_odds) - wanted) + shift
 

@@ -8,7 +8,8 @@ from spacy.tokens import Doc
 from spacy_oov.errors import InputError
 from spacy_oov.training.classifier.component import OOVTextcat, doc_features
 
-_LABELS, _WORDS = 3, 5
+_LABELS = 3
+_WORDS = 5
 _LEAST_EFFECT = 0.005
 _MOST_TOKENS = 2_000
 
@@ -24,7 +25,8 @@ def reasons(component: OOVTextcat, doc: Doc) -> Reasons:
     """The text is classified again without each of its words. A score is about 1 where a label fits, and else 0."""
     if len(doc) > _MOST_TOKENS:
         raise InputError(f"The text has {len(doc):,} tokens. Explain a part of up to {_MOST_TOKENS:,}.")
-    classifier, words = component.classifier(), list(dict.fromkeys(t.lower_ for t in doc if not t.is_space))
+    classifier = component.classifier()
+    words = list(dict.fromkeys(t.lower_ for t in doc if not t.is_space))
     scores = classifier.scores(doc_features([doc, *(_without(doc, word) for word in words)]))
     chances = classifier.chances(scores[:1])[0]
     best = np.argsort(-chances)[:_LABELS].tolist()

@@ -18,8 +18,10 @@ from spacy_oov.util.solvers import conjugate_gradients, kernel_ridge
 
 EXACT = 3_000
 _MOST_WEIGHTS = 8_000_000  # of letters and words, over all labels
-_LEAST_COLUMNS, _MOST_COLUMNS = 30_000, 400_000
-_STEPS, _TOLERANCE = 60, 1e-2
+_LEAST_COLUMNS = 30_000
+_MOST_COLUMNS = 400_000
+_STEPS = 60
+_TOLERANCE = 1e-2
 _CHUNK = 4_000
 _MOST_MAPPED = 100_000_000  # numbers that stand for the texts' RBF. With many texts, each keeps only the main ones
 _MOST_SOLVED = 6_000_000  # targets at once
@@ -132,7 +134,8 @@ def fit_correction(earlier: Sequence[Ridge], examples: Examples, kernel: Kernel,
 
     Their texts are gone, but their landmarks stand in for them: near those, the correction is held close to 0.
     """
-    view, labels = earlier[0].view, examples.targets.shape[1]
+    view = earlier[0].view
+    labels = examples.targets.shape[1]
     tf_idf = earlier[0].tf_idf.for_columns_of(examples.features.counts, _most_columns(labels))
     new = _rows([(examples, np.arange(len(examples.targets)))], view, tf_idf, kernel)
     old = np.unique(np.concatenate([stage.landmarks for stage in earlier if stage.view.is_like(view)]), axis=0)
@@ -167,7 +170,8 @@ def _solved(
     left_out = None
     if len(rows.targets) <= EXACT:
         duals, left_out = _exact(_rbf(rows.vectors, rows.vectors, kernel.sharpness) + _gram(rows.terms), rows, groups)
-        landmarks, landmark_weights = rows.vectors, duals
+        landmarks = rows.vectors
+        landmark_weights = duals
     else:
         landmarks = rows.vectors[rng.permutation(len(rows.targets))[:EXACT]]
         whitening = _whitening(_rbf(landmarks, landmarks, kernel.sharpness), _MOST_MAPPED // len(rows.targets))
@@ -184,9 +188,11 @@ def _exact(gram: Array, rows: _Rows, groups: Array | None) -> tuple[Array, Array
     duals, left_out = np.zeros((2, *rows.targets.shape), dtype=np.float32)
     patterns, which = np.unique(~np.isnan(rows.targets), axis=1, return_inverse=True)
     for number, is_known in enumerate(patterns.T):
-        known, labels = np.flatnonzero(is_known), np.flatnonzero(which == number)
+        known = np.flatnonzero(is_known)
+        labels = np.flatnonzero(which == number)
         if len(known):
-            block, own = np.ix_(known, labels), None if groups is None else groups[known]
+            block = np.ix_(known, labels)
+            own = None if groups is None else groups[known]
             duals[block], left_out[block] = kernel_ridge(
                 gram[np.ix_(known, known)], rows.targets[block], rows.penalties[known], own
             )
@@ -215,21 +221,25 @@ def _rbf(left: Array, right: Array, sharpness: float) -> Array:
 def _gram(terms: sparse.csr_array) -> Array:
     """The columns that many texts have are multiplied as a dense matrix, which is far quicker."""
     is_common = np.bincount(terms.indices, minlength=terms.shape[1]) > terms.shape[0] / 30
-    common, rare = terms[:, is_common].toarray(), terms[:, ~is_common]
+    common = terms[:, is_common].toarray()
+    rare = terms[:, ~is_common]
     gram: Array = common @ common.T + (rare @ rare.T).toarray()
     return gram
 
 
 def _duals(mapped: Array, rows: _Rows) -> Array:
     """The (n, k) duals, for the kernel of the features `mapped` (n, m) and the terms. An unknown target's is 0."""
-    duals, width = np.empty_like(rows.targets), max(_MOST_SOLVED // len(mapped), 1)
+    duals = np.empty_like(rows.targets)
+    width = max(_MOST_SOLVED // len(mapped), 1)
     for labels in np.array_split(np.arange(duals.shape[1]), -(-duals.shape[1] // width)):
         duals[:, labels] = _duals_of(mapped, rows._replace(targets=rows.targets.take(labels, axis=1)))
     return duals
 
 
 def _duals_of(mapped: Array, rows: _Rows) -> Array:
-    is_known, terms, penalties = ~np.isnan(rows.targets), rows.terms, rows.penalties[:, None]
+    is_known = ~np.isnan(rows.targets)
+    terms = rows.terms
+    penalties = rows.penalties[:, None]
 
     def multiply(duals: Array) -> Array:
         product: Array = mapped @ (mapped.T @ duals)

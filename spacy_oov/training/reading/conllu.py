@@ -16,7 +16,8 @@ _ID = re.compile(r"\d+([-.]\d+)?")
 _ENTITY = re.compile(r"(?:^|\|)(?:(?i:name|ne|ner|\w*entity|bio|iob2?)(?i:_?tag)?=)?(O|[BIMESLU]-[^|=]+)(?=\||$)")
 _COLUMNS = {"upos": 3, "4": 3, "xpos": 4, "5": 4, "misc": 9, "10": 9}
 _WIDTH = 10
-_UPOS, _XPOS = 3, 4
+_UPOS = 3
+_XPOS = 4
 
 
 class _Word(NamedTuple):

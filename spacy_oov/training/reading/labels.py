@@ -21,7 +21,8 @@ _LISTS_PARTS = 2 / 3  # in a list of labels, at least this share of the parts ar
 _MARKER = re.compile(r"^'(?=[=+\-@])|^__label__")  # as we write a label for a spreadsheet, and as fastText does
 _WHOLE_NUMBER = re.compile(r"([+-]?\d+)(\.0+)?")
 # The share of the texts that have several rows with different labels.
-_STRAY_CONFLICTS, _ROW_FOR_EACH = 0.03, 0.1
+_STRAY_CONFLICTS = 0.03
+_ROW_FOR_EACH = 0.1
 
 
 def split_cells(examples: Sequence[Labelled], choices: Choices, path: Path) -> None:
@@ -143,7 +144,8 @@ def join_rows(examples: list[Labelled], choices: Choices, path: Path) -> list[La
         by_text[example.text] += example.labels or ()
     several = sum(1 < len(labels) == len(set(labels)) for labels in by_text.values())
     repeated = sum(len(labels) > len(set(labels)) for labels in by_text.values())
-    share, repeats = several / max(len(by_text), 1), choices.repeats
+    share = several / max(len(by_text), 1)
+    repeats = choices.repeats
     if repeats is None and share >= _ROW_FOR_EACH and several > 4 * repeated:
         repeats = "labels"
     elif repeats is None and share > _STRAY_CONFLICTS and several > max(repeated, 2):

@@ -58,4 +58,5 @@ class Choices:
 
 
 Skipped = Counter[str]  # how many were left out, by the reason
-NOT_LABELLED, NO_TEXT = "not labelled yet", "without a text"
+NOT_LABELLED = "not labelled yet"
+NO_TEXT = "without a text"

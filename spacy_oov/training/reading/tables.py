@@ -47,7 +47,8 @@ def read_table(path: Path, choices: Choices, skipped: Skipped) -> list[Labelled]
         if not heading.isdecimal() and place_of(header.cells, heading) is None:
             raise InputError(f"{path} has no column {heading!r}. Its headings are {', '.join(header.cells[:20])}.")
     layout = layout_of(path, sheet, header, {"text": TEXT_COLUMN} if several else COLUMNS, _named(choices, several))
-    (place,), places = layout.places["text"], several or layout.places["label"]
+    (place,) = layout.places["text"]
+    places = several or layout.places["label"]
     rows = _rows(path, layout)
     if not header.line and _opens_with_headings([record.cells for _, record in rows], place, places[0]):
         skipped["taken for the header"] += 1

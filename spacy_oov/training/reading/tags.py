@@ -24,7 +24,8 @@ def tagged(words: list[str], tags: list[str], row: int | str) -> Labelled:
 
 def is_iob(tags: Collection[str]) -> bool:
     found = [tag for tag in tags if IOB_TAG.fullmatch(tag) and not _is_several(tag)]
-    prefixed, inside = sum(len(tag) > 1 for tag in found), sum(tag not in OUTSIDE for tag in tags)
+    prefixed = sum(len(tag) > 1 for tag in found)
+    inside = sum(tag not in OUTSIDE for tag in tags)
     return len(found) > len(tags) / 2 or prefixed > inside / 2
 
 
@@ -63,7 +64,10 @@ def with_tags(examples: Iterable[Labelled], path: Path) -> None:
                 f"{path}, row {example.row}: {len(tags)} tags for {len(words)} words. Give one for each word, with "
                 f"spaces between the words."
             )
-        example.text, example.words, example.tags, example.labels = " ".join(words), words, tags, None
+        example.text = " ".join(words)
+        example.words = words
+        example.tags = tags
+        example.labels = None
 
 
 def with_entities(examples: Iterable[Labelled]) -> None:
@@ -113,7 +117,8 @@ def entities_of(tags: Sequence[str]) -> Entities:
     >>> sorted(entities_of(["I-a", "I-a", "B-a", "O", "U-b", "I-b"]))
     [(0, 2, 'a'), (2, 3, 'a'), (4, 5, 'b'), (5, 6, 'b')]
     """
-    found, start = set(), 0
+    found = set()
+    start = 0
     for i, (tag, following) in enumerate(zip(tags, [*tags[1:], "O"], strict=False)):
         if tag[0] not in "BI" or following[0] not in "IEL" or following[2:] != tag[2:]:
             found |= {(start, i + 1, tag[2:])} if tag != "O" else set()

@@ -102,7 +102,8 @@ def read_tokens(path: Path, rows: Sequence[Record], choices: Choices, skipped: S
     words = list(_words(path, body, width, columns, has_prefixes=has_prefixes))
     if header and columns.sentence is not None and SENTENCE_HEADING.fullmatch(header[columns.sentence]):
         words = [row for row in words if row.cells]  # the ids say where a sentence ends
-    code, examples = _language_code([cells[columns.word] for cells in sample]), []
+    code = _language_code([cells[columns.word] for cells in sample])
+    examples = []
     for sentence in _sentences(words, columns):
         pairs = [(row.cells[columns.word].removeprefix(code), row.cells[columns.tag]) for row in sentence]
         kept = [(word, tag if has_prefixes else _first_tag(tag)) for word, tag in pairs if word]
@@ -148,7 +149,9 @@ def _words(
 
 def _at_width(row: Record, width: int, columns: TokenColumns) -> list[str]:
     """Where spaces part the cells, a word or a label may have a space, and a word may be one."""
-    cells, word, tag = row.cells, columns.word, columns.tag
+    cells = row.cells
+    word = columns.word
+    tag = columns.tag
     extra = len(cells) - width
     if not extra or not cells or row.text.startswith("#"):
         return cells
@@ -162,7 +165,8 @@ def _at_width(row: Record, width: int, columns: TokenColumns) -> list[str]:
 
 def _sentences(rows: Sequence[Record], columns: TokenColumns) -> Iterator[list[Record]]:
     """By blank rows, ids or numbers. Where those leave a long run or none at all, by full stops."""
-    runs, last_id = [list[Record]()], ""
+    runs = [list[Record]()]
+    last_id = ""
     for row in rows:
         own_id = row.cells[columns.sentence] if row.cells and columns.sentence is not None else ""
         if not row.cells or own_id not in ("", last_id) or _starts_anew(row, runs[-1], columns.counter):

@@ -84,7 +84,9 @@ def set_words(example: Labelled, words: Sequence[Any], tags: Any, where: str) ->
         )
     pairs = [(storable(word), storable(tag)) for word, tag in zip(words, tags, strict=True) if word.strip()]
     found = tagged([word for word, _ in pairs], [tag for _, tag in pairs], example.row)
-    example.text, example.words, example.tags = found.text, found.words, found.tags
+    example.text = found.text
+    example.words = found.words
+    example.tags = found.tags
 
 
 def _annotate_by_keys(example: Labelled, value: dict[Any, Any], where: str) -> None:

@@ -84,7 +84,8 @@ class Blend:
         estimates, all_cues = laid_out(own, cues, placed, space)
         gram = np.einsum("nad,nbd->nab", estimates, estimates)
         signal = self.combiner.network(describe(gram, all_cues, self.combiner.inputs))
-        lengths, weights = slot_lengths(gram)[:, :2], np.maximum(signal[:, :2] + self.combiner.start, 1e-3)
+        lengths = slot_lengths(gram)[:, :2]
+        weights = np.maximum(signal[:, :2] + self.combiner.start, 1e-3)
         trust = np.minimum(placed.counts / self.full_mentions, 1).astype(np.float32) ** 2
         pulls = weights * lengths
         shares = trust * pulls[:, 1] / np.maximum(pulls.sum(axis=1), 1e-9)

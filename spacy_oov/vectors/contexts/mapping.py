@@ -53,7 +53,8 @@ class ContextMap:
 
     def _inputs(self, views: Views) -> Array:
         """(words, views * d + 3): how each view's mean differs from the usual one, and how common the word is."""
-        weights, counts = views.weights[:, :, None], views.counts[:, None]
+        weights = views.weights[:, :, None]
+        counts = views.counts[:, None]
         means = (views.sums - weights * self.centres) / (weights + _SHRINKAGE[:, None])
         parts = [means.reshape(len(means), self.centres.size), np.ones_like(counts), np.log(counts) / 3, 1 / counts]
         return np.hstack(parts, dtype=np.float32)

@@ -45,7 +45,8 @@ class Donor(Evidence):
 
         `index` is that of the donor's words, if another fit has made it already.
         """
-        index, space = index or HashIndex.of(hashes(donor.words.tolist())), training.space
+        index = index or HashIndex.of(hashes(donor.words.tolist()))
+        space = training.space
         entries, rows = index.find_all(hashes([form if form.isalnum() else plain(form) for form in training.forms]))
         if (shared := int(np.count_nonzero(np.bincount(rows)))) < MIN_WORDS:
             raise InputError(
@@ -64,8 +65,10 @@ class Donor(Evidence):
         taught = np.isin(entries, training.entries)
         taught[::20] = False
         bridges = training.rng.permutation(np.flatnonzero(taught))[:_MOST_BRIDGES]
-        inputs, targets = unpack_triples(donor.codes[rows[bridges]]).astype(np.float32), space.vectors(entries[bridges])
-        centre, offset = inputs.mean(axis=0), targets.mean(axis=0)
+        inputs = unpack_triples(donor.codes[rows[bridges]]).astype(np.float32)
+        targets = space.vectors(entries[bridges])
+        centre = inputs.mean(axis=0)
+        offset = targets.mean(axis=0)
         transform = ridge(inputs - centre, targets - offset, penalty=0.2 * inputs.shape[1])
         tested = np.flatnonzero(~taught)[:: len(rows) // 20_000 + 1]
         guesses = (unpack_triples(donor.codes[rows[tested]]) - centre) @ transform

@@ -22,7 +22,8 @@ _COUNT_BANDS = (2, 4, 10, 40)  # mentions. Each band gives equally many examples
 _PER_BAND = 500
 _REUSE = 4  # a misleading name stands for this many words
 _SHORTEST = 5  # letters, of a word that is misspelt or derived from
-_CAPITALS_IN_NAMES, _CAPITALS_IN_WORDS = 0.6, 0.15
+_CAPITALS_IN_NAMES = 0.6
+_CAPITALS_IN_WORDS = 0.15
 _OTHER_SENSE = 0.4  # the share of the telling names that also stand for an unrelated word
 _RIVALS = 10
 _STEPS = 1_500
@@ -30,10 +31,12 @@ _STEPS = 1_500
 
 def train_blend(fit: Fit, training: TrainingData, entries: Array, placed: Placed) -> Combiner:
     """`entries` are table words, and `placed` is what their contexts say without having learned from them."""
-    rng, draws = training.rng, random.Random(int(training.rng.integers(2**32)))
+    rng = training.rng
+    draws = random.Random(int(training.rng.integers(2**32)))
     words = [training.spellings[entry] for entry in entries.tolist()]
     is_plain = np.array([word.isalpha() for word in words])
-    is_held_out, is_long = ~np.isin(entries, training.entries), np.array([len(word) >= _SHORTEST for word in words])
+    is_held_out = ~np.isin(entries, training.entries)
+    is_long = np.array([len(word) >= _SHORTEST for word in words])
     hidden = _sample(np.flatnonzero(is_plain & is_held_out), placed.counts, 2 * _PER_BAND, rng)
     altered = _sample(np.flatnonzero(is_plain & is_long), placed.counts, _PER_BAND, rng)
     pool = [words[i] for i in altered.tolist()]
@@ -55,7 +58,8 @@ def train_blend(fit: Fit, training: TrainingData, entries: Array, placed: Placed
     names = [name.capitalize() if capital else name for name, capital in zip(names, has_capital, strict=True)]
     answers = inducer.answers(names, [-1] * len(names))
     in_lexicon = inducer.guesser.batch(names).in_lexicon
-    own, cues = np.array([answer.vector for answer in answers]), own_cues(names, answers, in_lexicon.tolist())
+    own = np.array([answer.vector for answer in answers])
+    cues = own_cues(names, answers, in_lexicon.tolist())
 
     # A coined name misleads. So may a word that a donor knows in another sense, or one that only looks like a typo.
     (telling,) = (meant >= 0).nonzero()
@@ -64,7 +68,8 @@ def train_blend(fit: Fit, training: TrainingData, entries: Array, placed: Placed
     misleading = np.concatenate([np.flatnonzero(meant < 0).repeat(_REUSE), others])
     candidates = _sample(np.flatnonzero(is_plain), placed.counts, 4 * _PER_BAND, rng)
     unrelated = _unrelated(unit(own[misleading]) - fit.table_index.mean, candidates, placed, rng)
-    named, placings = np.concatenate([telling, misleading]), np.concatenate([meant[telling], unrelated])
+    named = np.concatenate([telling, misleading])
+    placings = np.concatenate([meant[telling], unrelated])
     truth = training.space.vectors(entries[placings]) + fit.table_index.mean
     estimates, cues = laid_out(own[named], cues[named], placed.take(placings), training.space)
     examples = Examples(estimates @ estimates.transpose(0, 2, 1), cues, np.einsum("nad,nd->na", estimates, truth))

@@ -17,11 +17,13 @@ def calibrated(fit: Fit, training: TrainingData, held_out: Array) -> Fit:
     entries = held_out[[training.forms[entry].isalpha() for entry in held_out.tolist()]]
     if len(entries) < 50 * _BINS:
         return fit
-    entries, space = entries[:: len(entries) // _SAMPLE + 1], training.space
+    entries = entries[:: len(entries) // _SAMPLE + 1]
+    space = training.space
     guesser = Guesser(fit, space.data)
     batch = guesser.batch([training.spellings[entry] for entry in entries.tolist()])
     guesses = guesser.guess(batch)
-    claims, cosines = guesses.confidences, dots(guesses.vectors, space.vectors(entries) + space.table_index.mean)
+    claims = guesses.confidences
+    cosines = dots(guesses.vectors, space.vectors(entries) + space.table_index.mean)
     # A corrected word's confidence is about the word that was meant.
     kept = fit.speller.read(batch, batch.hints(guesser.evidence)).of_typo(len(entries)) <= 0.5
     claimed, found = _binned(claims[kept], cosines[kept])

@@ -88,22 +88,26 @@ def train_combiner(
         examples = examples.with_glossary_terms(slots, rng)
     # The network is kept blind to the other slots: it has too few examples to know what they mean.
     visible = np.append(learned, True)
-    gram, truth = examples.gram * np.outer(visible, visible), examples.truth * visible
+    gram = examples.gram * np.outer(visible, visible)
+    truth = examples.truth * visible
     cued = with_sources(np.repeat(learned, [len(slot.cues) for slot in slots])[None], examples.cues)
     inputs = describe(gram, examples.cues * cued)
     columns = np.flatnonzero(np.count_nonzero(inputs, axis=0) >= min(_MIN_EXAMPLES, len(gram) // 2))
     inputs = inputs.take(columns, axis=1)
-    centres, scales = inputs.mean(axis=0), 1 / np.maximum(inputs.std(axis=0), 0.15)
+    centres = inputs.mean(axis=0)
+    scales = 1 / np.maximum(inputs.std(axis=0), 0.15)
     inputs = (inputs - centres) * scales
 
-    network, optimizer = new_network([len(columns), *_WIDTHS, len(visible)], rng), Adam(use_averages=False, L2=1e-2)
+    network = new_network([len(columns), *_WIDTHS, len(visible)], rng)
+    optimizer = Adam(use_averages=False, L2=1e-2)
     present = slot_lengths(gram)[:, :-1] > 0
     steps = steps or min(_STEPS, 100 + len(inputs) // 20)
     for step in range(steps):
         optimizer.learn_rate = 4e-3 * (1 - step / steps)
         chosen = rng.integers(len(inputs), size=_BATCH)
         signal, backprop = network.begin_update(inputs[chosen])
-        products, target = gram[chosen], truth[chosen]
+        products = gram[chosen]
+        target = truth[chosen]
         weights = slot_weights(signal, present[chosen], _START)
         pulled = (products @ weights[:, :, None])[:, :, 0]
         length = np.sqrt(np.maximum(dots(weights, pulled), 1e-9))[:, None]

@@ -44,7 +44,8 @@ SAMPLE_FORMAT = Format("sample of contexts", Sample, "Reinstall spacy-oov.")
 
 def in_document(fit: Fit, training: TrainingData, combiner: Combiner | None) -> Mapped:
     """In English the map learns from the shipped sample. The `combiner` sees no vector, so any fit's will do."""
-    space, index = training.space, fit.table_index
+    space = training.space
+    index = fit.table_index
     if training.lang == "en":
         sample = SAMPLE_FORMAT.loads(gunzipped(SAMPLE_FILE), SAMPLE_FILE)
         words = sample.words.tolist()
@@ -56,7 +57,8 @@ def in_document(fit: Fit, training: TrainingData, combiner: Combiner | None) -> 
             vectors = space.data[index.rows[entries]] * (entries >= 0)[:, None]
             weights = word_weights(words, np.ones(len(words)), Guesser(fit, space.data))
             views = views_of(nearness, sample.counts.astype(np.float32), vectors, weights, space).take(known)
-            targets, trust = entries[sample.targets[known]], np.ones(len(known), dtype=np.float32)
+            targets = entries[sample.targets[known]]
+            trust = np.ones(len(known), dtype=np.float32)
             start = ContextMap.plain(usual_context(views))
             mapping, left_out = start.fitted(views, space.vectors(targets), trust, _SAMPLE_PENALTY)
             placed = Placed(left_out, views.counts, views.weights[:, 0])

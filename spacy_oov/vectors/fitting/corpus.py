@@ -24,12 +24,16 @@ from spacy_oov.vectors.stages.inducer import Inducer
 
 _FULL_SHARE = 0.85  # of the contexts, in a term that is used very often
 _HALF = (2.5, 6.0)  # the mentions that give half of that: against a blind guess, and against a sure vector
-_BLIND, _SURE = 0.2, 0.7  # the confidences of those
+# The confidences of those:
+_BLIND = 0.2
+_SURE = 0.7
 _MISLED = 0.4  # how much of what is left goes to the contexts too, where they disagree with the word's own vector
 _LEAST_FOR_ROWS = 5  # mentions, for a word with a row to get another meaning
 _CLEAR = 0.5  # and the chance that it has one
 _BOTH_CASES = 0.75  # with a greater share of capitals, a known word's new meaning is not its lower-case form's
-_LEAST_LISTED, _LEAST_TEXTS = 5, 3  # for a term to be stored as text
+# For a term to be stored as text:
+_LEAST_LISTED = 5
+_LEAST_TEXTS = 3
 _TYPO_RATIO = 50
 _MANY_MENTIONS = 100
 _CHUNK = 4_096

@@ -21,7 +21,8 @@ from spacy_oov.vectors.settings import Settings
 from spacy_oov.vectors.stages.inducer import Inducer
 
 _WORDS = 6_000
-_MASH_SHARE, _PHRASE_SHARE = 0.08, 0.1
+_MASH_SHARE = 0.08
+_PHRASE_SHARE = 0.1
 _PHRASE_WORDS = 4_000  # the commonest
 _FEW_WORDS = 1_000
 _RAREST = 300_000  # a rank; beyond it a table holds mostly noise
@@ -31,21 +32,26 @@ def guess_confidence(fit: Fit, training: TrainingData, held_out: Array, larger: 
     """The truth is the `held_out` entries' rows, or those of the other words of a `larger` table in the same space."""
     if training.recent is None:
         return None
-    pack, donor, rng = training.recent[0], fit.donors[0], training.rng
+    pack = training.recent[0]
+    donor = fit.donors[0]
+    rng = training.rng
     words, vectors = _held_out(training, held_out) if larger is None else _lacking(training, larger)
-    draws, rows = random.Random(int(rng.integers(2**32))), donor.index.find(hashes(words))
+    draws = random.Random(int(rng.integers(2**32)))
+    rows = donor.index.find(hashes(words))
     has_capital = np.where(rows >= 0, pack.capitalised[rows], rng.random(len(rows)) < 0.5)
     words = [
         synthetic.recased(word, draws) if capital else word for word, capital in zip(words, has_capital, strict=True)
     ]
-    truth, phrases = dict(zip(words, vectors, strict=True)), _run_together(training, int(_PHRASE_SHARE * len(words)))
+    truth = dict(zip(words, vectors, strict=True))
+    phrases = _run_together(training, int(_PHRASE_SHARE * len(words)))
     truth |= {phrase: fit.tuning.phrase_confidence * mean for phrase, mean in phrases.items()}
     truth |= {synthetic.mash(draws): np.zeros_like(fit.table_index.mean) for _ in range(int(_MASH_SHARE * len(words)))}
 
     # The pack still lends its words as stems, but no longer knows these words themselves.
     blind = [replace(donor, index=HashIndex.of(hashes([]))) if kind is donor else kind for kind in fit.evidence]
     as_missing = Settings(sources=["features", *fit.source_names])  # without "variant", no word finds its own row
-    cues, cosines = [], []
+    cues = []
+    cosines = []
     for evidence, part in ((blind, list(truth)[::2]), (fit.evidence, list(truth)[1::2])):
         for readings in Inducer(replace(fit, evidence=evidence), training.space.data, as_missing).readings(part):
             if guessed := [reading for reading in readings if is_plain_guess(reading, fit.recent)]:
@@ -59,7 +65,8 @@ def guess_confidence(fit: Fit, training: TrainingData, held_out: Array, larger: 
 
 def _run_together(training: TrainingData, count: int) -> dict[str, Array]:
     """As tags and user names join common words. What is meant is those words, so their mean is the truth."""
-    space, common = training.space, training.space.table_index.log_ranks.argsort()[:_PHRASE_WORDS]
+    space = training.space
+    common = training.space.table_index.log_ranks.argsort()[:_PHRASE_WORDS]
     common = common[[training.forms[entry].isalpha() for entry in common.tolist()]]
     phrases = (training.rng.choice(common, size) for size in training.rng.choice([2, 2, 2, 3], count))
     means = {"".join(training.forms[i] for i in entries): space.vectors(entries).mean(axis=0) for entries in phrases}
@@ -68,7 +75,8 @@ def _run_together(training: TrainingData, count: int) -> dict[str, Array]:
 
 def _held_out(training: TrainingData, entries: Array) -> tuple[list[str], Array]:
     plain = entries[[training.forms[entry].isalpha() for entry in entries.tolist()]]
-    chosen, space = training.rng.permutation(plain)[:_WORDS], training.space
+    chosen = training.rng.permutation(plain)[:_WORDS]
+    space = training.space
     return [training.forms[entry] for entry in chosen.tolist()], space.vectors(chosen) + space.table_index.mean
 
 

@@ -40,8 +40,11 @@ def hold_out(index: TableIndex, graph: Graph | None, contexts: Contexts | None, 
 
 
 def examples(entries: Array, training: TrainingData, evidence: Sequence[Evidence], known: KnownWords) -> Examples:
-    space, (words, answers) = training.space, _words(entries, training)
-    grams, cues, truths = [], [], []
+    space = training.space
+    (words, answers) = _words(entries, training)
+    grams = []
+    cues = []
+    truths = []
     for start in range(0, len(words), _CHUNK):
         recent = training.recent and training.recent[1]
         estimates = Estimates(
@@ -56,7 +59,8 @@ def examples(entries: Array, training: TrainingData, evidence: Sequence[Evidence
 
 def _words(entries: Array, training: TrainingData) -> tuple[list[str], Array]:
     """Words as users might write them, and each one's entry: -1 for one that means nothing."""
-    rng, index = random.Random(int(training.rng.integers(2**32))), training.space.table_index
+    rng = random.Random(int(training.rng.integers(2**32)))
+    index = training.space.table_index
     # Only where casings share a vector is it right to teach that case changes nothing.
     caseless = len(index.casings.checks) < len(training.forms) // 50
     pairs = []

@@ -14,10 +14,16 @@ from spacy_oov.vectors.evidence.base import TrainingData
 _JUDGED = 160_000
 _SUSPECT = 0.5  # the probe's score from which a row near a commoner word is not trusted
 _SUSPECT_ALONE = 0.8  # the same, for any other row
-_FEW_WORDS, _FEW_MISSPELLINGS = 2_000, 100
+_FEW_WORDS = 2_000
+_FEW_MISSPELLINGS = 100
 _MOST_RIGHT_WORDS = 15_000  # to learn from
-_NEVER_DOUBTED, _COMMON = 1_000, 30_000  # ranks
-_RARER, _CLEARLY_RARER, _RANK_GAP = 4, 8, 500  # a slip's rank is that many times its word's, and so much more
+# Ranks:
+_NEVER_DOUBTED = 1_000
+_COMMON = 30_000
+# A slip's rank is that many times its word's, and so much more:
+_RARER = 4
+_CLEARLY_RARER = 8
+_RANK_GAP = 500
 _LONG = 8  # letters
 
 
@@ -36,7 +42,8 @@ def judge_rows(training: TrainingData) -> JudgedRows:
     for entry in training.space.table_index.log_ranks.argsort(kind="stable")[: 2 * _JUDGED].tolist():
         if len(by_form) < _JUDGED and len(form := training.forms[entry]) <= SIZES[-1] and is_wordlike(form):
             by_form.setdefault(form, entry)
-    words, entries = list(by_form), np.array(list(by_form.values()), dtype=np.int64)
+    words = list(by_form)
+    entries = np.array(list(by_form.values()), dtype=np.int64)
     in_lexicon = listed = np.zeros(len(words), dtype=bool)
     if training.senses:
         in_lexicon, listed = training.senses.has(Letters.of(words))
@@ -51,7 +58,8 @@ def _probe(
 
     The probe learns from long, rare words that no lexicon knows and that are one slip from a far commoner word.
     """
-    space, ranks = training.space, np.arange(len(words))
+    space = training.space
+    ranks = np.arange(len(words))
     blank = Probe(np.zeros(space.data.shape[1], dtype=np.float32), 0.0, 0.4), np.zeros(len(words), dtype=bool)
     if len(words) < _FEW_WORDS:
         return blank

@@ -10,7 +10,8 @@ from thinc.api import Adam, Linear, Model, Relu, chain, use_ops
 
 from spacy_oov.util.arrays import Array, Network
 
-_STEPS, _BATCH = 1_200, 256
+_STEPS = 1_200
+_BATCH = 256
 
 
 def new_network(widths: Sequence[int], rng: np.random.Generator) -> Model[Any, Any]:
@@ -33,9 +34,11 @@ def exported(network: Model[Any, Any], centres: Array, scales: Array) -> Network
 
 def fitted_chances(inputs: Array, targets: Array, rng: np.random.Generator) -> Network:
     """(n, c), (n,) -> a small network whose one output is the log odds of the targets, which are from 0 to 1."""
-    centres, scales = inputs.mean(axis=0), 1 / np.maximum(inputs.std(axis=0), 0.15)
+    centres = inputs.mean(axis=0)
+    scales = 1 / np.maximum(inputs.std(axis=0), 0.15)
     inputs = (inputs - centres) * scales
-    network, optimizer = new_network([inputs.shape[1], 24, 1], rng), Adam(use_averages=False, L2=1e-2)
+    network = new_network([inputs.shape[1], 24, 1], rng)
+    optimizer = Adam(use_averages=False, L2=1e-2)
     for step in range(_STEPS):
         optimizer.learn_rate = 5e-3 * (1 - step / _STEPS)
         chosen = rng.integers(len(inputs), size=_BATCH)

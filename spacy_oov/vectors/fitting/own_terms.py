@@ -55,8 +55,10 @@ def own_terms(fit: Fit, data: Array, lexicons: Sequence[Lexicon]) -> OwnTerms | 
 
 def _caseless(terms: list[str], inducer: Inducer) -> Array:
     """Terms with capitals whose lower-case form is in no general lexicon, and is rare in the table or missing."""
-    lower, index = [term.lower() for term in terms], inducer.fit.table_index
-    entries, is_cased = index.find(lower), np.array([term != term.lower() and len(term) > 2 for term in terms])
+    lower = [term.lower() for term in terms]
+    index = inducer.fit.table_index
+    entries = index.find(lower)
+    is_cased = np.array([term != term.lower() and len(term) > 2 for term in terms])
     is_rare = (entries < 0) | (index.log_ranks[entries] > _RARE)
     parts = (inducer.guesser.batch(lower[start : start + _CHUNK]).in_lexicon for start in range(0, len(terms), _CHUNK))
     return is_cased & is_rare & ~np.concatenate(list(parts))
@@ -70,7 +72,8 @@ def _meanings(inducer: Inducer, names: list[list[str]], glosses: list[list[str]]
     singles = [(i, name) for i, own in enumerate(names) for name in own if " " not in name]
     if not singles:
         return context
-    owners, found = np.array([i for i, _ in singles]), inducer.vectors_of([name for _, name in singles])
+    owners = np.array([i for i, _ in singles])
+    found = inducer.vectors_of([name for _, name in singles])
     low, high = _AGREEMENT
     agreement = np.clip((dots(unit(found.vectors), unit(context)[owners]) - low) / (high - low), 0, 1)
     # With nothing else to go by, an ordinary word is a safer guide than an abbreviation or a name.

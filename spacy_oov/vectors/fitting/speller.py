@@ -40,27 +40,35 @@ from spacy_oov.vectors.fitting.misspelt_rows import JudgedRows
 _TABLE_WORDS = 70_000  # the commonest; rarer ones are kept if a lexicon has them
 _LEXICON_WORDS = 45_000  # beyond those, from general lexicons
 _DONOR_HEAD = 60_000  # a donor's words up to this rank are known words too
-_OWN_RANK, _LEXICON_RANK = 8_000, 150_000  # how common a word that the table lacks is taken to be
+# How common a word that the table lacks is taken to be:
+_OWN_RANK = 8_000
+_LEXICON_RANK = 150_000
 _SCANNED_WORDS = 30_000
 _RARE_LOG_RANK = math.log(_TABLE_WORDS)
 _DONOR_GATE = 0.1  # `train-speller` prints what the gates cost
 _LEAST_CANDIDATE = -12.4  # as three edits from a word that is not an everyday one
 _SPLIT_BONUS = 3.8
-_COMPOUND_CAUTION, _INNER_BONUS = 2.0, 2.0  # log odds
+# Log odds:
+_COMPOUND_CAUTION = 2.0
+_INNER_BONUS = 2.0
 _SAMPLE = 1_500
 # The share of a table's own fairly common words that may be taken for typos, for misspelt rows, or for phrases.
-_MOST_TYPOS, _MOST_ROWS, _MOST_SPLITS = 0.08, 0.02, 0.06
+_MOST_TYPOS = 0.08
+_MOST_ROWS = 0.02
+_MOST_SPLITS = 0.06
 
 
 def fit_speller(
     training: TrainingData, rows: JudgedRows, donors: Sequence[DonorTable], words: LanguageWords
 ) -> Speller:
-    probe, own = rows.probe, {form for form, *_ in _own_words(training)}
+    probe = rows.probe
+    own = {form for form, *_ in _own_words(training)}
     # A table without misspelt rows has not taught the probe, so a donor's misspellings would pass for words.
     typos = builtin_typos() if training.is_rich_english and not probe.direction.any() else {}
     entries = _known_words(training, rows, donors, words, typos)
     chat = _chat(training, entries, own) if training.lang == "en" else Chat([], [])
-    vocabulary, stored = vocabulary_of(training.lang, words, entries, own, chat), shipped_speller()
+    vocabulary = vocabulary_of(training.lang, words, entries, own, chat)
+    stored = shipped_speller()
     known = vocabulary.known
     # The gates were measured with all of these.
     is_usual = training.lang == "en" and probe.direction.any() and training.senses is not None and bool(donors)
@@ -86,8 +94,10 @@ def _known_words(
     training: TrainingData, rows: JudgedRows, donors: Sequence[DonorTable], listed: LanguageWords, typos: Container[str]
 ) -> dict[str, KnownWord]:
     """The table's trusted words, the lexicons' and the donors', and the language's own common ones."""
-    index, (words, entries, in_lexicon, suspect, _) = training.space.table_index, rows
-    log_probs, in_dictionary = log_prob(index.log_ranks[entries]), listed.dictionary.has(keys_of(words))
+    index = training.space.table_index
+    (words, entries, in_lexicon, suspect, _) = rows
+    log_probs = log_prob(index.log_ranks[entries])
+    in_dictionary = listed.dictionary.has(keys_of(words))
     trusted = in_lexicon | ((in_dictionary | ~suspect) & (np.arange(len(words)) < _TABLE_WORDS))
     found = {
         words[i]: KnownWord(log_probs.item(i), training.spellings[entries.item(i)], entries.item(i), in_lexicon.item(i))
@@ -130,8 +140,10 @@ def cautious(speller: Speller, training: TrainingData, evidence: Sequence[Eviden
         [training.spellings[e] for e in entries.tolist()], training.space, training.senses, None, speller.known
     )
     # The dictionary would vouch for these words, and they stand for those that it lacks.
-    unaided, hints = replace(speller, dictionary=Dictionary.empty()), batch.hints(evidence)
-    missing, listed = unaided.read(batch, hints), unaided.read(batch, hints, entries)
+    unaided = replace(speller, dictionary=Dictionary.empty())
+    hints = batch.hints(evidence)
+    missing = unaided.read(batch, hints)
+    listed = unaided.read(batch, hints, entries)
 
     def excess(chances: Array, most: float) -> float:
         chance = min(max(float(np.quantile(chances, 1 - most)), 0.5), 0.999)
@@ -178,7 +190,8 @@ def _own_words(training: TrainingData) -> list[tuple[str, str, float, bool]]:
     sources = [source for source, lexicon in enumerate(graph.lexicons) if lexicon.role == Role.OWN]
     terms = [graph.words[i] for source in sources for i in graph.lemmas_of(source, OBSOLETE).tolist()]
     inner = list(dict.fromkeys(word for term in terms if " " in term for word in term.split()))
-    entries, ranks = training.space.table_index.find(inner), training.space.table_index.log_ranks
+    entries = training.space.table_index.find(inner)
+    ranks = training.space.table_index.log_ranks
     rare = [word for word, entry in zip(inner, entries, strict=True) if entry < 0 or ranks[entry] > _RARE_LOG_RANK]
     return [(form, w, _OWN_RANK, True) for w in (*rare, *terms) if len(form := fold(w)) in SIZES and form.isalpha()]
 
@@ -191,7 +204,8 @@ def _misread(known: KnownWords, language: Language) -> HashIndex:
 
 def _vowelless(known: KnownWords, vocabulary: Vocabulary) -> HashIndex:
     """As in "prblm". Where several words lose their vowels alike, the commonest is taken."""
-    vowels, places = str.maketrans("", "", vocabulary.language.vowels.replace("y", "")), dict[str, int]()
+    vowels = str.maketrans("", "", vocabulary.language.vowels.replace("y", ""))
+    places: dict[str, int] = {}
     for place, form in enumerate(known.forms[:_SCANNED_WORDS].tolist()):
         if len(form) - 1 > len(bare := form[0] + form[1:].translate(vowels)) > 3 and bare not in known.places:
             for typed in (bare, "".join(letter for letter, _ in groupby(bare))):

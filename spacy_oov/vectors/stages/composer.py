@@ -26,8 +26,11 @@ class _Meant(NamedTuple):
 
 class Composer:
     def __init__(self, guesser: Guesser) -> None:
-        self._fit, self._tuning, self._data = guesser.fit, guesser.fit.tuning, guesser.space.data
-        self._lexicon_names, self._donor_names = guesser.lexicon_names, guesser.fit.donor_names
+        self._fit = guesser.fit
+        self._tuning = guesser.fit.tuning
+        self._data = guesser.space.data
+        self._lexicon_names = guesser.lexicon_names
+        self._donor_names = guesser.fit.donor_names
 
     def compose(self, reading: Reading) -> None:
         """Its answer, but for the confidence. The strings that it needs must have theirs."""
@@ -45,7 +48,8 @@ class Composer:
             reading.answer = reading.answer._replace(options=reading.options)
 
     def _own_term(self, reading: Reading) -> Answer:
-        own, concepts = self._fit.own_terms, np.array(reading.concepts)
+        own = self._fit.own_terms
+        concepts = np.array(reading.concepts)
         assert own is not None
         vector = _unit(own.meanings.take(concepts).sum(axis=0)) * self._fit.table_index.length
         rows = [Ingredient("table row", 0, self._data[reading.row])] if reading.row >= 0 else []
@@ -53,13 +57,15 @@ class Composer:
         return Answer(vector, self._lexicon_names[own.sources[concepts[0]]], float(own.confidences[concepts].mean()))
 
     def _listed(self, reading: Reading) -> Answer:
-        row, answer = self._data[reading.row], reading.answer
+        row = self._data[reading.row]
+        answer = reading.answer
         if reading.typo:
             meant = _mix_corrections(reading)
             if reading.typo < self._tuning.sure_for_rows:
                 return self._doubted_row(reading, meant)
             reading.ingredients = Ingredient("spelling", 1, meant.vector), Ingredient("table row", 0, row)
-            source, word = "variant" if reading.is_variant else "revised", reading.meant[0][0].text
+            source = "variant" if reading.is_variant else "revised"
+            word = reading.meant[0][0].text
             return Answer(meant.vector * meant.length, source, 0.0, word)
         if reading.is_variant:
             reading.is_unmarked = not self._fit.table_index.has(reading.text)
@@ -67,7 +73,8 @@ class Composer:
         return answer if answer.source else Answer(row, "table", 1.0)
 
     def _doubted_row(self, reading: Reading, meant: _Meant) -> Answer:
-        row, share = self._data[reading.row], with_odds(reading.typo, self._tuning.typo_odds)
+        row = self._data[reading.row]
+        share = with_odds(reading.typo, self._tuning.typo_odds)
         reading.ingredients = Ingredient("spelling", share, meant.vector), Ingredient("table row", 1 - share, row)
         vector = _unit(share * meant.vector + (1 - share) * _unit(row)) * math.sqrt(row @ row)
         return Answer(vector, "variant" if reading.is_variant else "revised", 0.0)
@@ -77,7 +84,8 @@ class Composer:
         assert guesses is not None
         if (source := guesses.sources[reading.place]) is None:
             return NOTHING
-        guess, confidence = guesses.vectors[reading.place], guesses.confidences.item(reading.place)
+        guess = guesses.vectors[reading.place]
+        confidence = guesses.confidences.item(reading.place)
         if reading.typo or reading.split:
             return self._mixed(reading, guess, confidence, source)
         reading.ingredients = [Ingredient(AS_WRITTEN, 1, guess)]
@@ -121,7 +129,8 @@ class Composer:
 
     def _mix_parts(self, reading: Reading) -> Array:
         """The unit mean of its words' vectors, as spaCy averages a span."""
-        answers, tuning = [part.answer for part in reading.parts], self._tuning
+        answers = [part.answer for part in reading.parts]
+        tuning = self._tuning
         weights = [answer.confidence**0.5 for answer in answers]
         if tuning.rare_parts and " " in reading.text:
             weights = (weights * self._rarities(reading.parts) ** tuning.rare_parts).tolist()

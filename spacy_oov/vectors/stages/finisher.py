@@ -16,7 +16,8 @@ _OVERRULED = 0.5  # with a greater share for its contexts, a word is no longer r
 
 class Finisher:
     def __init__(self, guesser: Guesser) -> None:
-        self._guesser, self._fit = guesser, guesser.fit
+        self._guesser = guesser
+        self._fit = guesser.fit
         self._corpus = guesser.fit.in_corpus if SOURCE in guesser.sources else None
 
     @property
@@ -34,7 +35,8 @@ class Finisher:
     def _tell_codes_apart(self, readings: Sequence[Reading]) -> None:
         if not readings:
             return
-        index, weight = self._fit.table_index, self._fit.tuning.code_identity
+        index = self._fit.table_index
+        weight = self._fit.tuning.code_identity
         own = unit(np.array([reading.answer.vector for reading in readings]))
         identities = _identities([reading.text for reading in readings], own.shape[1])
         for reading, vector in zip(readings, unit(own + weight * identities) * index.length, strict=True):

@@ -29,7 +29,8 @@ class Guesser:
     """`sources` limits what is used; None allows all that the fit has."""
 
     def __init__(self, fit: Fit, data: Array, sources: Collection[str] | None = None) -> None:
-        self.fit, self.space = fit, Space(fit.table_index, data)
+        self.fit = fit
+        self.space = Space(fit.table_index, data)
         self.sources = set(fit.offered_sources if sources is None else sources)
         self.lexicon_names = np.array([source.name for source in fit.senses.sources] if fit.senses else [], object)
         self.lexicons = np.array([name in self.sources for name in self.lexicon_names], dtype=bool)
@@ -54,7 +55,9 @@ class Guesser:
     def guess(self, batch: Batch, purpose: Purpose = Purpose.PLAIN) -> Guesses:
         if purpose == Purpose.RESTORING and self.fit.table_index.owners is not None:
             purpose = Purpose.REVISING  # it is blended as for the row's owner
-        tuning, combiner, priors = self.fit.tuning, self.fit.combiner, self._priors(batch, purpose)
+        tuning = self.fit.tuning
+        combiner = self.fit.combiner
+        priors = self._priors(batch, purpose)
         estimates = Estimates(self.fit.evidence, batch, combiner.cues, self._silent)
         gram = estimates.gram()
         described = describe(gram, estimates.cues, combiner.inputs)
@@ -74,12 +77,14 @@ class Guesser:
 
     def _with_fixed_evidence(self, confidences: Array, shares: Array, gram: Array) -> Array:
         """Raise the confidences where evidence with a fixed weight, to which the network is blind, has a share."""
-        fixed, most = self._fixed, self.fit.tuning.fixed_confidence
+        fixed = self._fixed
+        most = self.fit.tuning.fixed_confidence
         if not most or not shares[:, fixed].any():
             return confidences
         # A mean of unit vectors is as long as its words agree. This is |estimate + the table's mean|².
         squares = gram[:, fixed, fixed] + 2 * gram[:, fixed, -1] + gram[:, -1:, -1]
-        agreement, share = np.sqrt(np.clip(squares, 0, 1)), shares[:, fixed].sum(axis=1)
+        agreement = np.sqrt(np.clip(squares, 0, 1))
+        share = shares[:, fixed].sum(axis=1)
         promised = most * (shares[:, fixed] * agreement).sum(axis=1) / np.maximum(share, 1e-9)
         return confidences + np.minimum(share / _DECIDING_SHARE, 1) * np.maximum(promised - confidences, 0)
 
@@ -101,7 +106,8 @@ class Guesser:
         The combiner aims at a row, which for a rare word says mostly that it is rare. What a word that no source knows
         means is told better by its stems.
         """
-        tuning, leaning = self.fit.tuning, np.zeros(len(weights))
+        tuning = self.fit.tuning
+        leaning = np.zeros(len(weights))
         for owners, _, cues in batch.main_estimates(self.evidence, "stems"):
             leaning[owners] = np.minimum(np.exp(cues["support"]) * cues["agreement"] / tuning.full_stems, 1)
         leaning *= np.clip((tuning.stems_below - confidences) / (tuning.stems_below - tuning.blind_below), 0, 1)
@@ -143,8 +149,10 @@ class Guesser:
 
         Own sources get no bonus, since an ontology's abbreviations often mean something else to the table.
         """
-        size, tuning = len(batch.words), self.fit.tuning
-        none, names = np.zeros(size), self._may_be_names(batch)
+        size = len(batch.words)
+        tuning = self.fit.tuning
+        none = np.zeros(size)
+        names = self._may_be_names(batch)
         if (index := batch.sense_index) is None or not len(batch.senses.owners):
             return WordPriors(none, none, names)
         if purpose == Purpose.RESTORING:

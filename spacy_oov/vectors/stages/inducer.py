@@ -20,12 +20,15 @@ _CHUNK = 1_024  # words
 
 class Inducer:
     def __init__(self, fit: Fit, data: Array, settings: Settings | None = None) -> None:
-        self.fit, self.settings = fit, settings or Settings()
+        self.fit = fit
+        self.settings = settings or Settings()
         fit.check(self.settings)
         self.guesser = Guesser(fit, data, self.settings.sources)
         self.space = self.guesser.space
-        self.reader, self.reviser = Reader(self.guesser, self.settings), Reviser(self.guesser, self.settings)
-        self._composer, self._finisher = Composer(self.guesser), Finisher(self.guesser)
+        self.reader = Reader(self.guesser, self.settings)
+        self.reviser = Reviser(self.guesser, self.settings)
+        self._composer = Composer(self.guesser)
+        self._finisher = Finisher(self.guesser)
         self._moves_rows = self._finisher.moves_rows
         self.changes_rows = self.settings.changes_rows or self._moves_rows
         # Missing words must match the revised rows.
@@ -87,7 +90,8 @@ class Inducer:
     def _run(self, readings: list[Reading]) -> Iterator[Answer]:
         """A trace holds its whole batch's evidence, so each is let go before the next is made."""
         while readings:
-            chunk, readings[:_CHUNK] = readings[:_CHUNK], []
+            chunk = readings[:_CHUNK]
+            readings[:_CHUNK] = []
             self._forward(chunk)
             yield from (reading.answer for reading in chunk)
 
@@ -112,4 +116,5 @@ class Inducer:
     def _induce(self, readings: list[Reading], batch: Batch, purpose: Purpose) -> None:
         guesses = self.guesser.guess(batch, purpose)
         for place, reading in enumerate(readings):
-            reading.guesses, reading.place = guesses, place
+            reading.guesses = guesses
+            reading.place = place

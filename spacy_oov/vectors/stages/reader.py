@@ -33,7 +33,8 @@ class Plan:
         return self._needed[text, reason]
 
     def next_round(self) -> list[Reading]:
-        fresh, self._needed = list(self._needed.values()), {}
+        fresh = list(self._needed.values())
+        self._needed = {}
         self.rounds.append(fresh)
         return fresh
 
@@ -44,7 +45,9 @@ class Plan:
 
 class Reader:
     def __init__(self, guesser: Guesser, settings: Settings) -> None:
-        self._guesser, self._fit, self._index = guesser, guesser.fit, guesser.fit.table_index
+        self._guesser = guesser
+        self._fit = guesser.fit
+        self._index = guesser.fit.table_index
         self._own = self._fit.own_terms if "own" in settings.revisions else None
         self._own_sources = set(np.flatnonzero(guesser.lexicons).tolist())
         self.corrects_rows = "typos" in settings.revisions
@@ -52,7 +55,8 @@ class Reader:
         self._chat = self._fit.speller.chat
 
     def read(self, asked: list[Reading]) -> Plan:
-        plan, readings = Plan([asked]), asked
+        plan = Plan([asked])
+        readings = asked
         while readings:
             self._read_round(readings, plan)
             readings = plan.next_round()
@@ -74,7 +78,8 @@ class Reader:
     def _read_round(self, readings: list[Reading], plan: Plan) -> None:
         for reading in readings:
             if len(reading.text) > MAX_LENGTH and reading.row < 0 and len(words := reading.text.split()) > 1:
-                reading.split, reading.parts = 1.0, [plan.need(word, Reason.PART) for word in words]
+                reading.split = 1.0
+                reading.parts = [plan.need(word, Reason.PART) for word in words]
         readings = [reading for reading in readings if reading.row >= 0 or can_have_vector(reading.text)]
         if self._own:
             for reading in readings:
@@ -97,7 +102,8 @@ class Reader:
         may_change = self.corrects_rows if reading.row >= 0 else "features" in self._guesser.sources
         chat = self._chat.sure(reading.text) if may_change and reading.reason in (Reason.ASKED, Reason.PART) else None
         if chat and not self._is_settled(reading):
-            reading.typo, reading.options = _CHAT_CHANCE, ((chat.meant, _CHAT_CHANCE),)
+            reading.typo = _CHAT_CHANCE
+            reading.options = ((chat.meant, _CHAT_CHANCE),)
             reading.meant = [(plan.need(chat.meant, Reason.PART if " " in chat.meant else Reason.PLAIN), 1.0)]
         return bool(reading.typo) and reading.row >= 0
 
@@ -112,21 +118,24 @@ class Reader:
         (found,) = (entries >= 0).nonzero()
         variants = [readings[i] for i in found.tolist()]
         for reading, entry in zip(variants, entries[found].tolist(), strict=True):
-            reading.row, reading.is_variant = self._index.rows.item(entry), True
+            reading.row = self._index.rows.item(entry)
+            reading.is_variant = True
         if variants:
             self._judge_rows(variants, entries[found], plan)
         return bool(variants)
 
     def _judge_rows(self, readings: list[Reading], entries: Array, plan: Plan) -> None:
         """Which of the rows are misspellings?"""
-        batch, least = self._guesser.batch([r.text for r in readings]), self._fit.tuning.least_for_rows
+        batch = self._guesser.batch([r.text for r in readings])
+        least = self._fit.tuning.least_for_rows
         for i, found in self._fit.speller.read(batch, batch.hints(self._guesser.evidence), entries).corrections.items():
             # A word with special letters that the table has only in plain ones is no misspelling of anything.
             if entries[i] >= 0 and batch.masked[i] >= 0:
                 self._correct(readings[i], found, least, plan)
 
     def _spell(self, readings: list[Reading], batch: Batch, plan: Plan) -> None:
-        speller, least = self._fit.speller, self._fit.tuning.least_chance
+        speller = self._fit.speller
+        least = self._fit.tuning.least_chance
         if "features" not in self._guesser.sources or all(r.reason == Reason.PLAIN for r in readings):
             return
         chances = speller.read(batch, batch.hints(self._guesser.evidence))
@@ -136,7 +145,8 @@ class Reader:
             if reading.reason == Reason.PLAIN or reading.typo or reading.text in self.protected:
                 continue
             if nouns := speller.language.gender_words(reading.text):
-                reading.split, reading.parts = 1.0, [plan.need(noun, Reason.PLAIN) for noun in nouns]
+                reading.split = 1.0
+                reading.parts = [plan.need(noun, Reason.PLAIN) for noun in nouns]
                 continue
             if speller.is_joined(batch, i, may_be_typo=i in corrections):
                 reading.split = 1.0
@@ -152,7 +162,8 @@ class Reader:
                 ]
 
     def _correct(self, reading: Reading, found: list[tuple[int, float]], least: float, plan: Plan) -> None:
-        known, total = self._fit.speller.known, sum(chance for _, chance in found)
+        known = self._fit.speller.known
+        total = sum(chance for _, chance in found)
         if self._is_settled(reading) or reading.text in self._chat or total < min(least, _LEAST_OPTION):
             return
         found = sorted(found, key=lambda option: -option[1])

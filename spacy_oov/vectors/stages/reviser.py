@@ -19,8 +19,11 @@ class Reviser:
     """It restores the shared rows of a pruned table, and improves weak rows."""
 
     def __init__(self, guesser: Guesser, settings: Settings) -> None:
-        self._guesser, self._fit, self._data = guesser, guesser.fit, guesser.space.data
-        self._revisions, self._restoring = settings.revisions, settings.restores
+        self._guesser = guesser
+        self._fit = guesser.fit
+        self._data = guesser.space.data
+        self._revisions = settings.revisions
+        self._restoring = settings.restores
         self._chat = self._fit.speller.chat
         is_usual = "weak" in settings.revisions and settings.restores and settings.sources is None
         self._ready = self._fit.revised_rows if is_usual else None
@@ -33,7 +36,8 @@ class Reviser:
         if self._ready is None:
             return readings
         listed = [reading for reading in readings if reading.keeps_row and not reading.is_variant]
-        rows, taken = np.array([reading.row for reading in listed], dtype=np.int64), set()
+        rows = np.array([reading.row for reading in listed], dtype=np.int64)
+        taken = set()
         for i, answer in self._ready.find([reading.text for reading in listed], rows, self._data).items():
             listed[i].answer = answer
             taken.add(listed[i])
@@ -42,7 +46,8 @@ class Reviser:
     def needs(self, readings: Sequence[Reading]) -> dict[Purpose, list[Reading]]:
         """Those whose rows are to be blended with evidence."""
         needed: dict[Purpose, list[Reading]] = {}
-        is_weak, index = "weak" in self._revisions, self._fit.table_index
+        is_weak = "weak" in self._revisions
+        index = self._fit.table_index
         if not self._restoring and not is_weak:
             return needed
         listed = [reading for reading in readings if reading.keeps_row]
@@ -57,7 +62,8 @@ class Reviser:
         return needed
 
     def revise(self, readings: Sequence[Reading], purpose: Purpose) -> None:
-        guesses, rows = readings[0].guesses, self._data[[reading.row for reading in readings]]
+        guesses = readings[0].guesses
+        rows = self._data[[reading.row for reading in readings]]
         assert guesses is not None
         if purpose == Purpose.REVISING:
             self._blend(readings, rows, guesses, self._weights(guesses), "revised")
@@ -74,7 +80,8 @@ class Reviser:
 
     def _restore(self, readings: Sequence[Reading], rows: Array, guesses: Guesses) -> None:
         """The less the evidence knows of a word, the more its shared row counts."""
-        index, tuning = self._fit.table_index, self._fit.tuning
+        index = self._fit.table_index
+        tuning = self._fit.tuning
         weights = tuning.shared_row / (2 * np.maximum(guesses.confidences, tuning.least_confidence))
         vectors = unit(guesses.vectors + (unit(rows) - index.mean) * weights[:, None]) * index.length
         for i, reading in enumerate(readings):
@@ -86,7 +93,8 @@ class Reviser:
 
     def _blend(self, readings: Sequence[Reading], rows: Array, guesses: Guesses, weights: Array, source: str) -> None:
         """A name is revised by donors alone: "Trump" and "Apple" learn nothing from a lexicon or from letters."""
-        evidence, (names, donated) = guesses.vectors.copy(), self._guesser.names(guesses.batch)
+        evidence = guesses.vectors.copy()
+        (names, donated) = self._guesser.names(guesses.batch)
         evidence[names] = donated
         if veto := self._fit.tuning.row_veto:
             # A lexicon or the letters know a short string mostly by chance: "u" is seldom uranium.
@@ -104,7 +112,9 @@ class Reviser:
 
     def _weights(self, guesses: Guesses) -> Array:
         """The evidence's, against a row's weight of 1. It grows with rarity, and with the noise in rows that rare."""
-        tuning, curve, index = self._fit.tuning, self._fit.row_noise, self._fit.table_index
+        tuning = self._fit.tuning
+        curve = self._fit.row_noise
+        index = self._fit.table_index
         entries = index.find(guesses.batch.words)
         log_ranks = index.log_ranks[entries].astype(np.float64)
         rarity = 1 / (1 + tuning.revision_rank * np.exp(-log_ranks))

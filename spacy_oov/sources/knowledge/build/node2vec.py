@@ -22,7 +22,8 @@ _WALK_STEPS = 4_000_000  # in all, for a user's graph: about half a minute
 def adjacency(lexicon: Lexicon) -> sparse.csr_array:
     """(synsets, synsets): 1 where two synsets are linked, in either direction."""
     size = len(lexicon.ids)
-    origins, targets = lexicon.edges[:, 0], lexicon.edges[:, 1]
+    origins = lexicon.edges[:, 0]
+    targets = lexicon.edges[:, 1]
     graph = sparse.csr_array((np.ones(len(origins), np.float32), (origins, targets)), shape=(size, size))
     return (graph + graph.T).sign()
 
@@ -46,10 +47,12 @@ def node2vec(
     degrees = np.diff(graph.indptr)
     walker = _import_pecanpy().FirstOrderUnweighted()
     walker.set_node_ids(names)
-    walker.indptr, walker.indices = graph.indptr.astype(np.uint32), graph.indices.astype(np.uint32)
+    walker.indptr = graph.indptr.astype(np.uint32)
+    walker.indices = graph.indices.astype(np.uint32)
     walker.data = graph.data
     # Each call of these makes a new function, for which numba would compile the walks again.
-    walker.get_move_forward, walker.get_has_nbrs = cache(walker.get_move_forward), cache(walker.get_has_nbrs)
+    walker.get_move_forward = cache(walker.get_move_forward)
+    walker.get_has_nbrs = cache(walker.get_has_nbrs)
     numba = require("numba", extra="graph")
     numba.set_num_threads(min(workers, numba.config.NUMBA_NUM_THREADS))
 

@@ -66,7 +66,8 @@ def read_wordnet() -> WordNet:
     for entry in entries:
         synset = Synset(_id(entry), [], content_words(entry.definition()), _links(entry, _SYNSET_POINTERS))
         for lemma in entry.lemmas():
-            name, key = lemma.name().replace("_", " "), lemma.key()
+            name = lemma.name().replace("_", " ")
+            key = lemma.key()
             synset.lemmas.append(name)
             synset.links += _links(lemma, _LEMMA_POINTERS)
             wordnet.senses[name, synset.id] = ranks.get(key, 0), counts.get(key, 0)

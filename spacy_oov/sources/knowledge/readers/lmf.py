@@ -57,10 +57,14 @@ def read_lmf(path: Path, name: str, lang: str) -> Lexicon:
 def _elements(path: Path) -> Iterator[tuple[str, ElementTree.Element]]:
     """Each entry and synset, with its lexicon's language. The file is read as a stream."""
     parser: Any = ElementTree.XMLPullParser(["start", "end"])
-    language, lexicon, total, pending = "", None, 0, 0
+    language = ""
+    lexicon = None
+    total = 0
+    pending = 0
     with opened(path) as stream:
         while block := stream.read(1 << 16):
-            total, pending = total + len(block), pending + len(block)
+            total = total + len(block)
+            pending = pending + len(block)
             if total > _MOST_CHARACTERS:
                 raise too_large(path, _MOST_CHARACTERS)
             if pending > _LONGEST_ELEMENT:
@@ -72,7 +76,8 @@ def _elements(path: Path) -> Iterator[tuple[str, ElementTree.Element]]:
             for event, element in parser.read_events():
                 element.tag = element.tag.rpartition("}")[2]
                 if event == "start" and element.tag in ("Lexicon", "LexiconExtension"):
-                    language, lexicon = element.attrib["language"], element
+                    language = element.attrib["language"]
+                    lexicon = element
                 elif event == "end" and lexicon is not None and element.tag.endswith(("LexicalEntry", "Synset")):
                     yield language, element
                     del lexicon[:]
@@ -96,7 +101,8 @@ class _Reading:
         """An extension's External elements add to those of the same id."""
         if language not in self.languages:
             self.languages[language] = is_language(language, self.lang)
-        own, identifier = self.languages[language], element.attrib["id"]
+        own = self.languages[language]
+        identifier = element.attrib["id"]
         for lemma in element.iter("Lemma"):
             self.lemmas[identifier] = clean_lemma(lemma.attrib["writtenForm"])
         for sense in element.iter("Sense"):

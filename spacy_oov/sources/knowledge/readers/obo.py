@@ -86,7 +86,8 @@ def _terms(path: Path) -> Iterator[tuple[int, list[Clause]]]:
         if line.startswith("["):
             if start:
                 yield start, clauses
-            start, clauses = number * (_bare(line).lower() == "[term]"), []
+            start = number * (_bare(line).lower() == "[term]")
+            clauses = []
         elif start and line and not line.startswith(("!", "#")):
             tag, colon, value = line.partition(":")
             if not colon:
@@ -103,15 +104,18 @@ def _terms(path: Path) -> Iterator[tuple[int, list[Clause]]]:
 
 def _whole_lines(path: Path) -> Iterator[tuple[int, str]]:
     """A line that ends in a backslash goes on in the next."""
-    begun, first = "", 0
+    begun = ""
+    first = 0
     for number, raw in read_lines(path, _LONGEST_CLAUSE, lenient=True, most=_MOST_CHARACTERS):
-        line, first = begun + raw.rstrip("\n"), first or number
+        line = begun + raw.rstrip("\n")
+        first = first or number
         if (len(line) - len(line.rstrip("\\"))) % 2 and not line.lstrip().startswith("!"):
             if len(begun := line[:-1]) > _LONGEST_CLAUSE:
                 raise InputError(f"{path}, line {first}: over {_LONGEST_CLAUSE:,} characters. Shorten it.")
         else:
             yield first, line.strip()
-            begun, first = "", 0
+            begun = ""
+            first = 0
     if begun:
         yield first, begun.strip()
 

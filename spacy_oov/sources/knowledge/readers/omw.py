@@ -39,7 +39,8 @@ def read_links(path: Path, lang: str) -> list[Link]:
                 f"{path}, line {number}: expected a synset, a type and a word, separated by tabs, as in "
                 f"'02084071-n fra:lemma chien'. Start a remark with #."
             )
-        place, lemma = places.get(cells[0].lower().replace("-s", "-a")), clean_lemma(cells[2])
+        place = places.get(cells[0].lower().replace("-s", "-a"))
+        lemma = clean_lemma(cells[2])
         if (tag := cells[1].rpartition(":")[0].split(":")[0]) and tag not in checked:
             _check_language(tag, lang, path, number)
             checked.add(tag)

@@ -15,7 +15,8 @@ from spacy_oov.util.languages import is_language
 
 MAX_BYTES = 200_000_000  # rdflib holds a graph in twenty times that
 
-_SKOS, _XL = "http://www.w3.org/2004/02/skos/core#", "http://www.w3.org/2008/05/skos-xl#"
+_SKOS = "http://www.w3.org/2004/02/skos/core#"
+_XL = "http://www.w3.org/2008/05/skos-xl#"
 _LABELS = ("prefLabel", "altLabel")  # a hiddenLabel is often a misspelling, and so no term to protect
 _GROUPINGS = ("ConceptScheme", "Collection", "OrderedCollection")
 _BASE = "file:///relative/"  # of relative IRIs, which are given back without it
@@ -44,7 +45,9 @@ def read_skos(path: Path, name: str, lang: str) -> Lexicon:
         raise InputError(
             f"{path} is not valid {syntax}: {' '.join(str(error).split())[:200]} Mend it there."
         ) from error
-    skos, xl, languages = rdflib.Namespace(_SKOS), rdflib.Namespace(_XL), dict[str, bool]()
+    skos = rdflib.Namespace(_SKOS)
+    xl = rdflib.Namespace(_XL)
+    languages: dict[str, bool] = {}
 
     def texts(concept: Any, kind: str) -> list[str]:
         found = [*graph.objects(concept, skos[kind]), *graph.objects(concept, xl[kind] / xl.literalForm)]

@@ -50,7 +50,8 @@ def read_wiktionary(path: Path, name: str, lang: str) -> Lexicon:
             )
     if holds_over(path, MAX_SENSES, *(f'"lang_code":{gap}"{lang}"'.encode() for gap in ("", " "))):
         raise InputError(f"{path} has over {MAX_SENSES:,} entries. Use the part that your texts need.")
-    reading, languages = _Reading(name, lang), Counter[str]()
+    reading = _Reading(name, lang)
+    languages: Counter[str] = Counter()
     for number, entry in _entries(path, lang, languages):
         try:
             reading.add(entry)
@@ -96,7 +97,8 @@ def _entries(path: Path, lang: str, languages: Counter[str]) -> Iterator[tuple[i
         value = parsed(line, path, number) if line.strip() else {}
         entry = {key.lower(): item for key, item in value.items()} if isinstance(value, dict) else {"text": value}
         if isinstance(entry.get("word"), str) and entry.get("senses"):
-            last, code = number, str(entry.get("lang_code", lang))
+            last = number
+            code = str(entry.get("lang_code", lang))
             languages[code] += 1
             if code not in wanted:
                 wanted[code] = is_language(code, lang)
@@ -106,7 +108,8 @@ def _entries(path: Path, lang: str, languages: Counter[str]) -> Iterator[tuple[i
 
 class _Reading:
     def __init__(self, name: str, lang: str) -> None:
-        self.name, self.lang = name, lang
+        self.name = name
+        self.lang = lang
         self.defined: list[Synset] = []  # those that point at no other word
         self.synsets: list[Synset] = []  # until the end, their links lead to words
         self.ranks: list[int] = []
@@ -122,7 +125,8 @@ class _Reading:
                 self.forms.add((text, word))
         shared = _links(entry)
         for sense in entry["senses"][:_MOST_SENSES]:
-            tags, gloss = sense.get("tags") or [], (sense.get("glosses") or [""])[-1]
+            tags = sense.get("tags") or []
+            gloss = (sense.get("glosses") or [""])[-1]
             kind, target = pointer(sense, tags, gloss) or (None, "")
             if (target := _word(target)) and kind == Pointer.MISSPELLING:
                 self.misspellings.add((word, target))

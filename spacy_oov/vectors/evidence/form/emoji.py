@@ -83,7 +83,9 @@ class Emoji(Evidence):
 
     def _read(self, form: str) -> list[int]:
         """The emoji in `form`, each as long as it can be. Symbols count only in a token without letters or digits."""
-        text, found, start = _SKIN_TONES.sub("", form)[:_MOST_CODE_POINTS], [], 0
+        text = _SKIN_TONES.sub("", form)[:_MOST_CODE_POINTS]
+        found = []
+        start = 0
         if any(map(str.isalpha, text)) and max(text) < "\u2600":
             return []
         while start < len(text):
@@ -96,8 +98,10 @@ class Emoji(Evidence):
 
 def _opposites(symbols: list[str]) -> list[int]:
     """For each emoji, the place of its opposite, or -1."""
-    places, opposites = {symbol: i for i, symbol in enumerate(symbols)}, [-1] * len(symbols)
+    places = {symbol: i for i, symbol in enumerate(symbols)}
+    opposites = [-1] * len(symbols)
     for left, right in (map(fold, pair.split()) for pair in _OPPOSITES):
         if left in places and right in places:
-            opposites[places[left]], opposites[places[right]] = places[right], places[left]
+            opposites[places[left]] = places[right]
+            opposites[places[right]] = places[left]
     return opposites

@@ -33,7 +33,8 @@ class Rules:
         """For every rule that fits a word: the word, the rule, the stem's length and the result's hash."""
         owners, cuts = _cuts(letters)
         asked, rules = self.endings.find_all(letters.span(cuts, letters.ends[owners]))
-        owners, cuts = owners[asked], cuts[asked]
+        owners = owners[asked]
+        cuts = cuts[asked]
         starts = letters.starts[owners]
         return owners, rules, cuts - starts, letters.extended(starts, cuts, self.replacements[rules])
 
@@ -64,7 +65,8 @@ class Lemma(Evidence):
         shifts = np.zeros((len(counts), space.data.shape[1]), dtype=np.float32)
         likeness = np.zeros(len(counts))
         for part in np.array_split(np.arange(len(rules)), len(rules) // 5_000 + 1):
-            own, other = space.vectors(entries[words[part]]), space.vectors(entries[relatives[part]])
+            own = space.vectors(entries[words[part]])
+            other = space.vectors(entries[relatives[part]])
             cosines = dots(unit(own), unit(other))
             likeness += np.bincount(rules[part], cosines, minlength=len(counts))
             shifts += weighted_sums(
@@ -83,12 +85,15 @@ class Lemma(Evidence):
         asked, entries = batch.table_words(owners, keys)
         if not len(asked):
             return []
-        owners, rules, stems = owners[asked], rules[asked], stems[asked]
+        owners = owners[asked]
+        rules = rules[asked]
+        stems = stems[asked]
         commonness = batch.space.table_index.commonness[entries].astype(np.float64)
         # A relative is worth more by a reliable rule, with a long stem, and if it is a common word.
         scores = 6.0 * self.likeness[rules] + 2.5 * np.log(stems) + 0.2 * commonness
         order, ranks = ranked(owners, scores)
-        best, kept = order[ranks == 0], order[ranks < 8]
+        best = order[ranks == 0]
+        kept = order[ranks < 8]
         weights = np.exp(scores[kept] - 8)
         answered, relatives, totals = batch.space.means(owners[kept], entries[kept], weights)
         _, places = runs(owners[kept])
@@ -120,7 +125,9 @@ def _discover(letters: Letters) -> tuple[Array, Array, Array, Array, Array]:
     numbers = np.full(len(keys), -1)
     numbers[common] = np.arange(len(common))
     used = numbers[endings] >= 0
-    owners, cuts, endings = owners[used], cuts[used], numbers[endings[used]]
+    owners = owners[used]
+    cuts = cuts[used]
+    endings = numbers[endings[used]]
     stem_keys, stems = np.unique(letters.span(letters.starts[owners], cuts), return_inverse=True)
     # Short stems pair up by chance.
     long = (cuts - letters.starts[owners] > _SHORTEST_STEM).astype(np.float32)
@@ -135,7 +142,8 @@ def _discover(letters: Letters) -> tuple[Array, Array, Array, Array, Array]:
     left, right = left[chosen], right[chosen]
 
     # The rarer ending's stems are each looked up with the commoner ending.
-    rarer, commoner = np.maximum(left, right), np.minimum(left, right)
+    rarer = np.maximum(left, right)
+    commoner = np.minimum(left, right)
     by_ending = Ragged.grouping(endings, np.arange(len(endings)), len(common))
     rules, places = by_ending.locate(rarer)
     items = by_ending.values[places]
@@ -144,6 +152,8 @@ def _discover(letters: Letters) -> tuple[Array, Array, Array, Array, Array]:
     # A hash orders the pairs as a shuffle would.
     order, ranks = ranked(rules[asked], (others[asked] >> 40).astype(np.int64))
     picked = order[ranks < _PAIRS_PER_RULE]
-    rules, own, found = rules[asked[picked]], owners[items[asked[picked]]], found[picked]
+    rules = rules[asked[picked]]
+    own = owners[items[asked[picked]]]
+    found = found[picked]
     turned = (left != rarer)[rules]
     return keys[common[left]], keys[common[right]], np.where(turned, found, own), np.where(turned, own, found), rules

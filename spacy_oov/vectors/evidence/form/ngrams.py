@@ -90,7 +90,8 @@ def _strengths(owners: Array) -> Array:
 def _solve(design: sparse.csr_array, targets: Array) -> Array:
     """(n, f), (n, d) -> (f, d), by a few steps of preconditioned conjugate gradients."""
     # Common features overlap, so each one's step is damped by the weight of all that it occurs with.
-    overlap, own = design.T @ design.sum(axis=1), design.power(2).sum(axis=0)
+    overlap = design.T @ design.sum(axis=1)
+    own = design.power(2).sum(axis=0)
     damping = (1 / (np.sqrt(own * overlap) + _PENALTY)).astype(np.float32)[:, None]
 
     def multiply(weights: Array) -> Array:

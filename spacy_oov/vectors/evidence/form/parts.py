@@ -30,7 +30,8 @@ class Parts(Evidence):
         found, entries = batch.table_words(words, letters.whole())
         if not len(found):
             return []
-        owners, sizes = words[found], letters.lengths[found]
+        owners = words[found]
+        sizes = letters.lengths[found]
         commonness = batch.space.table_index.commonness[entries].astype(np.float64)
 
         answered, places = runs(owners)

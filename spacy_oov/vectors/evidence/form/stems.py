@@ -16,7 +16,10 @@ from spacy_oov.util.hashing import HashIndex, Letters, hashes
 from spacy_oov.vectors.evidence.base import Batch, Estimate, Evidence, Slot, TrainingData
 
 NETWORK_FILE = DATA / "stems.json"
-_SHORTEST, _SHORTEST_CUT, _LONGEST = 3, 4, 20  # letters: of a whole word, of a stem, and of either
+# Letters: of a whole word, of a stem, and of either:
+_SHORTEST = 3
+_SHORTEST_CUT = 4
+_LONGEST = 20
 _MOST_CUT = 6  # letters that a stem may leave off its word
 _MOST_WORDS = 130_000  # of the table, and then of the recent pack
 _LONGEST_WORD = 40
@@ -59,7 +62,8 @@ class Stems(Evidence):
         is_long = letters.lengths[owners[best]] - cuts[best] > _LONG_STEM
         if not (kept := (cuts[best] <= np.where(is_long, 2, 3)) | ((relatives > 1) & ~is_long)).any():
             return None
-        best, network = best[kept], Network.of(json.loads(NETWORK_FILE.read_text("utf8")))
+        best = best[kept]
+        network = Network.of(json.loads(NETWORK_FILE.read_text("utf8")))
         ranks, cut, related = (
             np.minimum(part, 255).astype(np.uint8)
             for part in (10 * log_ranks[owners[best]], cuts[best], relatives[kept])
@@ -72,7 +76,9 @@ class Stems(Evidence):
         entries = training.sample(_SAMPLE)
         owners, stems, _, _ = self._matches(Letters.of([training.forms[entry][:_LONGEST_WORD] for entry in entries]))
         others = (self.entries[stems] != entries[owners]) & (self.entries[stems] >= 0)
-        owners, stems, totals = entries[owners[others]], stems[others], np.zeros(len(self.entries))
+        owners = entries[owners[others]]
+        stems = stems[others]
+        totals = np.zeros(len(self.entries))
         for part in np.array_split(np.arange(len(stems)), len(stems) // 2_000 + 1):
             cosines = dots(training.space.vectors(owners[part]), training.space.vectors(self.entries[stems[part]]))
             np.add.at(totals, stems[part], cosines)
@@ -105,10 +111,13 @@ class Stems(Evidence):
         owners, stems, starts, ends, entries = (part[usable] for part in (owners, stems, starts, ends, entries))
         # Matches are sorted by start, and the longer comes first.
         reach = np.maximum.accumulate(np.append(0, ends))[:-1]
-        sizes, lengths, cuts = ends - starts, batch.letters.lengths[owners], self.cuts[stems]
+        sizes = ends - starts
+        lengths = batch.letters.lengths[owners]
+        cuts = self.cuts[stems]
         is_outer = ends > reach
         is_start, is_end = np.zeros((2, len(batch.letters.codes) + 2), dtype=bool)
-        is_start[starts[is_outer]], is_end[ends[is_outer]] = True, True
+        is_start[starts[is_outer]] = True
+        is_end[ends[is_outer]] = True
         before, after = starts - batch.letters.starts[owners], batch.letters.ends[owners] - ends
         longest = np.zeros(len(batch.words))
         np.maximum.at(longest, owners, sizes)
@@ -151,7 +160,8 @@ class Stems(Evidence):
 
 def weighted_vectors(batch: Batch, owners: Array, entries: Array, weights: Array, size: int) -> Array:
     """(size, d): each of the sorted `owners`' weighted sum of some stems' words."""
-    vectors, listed = np.zeros((size, batch.space.data.shape[1]), dtype=np.float32), entries >= 0
+    vectors = np.zeros((size, batch.space.data.shape[1]), dtype=np.float32)
+    listed = entries >= 0
     answered, means, totals = batch.space.means(owners[listed], entries[listed], weights[listed])
     vectors[answered] = means * totals[:, None]
     if batch.recent is not None and not listed.all():
@@ -166,7 +176,8 @@ def _stem_words(training: TrainingData) -> tuple[list[str], Array, Array]:
     leads = index.forms.buckets.values
     leads = leads[index.log_ranks[leads].argsort(kind="stable")].tolist()
     entries = [entry for entry in leads if training.forms[entry].isalpha()][:_MOST_WORDS]
-    forms, log_ranks = [training.forms[entry] for entry in entries], index.log_ranks[entries].astype(np.float64)
+    forms = [training.forms[entry] for entry in entries]
+    log_ranks = index.log_ranks[entries].astype(np.float64)
     if training.recent is not None and len(entries) < _MOST_WORDS:
         donor = training.recent[0]
         rows = np.flatnonzero(~donor.capitalised)
@@ -175,6 +186,7 @@ def _stem_words(training: TrainingData) -> tuple[list[str], Array, Array]:
             len(word) > _SHORTEST_CUT + 1 and word.isalpha() for word in words
         ]
         more = np.flatnonzero(wanted)[: _MOST_WORDS - len(entries)]
-        forms, entries = [*forms, *(words[i] for i in more.tolist())], [*entries, *~rows[more]]
+        forms = [*forms, *(words[i] for i in more.tolist())]
+        entries = [*entries, *~rows[more]]
         log_ranks = np.append(log_ranks, np.log(len(log_ranks) + 1.0 + np.arange(len(more))))
     return forms, np.array(entries, dtype=np.int32), log_ranks

@@ -26,9 +26,11 @@ class CCA:
     @classmethod
     def fit(cls, left: Array, right: Array, shrinkage: float = 1e-3) -> Self:
         """(n, a), (n, b) -> k = min(a, b) pairs of directions, each of unit variance."""
-        left_mean, right_mean = left.mean(axis=0), right.mean(axis=0)
+        left_mean = left.mean(axis=0)
+        right_mean = right.mean(axis=0)
         left, right = left - left_mean, right - right_mean
-        whiten_left, whiten_right = _whitener(left, shrinkage), _whitener(right, shrinkage)
+        whiten_left = _whitener(left, shrinkage)
+        whiten_right = _whitener(right, shrinkage)
         cross = whiten_left @ (left.T @ right / len(left)) @ whiten_right
         u, correlations, vt = np.linalg.svd(cross, full_matrices=False)
         return cls(left_mean, right_mean, whiten_left @ u, whiten_right @ vt.T, correlations)
@@ -82,7 +84,8 @@ class Align(Evidence):
             chosen = chosen[embedded[synsets[chosen] - first]]
             if len(chosen) >= MIN_BRIDGES:
                 chosen = chosen[allowed[chosen]]
-                own, targets = synsets[chosen] - first, training.space.vectors(entries[chosen])
+                own = synsets[chosen] - first
+                targets = training.space.vectors(entries[chosen])
                 cca = CCA.fit(nodes[own], targets)
                 variates = (cca.from_left(nodes)[:, :_VARIATES] * embedded[:, None]).astype(np.float32)
                 back = ridge(variates[own], targets, penalty=100.0)

@@ -31,10 +31,12 @@ class Translation(Evidence):
             return None
         synsets = np.unique(graph.synsets[graph.synsets < len(graph.lexicons[0].ids)])
         english = training.english(synsets)
-        synsets, english = synsets[english.any(axis=1)], english[english.any(axis=1)]
+        synsets = synsets[english.any(axis=1)]
+        english = english[english.any(axis=1)]
         places = np.full(graph.size, -1, dtype=np.int32)
         places[synsets] = np.arange(len(synsets))
-        english, entries = unit(english - english.mean(axis=0)), graph.entries[graph.lemmas]
+        english = unit(english - english.mean(axis=0))
+        entries = graph.entries[graph.lemmas]
         senses = np.flatnonzero(np.isin(entries, training.entries) & (places[graph.synsets] >= 0))
         senses = senses[entries[senses].argsort(kind="stable")]
         bridges, owners = runs(entries[senses])
@@ -51,7 +53,8 @@ class Translation(Evidence):
         senses = batch.senses
         if not (known := self.places[senses.synsets] >= 0).any():
             return []
-        (owners, places), weights = runs(senses.owners[known]), senses.weights[known]
+        (owners, places) = runs(senses.owners[known])
+        weights = senses.weights[known]
         english = unpack_triples(self.codes[self.places[senses.synsets[known]]]).astype(np.float32)
         sums = weighted_sums(places, np.arange(len(places)), weights, english, len(owners))
         cues = {

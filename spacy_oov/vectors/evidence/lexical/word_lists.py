@@ -53,7 +53,9 @@ class ListedEvidence(Evidence):
         entries = self.lists.entries.values[places]
         if batch.masks_any:
             usable = entries != batch.masked[senses.owners[sense]]
-            sense, entries, places = sense[usable], entries[usable], places[usable]
+            sense = sense[usable]
+            entries = entries[usable]
+            places = places[usable]
         weights = self.lists.weights[places].astype(np.float64)
         support = np.bincount(sense, weights, minlength=len(senses.owners))
         weights *= (senses.weights / (support + 1))[sense]  # a sense with little to say counts for less
