@@ -218,7 +218,8 @@ class Answerer:
                 found[identifier] = NOTHING if row is None else TABLE
             else:
                 words[identifier] = word
-        if not (waiting := binding.waiting).isdisjoint(words):
+        waiting = binding.waiting
+        if not waiting.isdisjoint(words):
             binding.waiting = frozenset()
             self.answers([*(waiting - words.keys())])
         if words:
@@ -312,12 +313,14 @@ class Answerer:
         binding = self._bind()
         ids = _ids(keys)
         found = {identifier: binding.weights.get(identifier) for identifier in set(ids)}
-        if fresh := {identifier: key for identifier, key in zip(ids, keys, strict=True) if found[identifier] is None}:
+        fresh = {identifier: key for identifier, key in zip(ids, keys, strict=True) if found[identifier] is None}
+        if fresh:
             answers = self._answers_of(list(fresh.values()), known)
             written = (key if isinstance(key, str) else self.word(key) or "" for key in fresh.values())
             words = [answer.correction or word for word, answer in zip(written, answers, strict=True)]
             weights = word_weights(words, np.array([answer.confidence for answer in answers]), binding.inducer.guesser)
-            binding.weights.update(new := dict(zip(fresh, weights.tolist(), strict=True)))
+            new = dict(zip(fresh, weights.tolist(), strict=True))
+            binding.weights.update(new)
             found |= new
         return np.array([found[identifier] for identifier in ids], dtype=np.float32)
 
@@ -343,9 +346,11 @@ class Answerer:
             self._expect_changes()
 
     def _bind(self) -> _Binding:
-        if (binding := self._binding) is None:
+        binding = self._binding
+        if binding is None:
             with self._lock:
-                if (binding := self._binding) is None:
+                binding = self._binding
+                if binding is None:
                     binding = self._binding = self._bound_to(self.source.bind(self.vectors, self.strings))
         return binding
 

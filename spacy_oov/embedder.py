@@ -100,7 +100,8 @@ class Embedder(Answerer):
         if isinstance(among, str):
             raise InputError(f"`among` takes a list of terms. Write [{among[:40]!r}].")
         if not isinstance(among, TermIndex):
-            if not (pairs := read_catalogue(among, self.source.lang)):
+            pairs = read_catalogue(among, self.source.lang)
+            if not pairs:
                 return [[] for _ in texts]
             among = TermIndex.build(self, pairs)
         return [[Match(hit.term, hit.score) for hit in hits] for hits in among.search(texts, n, spelling=spelling)]
@@ -191,7 +192,8 @@ def load(model: str | Path = builtin.MODEL, *, lang: str = "en", **settings: Any
     saved = None
     if path.is_file():
         check_lang(lang)
-        vectors = spacy_vectors(read_vectors(path), strings := StringStore(), None)
+        strings = StringStore()
+        vectors = spacy_vectors(read_vectors(path), strings, None)
     elif builtin.is_builtin(model):
         vectors, strings, lang = vectors_of(builtin.MODEL)
     else:
@@ -214,7 +216,8 @@ def load(model: str | Path = builtin.MODEL, *, lang: str = "en", **settings: Any
 
 
 def check_names(settings: Iterable[str]) -> None:
-    if unknown := set(settings) - SETTINGS - OPTIONS:
+    unknown = set(settings) - SETTINGS - OPTIONS
+    if unknown:
         raise InputError(f"There is no setting {min(unknown)!r}. Choose among {sorted(SETTINGS | OPTIONS)}.")
 
 

@@ -75,8 +75,10 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         self.fitted_on_: str | None = pipeline.origin
         self.__dict__.pop("boilerplate_", None)
         self.idle_words_: Array | None = None
-        if not isinstance(X, Iterator) and (classes := _classes(y)) is not None:
-            self.idle_words_ = pipeline.idle_words(list(_texts(X)), classes)
+        if not isinstance(X, Iterator):
+            classes = _classes(y)
+            if classes is not None:
+                self.idle_words_ = pipeline.idle_words(list(_texts(X)), classes)
         return self
 
     def transform(self, X: Iterable[str]) -> Array:

@@ -54,7 +54,8 @@ def main(arguments: list[str] | None = None) -> None:
     tolerate_any_text()
     log = logging.getLogger("spacy_oov")
     log.setLevel(logging.INFO)
-    log.addHandler(handler := _Notes())
+    handler = _Notes()
+    log.addHandler(handler)
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _show_warning

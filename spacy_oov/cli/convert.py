@@ -37,7 +37,8 @@ def convert(
     check_lang(lang)
     choices = choices_of(columns, separator, repeats, blanks, offsets)
     nlp = spacy.blank(lang)
-    describe(whole := Dataset.read(data, nlp, choices))
+    whole = Dataset.read(data, nlp, choices)
+    describe(whole)
     whole.check_learnable()
     if test:
         tested = read_like(Path(test), whole, nlp, choices)

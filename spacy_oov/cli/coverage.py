@@ -54,7 +54,8 @@ def coverage(
     say(f"{report.tokens:,} tokens and {report.types:,} types, without whitespace")
     shares = [("not in the table", report.missing)]
     shares += [("  left without" if name == "none" else f"  filled by {name}", s) for name, s in report.sources.items()]
-    shares += [("in the table, and revised", report.revised)] * bool(report.revised.types)
+    if report.revised.types:
+        shares.append(("in the table, and revised", report.revised))
     print_table(
         ["", "tokens", "types"],
         [(name, f"{s.token_share:6.2%} ({s.tokens:,})", f"{s.type_share:6.2%} ({s.types:,})") for name, s in shares],

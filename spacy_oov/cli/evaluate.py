@@ -77,7 +77,8 @@ def evaluate(
         return
     choices = choices_of(columns, separator, repeats, blanks, offsets)
     is_named = bool(choices.label or separator or repeats or blanks or offsets)
-    if labelled := [path for path in files or () if is_named or not holds_pairs(path)]:
+    labelled = [path for path in files or () if is_named or not holds_pairs(path)]
+    if labelled:
         if len(files or ()) > 1 or hide or any(flags[name] for name in ("knowledge", "corpus", "donors", *ROWS)):
             raise InputError(f"{labelled[0]} is labelled data, which is scored on MODEL as it is. Name it alone.")
         check_report_files(page, review, [model, *labelled], Path(model), force=force)
@@ -102,7 +103,8 @@ def evaluate(
         return expand(blank_pipeline(without(table, hidden), nlp.vocab.lang) if hidden else nlp, **settings)
 
     recovered: dict[str, Measure] = {}
-    if words := words_to_hide(table, hidden_words, seed):
+    words = words_to_hide(table, hidden_words, seed)
+    if words:
         found = fitted(words).lookup(words)
         recovered = score_recovery(found.vectors, found.confidences, lookup(table)(words))
     scores: dict[str, dict[str, dict[str, Measure]]] = {}
@@ -150,9 +152,11 @@ def _print_comparison(found: Comparison, *, as_json: bool) -> None:
         f"In {found.texts:,} texts of {found.tokens:,} tokens, {found.changed_tags:,} tags and "
         f"{found.changed_entities:,} entities change."
     )
-    if rows := [(item.kind, item.text[:80], item.before, item.after, str(item.count)) for item in found.commonest]:
+    rows = [(item.kind, item.text[:80], item.before, item.after, str(item.count)) for item in found.commonest]
+    if rows:
         print_table(["", "text", "before", "after", "count"], rows)
-    if scores := [(name, f"{pair['before']:.4f}", f"{pair['after']:.4f}") for name, pair in found.scores.items()]:
+    scores = [(name, f"{pair['before']:.4f}", f"{pair['after']:.4f}") for name, pair in found.scores.items()]
+    if scores:
         print_table(["score", "before", "after"], scores)
 
 

@@ -60,12 +60,14 @@ def explain(
             rows = [(piece.name, f"{piece.weight:5.0%}", ", ".join(piece.nearest)) for piece in item.evidence]
             print_table(["evidence", "weight", "points to"], rows)
         say("")
-    if note := pruned_note(embedder):
+    note = pruned_note(embedder)
+    if note:
         say(note)
 
 
 def _classified(model: str, texts: list[str]) -> list[Reasons | None]:
-    if not (names := [name for name, factory in factories_of(model).items() if factory in CLASSIFIERS.values()]):
+    names = [name for name, factory in factories_of(model).items() if factory in CLASSIFIERS.values()]
+    if not names:
         return [None] * len(texts)
     nlp = load_pipeline(model)
     classifier: Any = nlp.get_pipe(names[0])

@@ -42,7 +42,8 @@ def with_flags(*names: str) -> Callable[[F], F]:
 def settings_of(flags: dict[str, Any]) -> dict[str, Any]:
     """As `spacy_oov.load` takes them: `revise` has two flags."""
     settings = dict(flags)
-    if only := settings.pop("revise_only", None):
+    only = settings.pop("revise_only", None)
+    if only:
         chosen = dict.fromkeys(name.strip().lower() for names in only for name in names.split(","))
         settings["revise"] = Settings(revise=list(chosen)).revise
     return settings

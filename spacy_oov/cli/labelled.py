@@ -67,7 +67,8 @@ def describe(data: Dataset) -> None:
     if {"ner", "spancat"} & set(data.components):
         without = sum(example.marks == [] for example in data.examples)
         _LOG.info("  Texts without an entity, which teach that their words are none: %s.", f"{without:,}")
-    if copies := len(data.examples) - len(np.unique(data.groups)):
+    copies = len(data.examples) - len(np.unique(data.groups))
+    if copies:
         _LOG.info("  %s are copies or near-copies of another. No split parts them.", f"{copies:,}")
     for reason, count in data.skipped.items():
         if count:
@@ -88,7 +89,8 @@ def _shown(example: Labelled, component: str) -> str:
 
 def _warn_of_overlap(data: Dataset, tested: Dataset) -> None:
     groups = near_copies([example.text for example in (*data.examples, *tested.examples)])
-    if shared := np.isin(groups[len(data.examples) :], groups[: len(data.examples)]).sum():
+    shared = np.isin(groups[len(data.examples) :], groups[: len(data.examples)]).sum()
+    if shared:
         warnings.warn(
             f"{tested.path} overlaps {data.path}: {shared:,} of its {len(tested.examples):,} examples have a copy or "
             f"a near-copy there. They raise the score above what new texts will get.",

@@ -73,7 +73,8 @@ def predict(
 
 
 def _task(nlp: Language, model: str, name: str | None) -> Task:
-    if not (tasks := tasks_of(nlp)):
+    tasks = tasks_of(nlp)
+    if not tasks:
         raise InputError(f"{model} has no classifier, tagger or entity recogniser. Train one with `spacy-oov train`.")
     if name is not None and name not in tasks:
         raise InputError(f"{model} has no component {name!r} that labels texts. Choose among {', '.join(tasks)}.")

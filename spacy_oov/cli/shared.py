@@ -38,7 +38,8 @@ Force = Annotated[bool, Option("--force", help="Replace OUT if it exists.")]
 
 def named(columns: list[str] | None, *inputs: Path | None) -> dict[str, str]:
     """The `columns` option from its flag. Each heading must be in one of the `inputs`, if any are given."""
-    if lone := [column for column in columns or () if "=" not in column]:
+    lone = [column for column in columns or () if "=" not in column]
+    if lone:
         raise InputError(f"Cannot name the column {lone[0]!r}. Write NAME=HEADING, as in text=Body.")
     chosen = checked_columns(dict(column.split("=", 1) for column in columns or ()))
     if chosen and inputs:

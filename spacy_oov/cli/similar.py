@@ -79,6 +79,7 @@ def similar(
 def _rows(results: list[tuple[str, list[dict[str, Any]]]]) -> Iterator[Sequence[object]]:
     """A query without a match has a row too."""
     for query, matches in results:
-        yield from [[query, "", "", "", ""]] * (not matches)
+        if not matches:
+            yield [query, "", "", "", ""]
         for rank, match in enumerate(matches, 1):
             yield [query, rank, match.get("id", ""), match["term"], round(match["score"], 4)]

@@ -70,19 +70,22 @@ def read_rows(
     """
     layout = find_layout(path, columns, named or {})
     read = {place for places in layout.places.values() for place in places}
-    if warn and (unread := [cell for i, cell in enumerate(layout.header.cells) if cell and i not in read]):
-        warnings.warn(
-            f"{path}, line {layout.header.line}: these columns are not used: {', '.join(unread)}. "
-            f"To use one, name it: --column NAME=HEADING, where NAME is one of {', '.join(columns)}.",
-            stacklevel=2,
-        )
+    if warn:
+        unread = [cell for i, cell in enumerate(layout.header.cells) if cell and i not in read]
+        if unread:
+            warnings.warn(
+                f"{path}, line {layout.header.line}: these columns are not used: {', '.join(unread)}. "
+                f"To use one, name it: --column NAME=HEADING, where NAME is one of {', '.join(columns)}.",
+                stacklevel=2,
+            )
     required = [name for name, column in columns.items() if column.is_required and not blanks]
     for record in filter(layout.is_row, checked_records(path, layout)):
         row = dict.fromkeys(columns, "")
         cells = record.cells
         for name, places in layout.places.items():
             row[name] = "\0".join([cells[i] for i in places if i < len(cells) and cells[i]])
-        if empty := [name for name in required if not row[name]]:
+        empty = [name for name in required if not row[name]]
+        if empty:
             raise InputError(f"{path}, line {record.line}: the '{empty[0]}' cell is empty. Fill it, or remove the row.")
         yield record.line, row
 
@@ -96,7 +99,8 @@ def checked_records(path: Path, layout: Layout) -> Iterator[Record]:
                 f"{path}, line {record.line}: {len(record.cells)} cells, where the header has {width}. "
                 f"Put quotes around a cell that contains {layout.sheet.name!r}."
             )
-        if record.line - (last := record.line if any(record.cells) else last) > _MOST_EMPTY_ROWS:
+        last = record.line if any(record.cells) else last
+        if record.line - last > _MOST_EMPTY_ROWS:
             raise InputError(f"{path}, line {last + 1}: millions of empty rows follow. Remove them.")
         yield record
 
@@ -229,7 +233,8 @@ def _plain(heading: str) -> str:
     >>> _plain("skos:prefLabel@en-GB")
     'pref label@en-gb'
     """
-    if tagged := _LANGUAGE_TAG.fullmatch(heading.strip()):
+    tagged = _LANGUAGE_TAG.fullmatch(heading.strip())
+    if tagged:
         return f"{_plain(tagged[1])}@{tagged[2].lower()}"
     spaced = re.sub(r"(?<=[a-z]{3})(?=[A-Z])", " ", _NAMESPACE.sub("", heading)).lower()
     parts = (re.sub(r"\(s\)|[\W_]+", " ", part).strip() for part in spaced.split("/"))
@@ -251,7 +256,8 @@ def _header(sheet: Sheet, columns: Columns, named: Named) -> _Candidate:
     chosen = {_plain(heading) for heading in named.values() if heading and not heading.isdecimal()}
     best = _NO_HEADER
     for record in sheet.head[:_HEADER_WITHIN]:
-        if not (headings := set(map(_plain, filter(None, record.cells)))):
+        headings = set(map(_plain, filter(None, record.cells)))
+        if not headings:
             continue
         known = sum(h in chosen or any(_is_plainly(h, *item) for item in columns.items()) for h in headings)
         is_under_a_header = best.width > 1 and len(headings) <= best.width

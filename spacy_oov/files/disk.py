@@ -129,7 +129,8 @@ def read_lines(
                     check_text(line, path, number)
                 if len(line) > longest and not pieces:
                     raise InputError(f"{path}, line {number}: over {longest:,} characters. Check the file's format.")
-                if (total := total + len(line)) > most:
+                total = total + len(line)
+                if total > most:
                     raise too_large(path, most)
                 yield number, line
                 number += line.endswith(("\n", "\r"))
@@ -193,7 +194,8 @@ def written_aside(target: Path, kept: Sequence[Path] = ()) -> Iterator[Path]:
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(target / name, draft / name, follow_symlinks=False)
         for path in (draft, *draft.rglob("*")):
-            if (replaced := target / path.relative_to(draft)).exists() and not path.is_symlink():
+            replaced = target / path.relative_to(draft)
+            if replaced.exists() and not path.is_symlink():
                 shutil.copymode(replaced, path)
         if draft.is_dir() and target.exists():
             target.rename(old)

@@ -45,7 +45,8 @@ def rewrite(path: Path, out: Path, change: Change, columns: Named) -> None:
     if suffix_of(path) in WORKBOOKS:
         layout, sheet = _open_sheet(path, columns)
         for record, new in _beside(_rows(path, layout), partial(_text_in, layout), change):
-            if new != (old := _text_in(layout, record)):
+            old = _text_in(layout, record)
+            if new != old:
                 sheet.change_text(record.line, layout.places["text"][0] + 1, old, new)
         _save_sheet(sheet, out)
         return
@@ -62,7 +63,8 @@ def add_columns(path: Path, out: Path, names: Sequence[str], describe: Describe,
     """
     names = list(names)
     if path.is_dir() or suffix_of(path) in (".spacy", PARQUET) or is_plain_text(path, columns):
-        _write_anew(read_documents(path, columns), describe, out, [*["file"] * path.is_dir(), "text", *names])
+        header = ["file", "text", *names] if path.is_dir() else ["text", *names]
+        _write_anew(read_documents(path, columns), describe, out, header)
         return names
     _check_suffix(path, out)
     if suffix_of(path) in JSON_FILES:
@@ -101,7 +103,8 @@ def _beside(
 
 
 def _check_suffix(path: Path, out: Path) -> None:
-    if (suffix := suffix_of(path)) and out.suffix.lower() != suffix:
+    suffix = suffix_of(path)
+    if suffix and out.suffix.lower() != suffix:
         raise InputError(f"{out} will have the format of {path.name}. Give it a name that ends in {suffix}.")
 
 
@@ -157,7 +160,8 @@ def _json_with_fields(path: Path, names: list[str], describe: Describe, key: str
         if is_first:
             names[:] = _unused(names, own)
             is_first = False
-        if taken := [name for name in names if key_of(own, name)]:
+        taken = [name for name in names if key_of(own, name)]
+        if taken:
             raise InputError(f'{path}, {record.place}: it has a key "{taken[0]}", which would be lost. Rename it.')
         yield with_fields(record, dict(zip(names, values, strict=True)))
 

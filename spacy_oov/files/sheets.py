@@ -44,7 +44,8 @@ class Sheet(NamedTuple):
 
 def is_table(path: Path) -> bool:
     """A .txt file is one if nearly all its first lines have the same number of tabs."""
-    if (suffix := suffix_of(path)) != ".txt" or not path.is_file():
+    suffix = suffix_of(path)
+    if suffix != ".txt" or not path.is_file():
         return suffix in (".csv", ".tsv", *WORKBOOKS)
     lines = [line for _, line in islice(read_lines(path, _LONGEST_CELL, pieces=True), 30) if line.strip()]
     widths = Counter(line.count("\t") for line in lines if "\t" in line.strip())
@@ -54,7 +55,8 @@ def is_table(path: Path) -> bool:
 def sheets_of(path: Path, separators: str = _SEPARATORS) -> list[Sheet]:
     if suffix_of(path) in WORKBOOKS:
         rows = {s.title: _rows(path, s) for s in open_workbook(path).worksheets if s.sheet_state == "visible"}
-        return [Sheet(name, head := list(islice(found, _HEAD)), chain(head, found)) for name, found in rows.items()]
+        heads = {name: list(islice(found, _HEAD)) for name, found in rows.items()}
+        return [Sheet(name, head, chain(head, rows[name])) for name, head in heads.items()]
     lines = (line for _, line in read_lines(path, _LONGEST_CELL, most=_MOST_CHARACTERS, keep_ends=True))
     first = list(islice(lines, _HEAD))
     sheets = []
@@ -86,7 +88,8 @@ def _records(path: Path, lines: Iterator[str], separator: str, *, strict: bool) 
     while True:
         taken.clear()
         try:
-            if (cells := next(reader, None)) is None:
+            cells = next(reader, None)
+            if cells is None:
                 return
             if separator == "\t" and len(taken) > 1 and any("\t" in cell for cell in cells):
                 raise csv.Error("a quote that runs into the next row")
@@ -183,18 +186,21 @@ def unescaped(text: str) -> str:
 
 def displayed(cell: Any) -> str:
     """A number keeps the zeros and marks of its format, so that the id 007 is not read as 7. A date is ISO."""
-    if isinstance(value := cell.value, datetime.datetime):
+    value = cell.value
+    if isinstance(value, datetime.datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
     if isinstance(value, bool) or not isinstance(value, int | float):
         return "" if value is None else unescaped(str(value))
     pattern = cell.number_format.split(";")[0]
-    if number := re.fullmatch(r"(#,##)?(0+)(?:\.(0+))?(%?)", pattern):
+    number = re.fullmatch(r"(#,##)?(0+)(?:\.(0+))?(%?)", pattern)
+    if number:
         decimals = len(number[3] or "")
         width = len(number[2]) + decimals + bool(decimals)
         return f"{value * (100 if number[4] else 1):0{width}{',' * bool(number[1])}.{decimals}f}{number[4]}"
     if value == int(value) >= 0 and re.fullmatch(r'(?:[0\-/ ()]|\\.|"[^"]*")+', pattern):
         parts = re.findall(r'\\.|"[^"]*"|.', pattern)
-        digits = str(int(value)).zfill(count := parts.count("0"))
+        count = parts.count("0")
+        digits = str(int(value)).zfill(count)
         shown = iter([digits[: len(digits) - count + 1], *digits[len(digits) - count + 1 :]])
         return "".join(next(shown) if part == "0" else part.strip('"').removeprefix("\\") for part in parts)
     return str(int(value)) if value == int(value) else f"{value:.15g}"

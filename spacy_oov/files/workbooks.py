@@ -80,10 +80,12 @@ class SheetCopy:
         columns = range(first_column, first_column + len(values))
         for column, value in zip(columns, values, strict=True):
             if isinstance(value, float):
-                (content := Element("v")).text = str(value)
+                content = Element("v")
+                content.text = str(value)
                 written += self._written(row, column, content)
             elif value:
-                _set_text(ElementTree.SubElement(content := Element("is"), "t"), str(value))
+                content = Element("is")
+                _set_text(ElementTree.SubElement(content, "t"), str(value))
                 written += self._written(row, column, content, t="inlineStr")
         start = max(cell.end for cell in cells if cell.column < first_column)
         self._edits.append((start, max(cell.end for cell in cells if cell.column < columns.stop), written))

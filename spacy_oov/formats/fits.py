@@ -131,7 +131,8 @@ def from_format_2(stored: Node) -> None:
     fit["tuning"]["fields"] |= {"row_veto": 0.0} | dict.fromkeys(
         ["code_weight", "unknown_name_weight", "rare_name_weight"], 1.0
     )
-    if known := fit.pop("known_words", None):
+    known = fit.pop("known_words", None)
+    if known:
         del known["fields"]["index"]
         known["fields"]["own"] = np.zeros(0, dtype=np.int32)
         fit["speller"]["fields"] |= {
@@ -160,12 +161,14 @@ def from_format_3(stored: Node) -> None:
     tuning["joined_first"] = not confidence
     tuning |= {"typo_odds": 1.0, "split_odds": 1.0, "rare_parts": 0.0, "least_row_chance": 1.0}
     fit["idle_sources"] = ["table", "restored", "revised"]
-    if speller := fit.get("speller"):
+    speller = fit.get("speller")
+    if speller:
         speller["fields"] |= {"word_pairs": pairs or WordPairs.empty(), "dictionary": Dictionary.empty()}
         speller["fields"]["chat"] = speller["fields"].get("chat") or Chat([], [])
     else:
         fit |= {"speller": SilentSpeller.of(Language(**_LANGUAGE_2)), "revisable": False}  # type: ignore[arg-type]
-    if made_from := stored["fields"].get("made_from"):
+    made_from = stored["fields"].get("made_from")
+    if made_from:
         inputs = made_from["fields"]
         inputs["files"] = [""] * len(inputs["lexicons"])
         inputs["others"] = [PureWindowsPath(path).name for path in (*inputs.pop("knowledge"), *inputs.pop("donors"))]
@@ -187,7 +190,8 @@ def from_format_4(stored: Node) -> None:
         fit["table_index"]["fields"]["lang"] = "en"
     if isinstance(fit["speller"], dict):  # else an earlier step has just made it
         _speller_from_format_4(fit["speller"])
-        if isinstance(dictionary := fit["speller"]["fields"]["dictionary"], dict):
+        dictionary = fit["speller"]["fields"]["dictionary"]
+        if isinstance(dictionary, dict):
             fit["recurring"] = dictionary["fields"]["theirs"]
 
 
@@ -200,9 +204,11 @@ def _speller_from_format_4(speller: Node) -> None:
         fields.pop("inflected_gate", None)
     for name in ("typo_cues", "split_cues"):
         fields[name] = _renamed_cues(fields[name])
-    if gate := fields.get("gate"):
+    gate = fields.get("gate")
+    if gate:
         gate["fields"]["cues"] = _renamed_cues(gate["fields"]["cues"])
-    if isinstance(dictionary := fields["dictionary"], dict):
+    dictionary = fields["dictionary"]
+    if isinstance(dictionary, dict):
         dictionary["fields"]["camel_case"] = dictionary["fields"].pop("humped")
     if isinstance(fields["chat"], dict):
         for form in fields["chat"]["fields"]["forms"]:

@@ -57,12 +57,14 @@ def _stored_edits(chosen: Mapping[int, Any], words: Sequence[str], starts: Seque
     ends = {start + len(word): i + 1 for i, (word, start) in enumerate(zip(words, starts, strict=True))}
     for i, entry in chosen.items():
         size, meant = entry.get("respaced", (len(words[i]), entry["correction"]))
-        if meant and (end := ends.get(starts[i] + size)):
-            is_tag = i > 0 and words[i - 1] in ("#", "@") and starts[i - 1] + 1 == starts[i] and end == i + 1
-            read_as = tuple(entry["correction"] if j in (i, end - 1) else None for j in range(i, end))
-            yield Edit(
-                i, end, words[i] if is_tag else cased_like(meant, words[i]), Kind.WORD, entry["confidence"], read_as
-            )
+        if meant:
+            end = ends.get(starts[i] + size)
+            if end:
+                is_tag = i > 0 and words[i - 1] in ("#", "@") and starts[i - 1] + 1 == starts[i] and end == i + 1
+                read_as = tuple(entry["correction"] if j in (i, end - 1) else None for j in range(i, end))
+                yield Edit(
+                    i, end, words[i] if is_tag else cased_like(meant, words[i]), Kind.WORD, entry["confidence"], read_as
+                )
 
 
 class AnalysisV1(Analysis):

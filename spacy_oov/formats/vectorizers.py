@@ -25,7 +25,8 @@ sys.modules["spacy_oov.text.boilerplate"] = sys.modules[__name__]
 
 def upgraded(state: dict[str, Any]) -> dict[str, Any]:
     state = dict.fromkeys(SETTINGS | OPTIONS) | state
-    if (version := state.pop(VERSION_KEY, 1)) > VERSION:
+    version = state.pop(VERSION_KEY, 1)
+    if version > VERSION:
         raise FormatError(f"This TextVectorizer was pickled in format {version}. Upgrade spacy-oov to open it.")
     if version == 1 and state["revise"] and state["restore_pruned"] is None and str(state.get("model_")).isidentifier():
         state["restore_pruned"] = False  # `revise` did not restore yet. A saved pipeline's config says so itself

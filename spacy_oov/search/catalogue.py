@@ -25,7 +25,8 @@ def read_catalogue(terms: Terms, lang: str, columns: Mapping[str, str] | None = 
     """Distinct pairs of an id and a name. A name without an id is its own."""
     pairs = _from_file(Path(terms), lang, columns) if isinstance(terms, str | Path) else _from_values(terms)
     is_too_long = isinstance(terms, list | tuple | Mapping) and len(terms) > MOST_NAMES
-    if is_too_long or len(found := list(islice(pairs, MOST_NAMES + 1))) > MOST_NAMES:
+    found = [] if is_too_long else list(islice(pairs, MOST_NAMES + 1))
+    if is_too_long or len(found) > MOST_NAMES:
         raise InputError(f"The catalogue has over {MOST_NAMES:,} names. Split it among several indexes.")
     check_lengths(name for _, name in found)
     return [pair for pair in dict.fromkeys(found) if pair[1]]

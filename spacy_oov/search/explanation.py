@@ -58,7 +58,8 @@ def explain_word(
 
 
 def _senses(word: str, inducer: Inducer) -> list[Sense]:
-    if (index := inducer.fit.senses) is None or not can_have_vector(word):
+    index = inducer.fit.senses
+    if index is None or not can_have_vector(word):
         return []
     senses = Batch([word], inducer.space, index).senses
     sources = [index.sources[i] for i in index.source_of(senses.synsets)]

@@ -119,7 +119,8 @@ class TermIndex:
 
     def save(self, path: str | Path) -> None:
         segments, ids = self._content
-        if odd := [key for key in ids if not isinstance(key, str | Integral)]:
+        odd = [key for key in ids if not isinstance(key, str | Integral)]
+        if odd:
             raise InputError(f"The id {odd[0]!r} cannot be saved. Use strings or whole numbers as ids.")
         is_number = np.array([not isinstance(key, str) for key in ids])
         names = Strings.of(key if isinstance(key, str) else str(int(key)) for key in ids)  # type: ignore[call-overload]
@@ -188,7 +189,8 @@ class TermIndex:
         names = list(map(read_name, texts))
         vocabularies = [segment.words for segment in segments]
         words = dict.fromkeys(word for name in names for word in name.words)
-        if fresh := [word for word in words if not any(known.find(word) >= 0 for known in vocabularies)]:
+        fresh = [word for word in words if not any(known.find(word) >= 0 for known in vocabularies)]
+        if fresh:
             vocabularies.append(Words.of(fresh, inducer, model.rarity))
         found = letters.weigh(letters.features(names, of_documents=scoring.of_documents), model.rarity)
         vectors = model.encoder(name_means(texts, names, vocabularies, inducer), found)
@@ -287,9 +289,12 @@ class _Query:
 
     def _by_initials(self, segment: Segment, scoring: Scoring) -> tuple[Array, float]:
         """The names that the query is the initials of, or that are its own; and how far that moves their scores."""
-        if segment.initials and (own := as_initials(self.text)):
-            return np.unique(segment.initials.find_all(hashes([own]))[1]), scoring.initials
-        if not (options := initials_of(self.text)):
+        if segment.initials:
+            own = as_initials(self.text)
+            if own:
+                return np.unique(segment.initials.find_all(hashes([own]))[1]), scoring.initials
+        options = initials_of(self.text)
+        if not options:
             return np.zeros(0, dtype=int), 0.0
         places = segment.exact.find_all(hashes([*options, *(".".join(option) + "." for option in options)]))[1]
         by_chance = len(segment.names) / 20 ** len(options[-1])  # a large catalogue has nearly any short one

@@ -52,7 +52,7 @@ def read_name(text: str) -> Name:
         form = word.lower() if word.isascii() else unaccented(fold(word))
         if not word:
             found = values_of(number) if number else [_SIGNS.get(sign, sign)]
-            words += [sign] * (sign >= "\u2300")
+            words += [sign] if sign >= "\u2300" else []
         elif form in _ROMAN and (forms or len(form) > 1):
             found = [_ROMAN[form]]
         elif len(form) < 6 and forms and (match := _SUBTYPE.fullmatch(word)) and form[:-1] in _ROMAN:
@@ -92,4 +92,6 @@ def has_one_slip(query: Name, name: Name, unknown: Container[str]) -> bool:
 
 def _spelt_out(letters: re.Match[str]) -> str:
     is_followed = letters.string[letters.end() : letters.end() + 1].isalnum()
-    return "".join(f" {_GREEK_NAMES[ord(letter) - ord('α')]}" for letter in letters[0].lower()) + " " * is_followed
+    return "".join(f" {_GREEK_NAMES[ord(letter) - ord('α')]}" for letter in letters[0].lower()) + (
+        " " if is_followed else ""
+    )

@@ -44,8 +44,10 @@ class Scoring:
             if query.codes:
                 factor = 1.0 if _shares_code(query, name) and not _signs(lacks | adds) else factor - self.missing_code
                 factor -= 0.01 * bool(lacks or adds)
-            if opposed and (own := with_prefixes(name.forms)):
-                factor *= 1 - self.opposite * any(word not in own and others & own for word, others in opposed)
+            if opposed:
+                own = with_prefixes(name.forms)
+                if own:
+                    factor *= 1 - self.opposite * any(word not in own and others & own for word, others in opposed)
             factors.append(factor)
         return np.array(factors)
 

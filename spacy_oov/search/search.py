@@ -111,7 +111,8 @@ class Search:
     def _letters(self) -> tuple[sparse.csr_array, Array]:
         terms = self._terms
         parts = [letters.features(list(map(read_name, terms[i : i + _TERMS]))) for i in range(0, len(terms), _TERMS)]
-        rarity = letters.rarities(found := sparse.vstack(parts, format="csr"))
+        found = sparse.vstack(parts, format="csr")
+        rarity = letters.rarities(found)
         return letters.weigh(found, rarity), rarity
 
     def vectors(self, texts: Sequence[str]) -> Array:
@@ -120,7 +121,8 @@ class Search:
         vectors = unit(mean_vectors([words_of(text) for text in texts], inducer))
         phrases = [i for i, text in enumerate(texts) if not text.isalnum() and 0 < len(text) <= MAX_LENGTH]
         batch = inducer.guesser.batch([texts[i] for i in phrases])
-        if known := [phrases[i] for i in np.flatnonzero(batch.in_lexicon | (batch.masked >= 0)).tolist()]:
+        known = [phrases[i] for i in np.flatnonzero(batch.in_lexicon | (batch.masked >= 0)).tolist()]
+        if known:
             share = inducer.fit.tuning.phrase_share
             whole = inducer.vectors_of([texts[i] for i in known]).vectors
             vectors[known] = unit((1 - share) * vectors[known] + share * unit(whole))
@@ -158,7 +160,8 @@ class Search:
             part = slice(start, start + _TERMS)
             rows = table.named_rows[part]
             vectors = self._inducer.space.data[rows]
-            if own := {i: name for i, name in enumerate(table.names[part]) if inducer.reader.concepts(name)}:
+            own = {i: name for i, name in enumerate(table.names[part]) if inducer.reader.concepts(name)}
+            if own:
                 vectors[list(own)] = inducer.vectors_of(list(own.values())).vectors
             yield np.nan_to_num(unit(vectors), copy=False)
         yield from (more[start : start + _TERMS].astype(np.float32) for start in range(0, len(more), _TERMS))

@@ -99,9 +99,11 @@ def name_means(texts: Sequence[str], names: Sequence[Name], vocabularies: Sequen
     picks = np.array([numbers.setdefault(word, len(numbers)) for name in names for word in name.words], dtype=np.int64)
     vectors, weights = _looked_up(list(numbers), vocabularies)
     means = unit(weighted_means([len(name.words) for name in names], picks, weights[picks], vectors))
-    if phrases := [i for i, text in enumerate(texts) if not text.isalpha() and 0 < len(text) <= MAX_LENGTH]:
+    phrases = [i for i, text in enumerate(texts) if not text.isalpha() and 0 < len(text) <= MAX_LENGTH]
+    if phrases:
         batch = inducer.guesser.batch([texts[i] for i in phrases])
-        if known := [phrases[i] for i in np.flatnonzero(batch.in_lexicon | (batch.masked >= 0)).tolist()]:
+        known = [phrases[i] for i in np.flatnonzero(batch.in_lexicon | (batch.masked >= 0)).tolist()]
+        if known:
             share = inducer.fit.tuning.phrase_share
             whole = inducer.vectors_of([texts[i] for i in known]).vectors
             means[known] = unit((1 - share) * means[known] + share * unit(whole))

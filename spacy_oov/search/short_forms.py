@@ -46,7 +46,8 @@ def agreement(one: Name, other: Name, cut: Mapping[str, float]) -> float:
     shared = len(one.forms) - len(left)
     matched: list[float] = []
     for form in left:
-        if found := next((f for f in right if _shortens(form, f, cut) or _shortens(f, form, cut)), None):
+        found = next((f for f in right if _shortens(form, f, cut) or _shortens(f, form, cut)), None)
+        if found:
             right.remove(found)
             matched.append(cut[min(form, found, key=len)])
     is_telling = matched and (shared or min(map(len, (*one.forms, *other.forms))) > 2 or len(matched) > 1)

@@ -58,7 +58,8 @@ class WordBatch:
 
     def splits(self, chosen: Sequence[int]) -> list[Split]:
         """The `chosen` words as several words each, worked out once."""
-        if fresh := [i for i in chosen if i not in self._splits]:
+        fresh = [i for i in chosen if i not in self._splits]
+        if fresh:
             assert self.splitter is not None, "a batch whose words are split is given the known words"
             # The parts of a plain word add nothing to what a lexicon says of it.
             words = ["" if self.words[i].isalpha() and self.listed[i] else self.words[i] for i in fresh]

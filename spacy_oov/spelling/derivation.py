@@ -28,8 +28,10 @@ def derivation(form: str, known: Container[str], language: Language) -> Derivati
     prefixes, endings = language.affixes
     after = before = ""
     for size in range(min(len(form) - _SHORTEST_STEM, 7), 1, -1):
-        if form[:size] in prefixes and (stem := form[size:].lstrip("-")) in known:
-            after = stem
+        if form[:size] in prefixes:
+            stem = form[size:].lstrip("-")
+            if stem in known:
+                after = stem
         if form[-size:] in endings:
             before = next((stem for stem in (form[:-size], form[:-size] + "e") if stem in known), before)
     return Derivation(after, before)
@@ -49,10 +51,12 @@ def may_correct(typed: str, meant: str, parts: Derivation, language: Language) -
 
 def _reverses(one: str, other: str, language: Language) -> bool:
     """Is `other` the word `one` with a negation before it, or with the opposite of its prefix?"""
-    if other.endswith(one) and (prefix := other.removesuffix(one).rstrip("-")) in language.negations:
-        shortest = language.shortest_negated if len(prefix) > 1 else _NEGATED_BY_A_LETTER
-        if len(one) >= shortest:
-            return True
+    if other.endswith(one):
+        prefix = other.removesuffix(one).rstrip("-")
+        if prefix in language.negations:
+            shortest = language.shortest_negated if len(prefix) > 1 else _NEGATED_BY_A_LETTER
+            if len(one) >= shortest:
+                return True
     if language.any_opening_negates and _gains_an_opening(one, other):
         return True
     if not one.startswith(language.opposed_prefixes):

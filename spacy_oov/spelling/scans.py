@@ -46,7 +46,8 @@ def restored(word: str, known: KnownWords, language: Language) -> list[int]:
 
 def _is_numbered(form: str, known: KnownWords) -> bool:
     """Is it a word with a number beside it, as "mode1" may be?"""
-    return (bare := form.strip("0123456789")) in known.places and bool(known.in_lexicon[known.places[bare]])
+    bare = form.strip("0123456789")
+    return bare in known.places and bool(known.in_lexicon[known.places[bare]])
 
 
 def _as_ligature(char: str, language: Language) -> list[str]:

@@ -126,11 +126,13 @@ class Speller(Vocabulary):
         return bool(batch.split(i).parts) and (" " in word or not token_class(batch.forms[i]))
 
     def options(self, batch: WordBatch, hints: Hints, entries: Array | None = None) -> Proposals:
-        if not (unknown := self._in_doubt(batch, hints, entries)):
+        unknown = self._in_doubt(batch, hints, entries)
+        if not unknown:
             return Proposals(_NONE, _NONE, {}, _NONE, {}, {})
         about = None
         if self.gate is not None and entries is None:
-            if not (unknown := [i for i in unknown if not _is_code(batch.forms[i])]):
+            unknown = [i for i in unknown if not _is_code(batch.forms[i])]
+            if not unknown:
                 return Proposals(_NONE, _NONE, {}, _NONE, {}, {})
             about = WordCues(batch, hints, self.probe, by_form=True)
             unknown = list(compress(unknown, self.gate.passes(about.of(np.array(unknown)), len(unknown))))
@@ -280,7 +282,8 @@ class Speller(Vocabulary):
         """Where digits or stray marks can stand for several words' letters, those share the odds by frequency."""
         odds: Odds = {}
         for word, text in enumerate(batch.words):
-            if (places := restored(text, self.known, self.language)) and not batch.in_lexicon[word]:
+            places = restored(text, self.known, self.language)
+            if places and not batch.in_lexicon[word]:
                 shares = np.exp(self.known.log_probs[places], dtype=np.float64)
                 odds[word] = dict(zip(places, (_LIKELY_ODDS * shares / shares.sum()).tolist(), strict=True))
         return odds
@@ -342,7 +345,8 @@ def _is_code(form: str) -> bool:
 
 
 def _is_abbreviation(word: str) -> bool:
-    return len(bare := word.removesuffix("s")) <= _LONGEST_ABBREVIATION and bare.isupper()
+    bare = word.removesuffix("s")
+    return len(bare) <= _LONGEST_ABBREVIATION and bare.isupper()
 
 
 def log_prob(log_ranks: Array) -> Array:

@@ -72,9 +72,12 @@ def _definition(text: str, bracket: re.Match[str]) -> tuple[str, int, int] | Non
     inside = _first_item(whole)
     bare = _first_item(_LEAD_IN.sub("", whole, 1) if _LEAD_IN.match(whole) else whole)
     short = " ".join((inside if bare.islower() or not bare or whole[:2].isupper() else bare).split())
-    if _is_short_form(short) and (start := _long_form(short, before)) is not None:
-        return short, origin + start, origin + len(before.rstrip(_QUOTES))
-    if _is_short_form(short := before.split()[-1]) and not short.islower() and _long_form(short, inside) is not None:
+    if _is_short_form(short):
+        start = _long_form(short, before)
+        if start is not None:
+            return short, origin + start, origin + len(before.rstrip(_QUOTES))
+    short = before.split()[-1]
+    if _is_short_form(short) and not short.islower() and _long_form(short, inside) is not None:
         start = bracket.start(1) + bracket[1].index(inside)
         return short, start, start + len(inside)
     return None
@@ -113,7 +116,8 @@ def _long_form(short: str, text: str) -> int | None:
             or len("".join(chosen)) <= len(letters)
         ):
             continue
-        if (score := _match("".join(letters), chosen) / len(letters)) > best - 1e-9 * (found is None):
+        score = _match("".join(letters), chosen) / len(letters)
+        if score > best - 1e-9 * (found is None):
             best = score
             found = words[first].start()
             if best >= 1:  # every letter is an initial, which no longer form can beat
@@ -132,7 +136,8 @@ def _match(letters: str, words: tuple[str, ...]) -> float:
             return sum(map(_unmatched, letters[i:]))
         options = [in_order(i, j + 1, 0) + (0.0 if at else _skipped(words[j], is_first=j == 0))]
         if i < len(letters):
-            if (place := words[j].find(letters[i], at)) >= 0:
+            place = words[j].find(letters[i], at)
+            if place >= 0:
                 options.append(in_order(i + 1, j, place + 1) + _matched(place, at, is_first=j == 0))
             options.append(in_order(i + 1, j, at) + _unmatched(letters[i]))
         return max(options)

@@ -37,9 +37,11 @@ def mentions(
             written = text[starts[first] : starts[end - 1] + len(words[end - 1])]
             # The tokenizer leaves the full stop on a final "A.".
             options = written, written.removesuffix("."), _singular(written, language.plural)
-            if short := next((option for option in options if option in meanings), ""):
+            short = next((option for option in options if option in meanings), "")
+            if short:
                 latest = max(bisect_right(meanings[short], (starts[first], len(defined))) - 1, 0)
-                _, start, stop = defined[which := meanings[short][latest][1]]
+                which = meanings[short][latest][1]
+                _, start, stop = defined[which]
                 if not start <= starts[first] < stop and not (short in everyday and _is_ordinary(words, first, end)):
                     yield first, end, which
                 break

@@ -21,7 +21,8 @@ def known_phrases(forms: Sequence[str], spaced: Sequence[bool], guesser: Guesser
     """
     tokens = [i for i, form in enumerate(forms) if form != "-" or spaced[i] or (i and spaced[i - 1])]
     words = [forms[i] for i in tokens]
-    if not (runs := _runs(words, tokens)):
+    runs = _runs(words, tokens)
+    if not runs:
         return []
     first, last, is_hyphenated = np.fromiter(chain.from_iterable(runs), np.int64).reshape(-1, 3).T
     # The words are laid out twice, with hyphens and then with underscores, as word2vec's tables join their phrases.
@@ -33,7 +34,8 @@ def known_phrases(forms: Sequence[str], spaced: Sequence[bool], guesser: Guesser
     in_table = guesser.fit.table_index.forms.find_all(keys)[0].tolist()
     underscored = {i - size for i in in_table if i >= size}
     known = underscored | {i for i in in_table if i < size and is_hyphenated[i]}
-    if (senses := guesser.fit.senses) is not None:
+    senses = guesser.fit.senses
+    if senses is not None:
         (plurals,) = (letters.codes.take(ends[:size] - 1) == ord("s")).nonzero()
         singulars = letters.span(starts.take(plurals), ends.take(plurals) - 1) if len(plurals) else keys[:0]
         asked, found = senses.index.find_all(np.concatenate([keys[:size], singulars]))

@@ -77,8 +77,10 @@ def _write_out_model(block: dict[str, Any]) -> None:
     """What a config leaves out of a model is its factory's default."""
     if Language.has_factory(block["factory"]):
         defaults = Language.get_factory_meta(block["factory"]).default_config or {}
-        if "model" in defaults and isinstance(given := block.get("model", {}), dict):
-            block["model"] = Config({"model": defaults["model"]}).merge({"model": given})["model"]
+        if "model" in defaults:
+            given = block.get("model", {})
+            if isinstance(given, dict):
+                block["model"] = Config({"model": defaults["model"]}).merge({"model": given})["model"]
 
 
 def _swap_classifiers(config: Config, trained: list[str]) -> list[str]:
@@ -99,7 +101,8 @@ def _swap_classifiers(config: Config, trained: list[str]) -> list[str]:
     if listeners and not _listeners(config):
         for name in [name for name in trained if components[name]["factory"] == "tok2vec"]:
             config["nlp"]["pipeline"].remove(name)
-            if name in (annotating := config.get("training", {}).get("annotating_components") or []):
+            annotating = config.get("training", {}).get("annotating_components") or []
+            if name in annotating:
                 annotating.remove(name)
             changes.append(f"{name} has left the pipeline, since nothing listens to it")
     return changes
@@ -114,7 +117,8 @@ def _listeners(config: Config) -> bool:
 def _swap_layers(config: Config, trained: list[str], *, context: bool) -> list[str]:
     changes = []
     for place, block in list(_blocks(config, trained)):
-        if not (layer := _LAYER.fullmatch(block["@architectures"])):
+        layer = _LAYER.fullmatch(block["@architectures"])
+        if not layer:
             continue
         if layer[1] == "HashEmbedCNN":
             _spell_out(block)

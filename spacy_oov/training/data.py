@@ -44,7 +44,8 @@ class Dataset:
     @classmethod
     def read(cls, path: Path, nlp: Language, choices: Choices | None = None, known: Iterable[str] = ()) -> Self:
         """`known` are labels whose spelling is to be kept."""
-        examples = read_examples(path, nlp, choices or Choices(), skipped := Skipped(), known)
+        skipped = Skipped()
+        examples = read_examples(path, nlp, choices or Choices(), skipped, known)
         return cls.of(path, examples, nlp, skipped)
 
     @classmethod
@@ -242,7 +243,8 @@ def _components(examples: Sequence[Labelled]) -> list[str]:
     docs = [example.doc for example in examples if example.doc is not None]
     found += ["ner"] if any(doc.ents for doc in docs) else []
     found += ["spancat"] if any(len(doc.spans.get(SPANS_KEY, ())) for doc in docs) else []
-    if marks := [example.marks for example in examples if example.marks and example.doc is None]:
+    marks = [example.marks for example in examples if example.marks and example.doc is None]
+    if marks:
         overlapping = sum(second.start < first.end for own in marks for first, second in pairwise(own))
         found.append("spancat" if overlapping > _OVERLAPPING * sum(map(len, marks)) else "ner")
     found.sort(reverse=True)

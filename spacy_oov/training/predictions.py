@@ -118,12 +118,14 @@ def tasks_of(nlp: Language) -> dict[str, Task]:
         for name, pipe in reversed(nlp.pipeline):
             meta = nlp.get_pipe_meta(name)
             settings = getattr(pipe, "cfg", {})
-            if attribute in meta.assigns and name not in tasks and (labels := tuple(getattr(pipe, "labels", ()))):
-                component = CLASSIFIERS["multilabel" in meta.factory] if kind == "textcat" else kind
-                key = settings.get("spans_key", getattr(pipe, "spans_key", None)) or SPANS_KEY
-                tasks[name] = Task(
-                    component, labels, settings.get("threshold", 0.5), key, isinstance(pipe, OOVRecognizer)
-                )
+            if attribute in meta.assigns and name not in tasks:
+                labels = tuple(getattr(pipe, "labels", ()))
+                if labels:
+                    component = CLASSIFIERS["multilabel" in meta.factory] if kind == "textcat" else kind
+                    key = settings.get("spans_key", getattr(pipe, "spans_key", None)) or SPANS_KEY
+                    tasks[name] = Task(
+                        component, labels, settings.get("threshold", 0.5), key, isinstance(pipe, OOVRecognizer)
+                    )
     return tasks
 
 

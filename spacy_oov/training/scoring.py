@@ -86,7 +86,8 @@ def evaluate_pipeline(nlp: Language, data: Dataset) -> tuple[list[Scored], int |
 def check_labels(component: str, labels: Sequence[str], data: Dataset) -> None:
     """Those that the model lacks count as its errors."""
     counts = data.counts(component)
-    if component in ("morphologizer", "parser") or not (strange := sorted(counts.keys() - set(labels))):
+    strange = sorted(counts.keys() - set(labels))
+    if component in ("morphologizer", "parser") or not strange:
         return
     if len(strange) == len(counts):
         raise InputError(

@@ -54,6 +54,7 @@ def clean_lemma(lemma: str) -> str:
     >>> clean_lemma("国际+的")
     '国际'
     """
-    if (lemma := lemma.strip()) in _GAPS:
+    lemma = lemma.strip()
+    if lemma in _GAPS:
         return ""
     return re.sub(r"(?<=[^\W\d])\+(?=[^\W\d])", "", _PARTICLE.sub("", unmarked(lemma))).replace("_", " ")

@@ -20,7 +20,8 @@ class WordCache(Generic[T]):
         return len(self._items)
 
     def get(self, key: int) -> T | None:
-        if (item := self._items.get(key)) is None:
+        item = self._items.get(key)
+        if item is None:
             return None
         item[1] += 1
         value: T = item[0]

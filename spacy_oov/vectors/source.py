@@ -65,13 +65,15 @@ def checked_columns(columns: Mapping[str, str]) -> dict[str, str]:
     chosen = {
         re.sub(r"^broader.*", "broader term", name.strip().lower()): str(value) for name, value in columns.items()
     }
-    if wrong := [name for name in chosen if name not in _COLUMNS]:
+    wrong = [name for name in chosen if name not in _COLUMNS]
+    if wrong:
         raise InputError(f"Cannot name the column {wrong[0]!r}. Write NAME=HEADING, with NAME one of {_COLUMNS}.")
     return chosen
 
 
 def read_fit(folder: Path, *, memory_map: bool) -> StoredFit:
-    if not (file := folder / FIT_FILE).is_file():
+    file = folder / FIT_FILE
+    if not file.is_file():
         raise FORMAT.damaged(file)
     return FORMAT.map(file) if memory_map else FORMAT.loads(file.read_bytes(), file)
 
@@ -118,11 +120,13 @@ class FitSource:
         is_added = options.pop("add", False)
         inputs = FitInputs(self.lang, self.seed, **options)
         if is_added and self.stored is not None:
-            if self.stored.made_from is None and (own := sorted(_own_sources(self.stored))):
-                raise InputError(
-                    f"This pipeline was fitted by an earlier release, which kept no copy of {', '.join(own)}. Fit it "
-                    f"once more, naming those and the new inputs; after that you can add to it."
-                )
+            if self.stored.made_from is None:
+                own = sorted(_own_sources(self.stored))
+                if own:
+                    raise InputError(
+                        f"This pipeline was fitted by an earlier release, which kept no copy of {', '.join(own)}. "
+                        f"Fit it once more, naming those and the new inputs; after that you can add to it."
+                    )
             inputs = inputs.added_to(self.stored.made_from) if self.stored.made_from else inputs
 
         def make() -> StoredFit:
@@ -131,13 +135,16 @@ class FitSource:
 
         # The keys' order may be the words' order of frequency.
         order = xxhash.xxh3_64_hexdigest(np.fromiter(vectors.key2row, np.uint64, vectors.n_keys).data)
-        made = cached(key, make) if (key := inputs.fingerprint(table + order)) else make()
-        if self.stored is not None and (lost := sorted(_own_sources(self.stored) - set(made.fit.source_names))):
-            warnings.warn(
-                f"The new oov_vectors fit lacks what the old one had learned from: {', '.join(lost)}. A fit uses only "
-                f"the inputs that it is given. To keep those, fit again with --add (in Python: add=True).",
-                stacklevel=2,
-            )
+        key = inputs.fingerprint(table + order)
+        made = cached(key, make) if key else make()
+        if self.stored is not None:
+            lost = sorted(_own_sources(self.stored) - set(made.fit.source_names))
+            if lost:
+                warnings.warn(
+                    f"The new oov_vectors fit lacks what the old one had learned from: {', '.join(lost)}. A fit uses "
+                    f"only the inputs that it is given. To keep those, fit again with --add (in Python: add=True).",
+                    stacklevel=2,
+                )
         self.stored = made
         self.loaded = False
         return made

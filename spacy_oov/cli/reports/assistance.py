@@ -68,7 +68,8 @@ def _differences(before: Doc, after: Doc) -> Iterator[tuple[str, str, str, str]]
 
 def _scores(nlp: Language, path: Path, ours: list[str]) -> dict[str, dict[str, float]]:
     files = [file for file in corpus_files(path) if suffix_of(file) == ".spacy"]
-    if not (gold := list(islice((doc for file in files for doc in stored_docs(file).get_docs(nlp.vocab)), MOST_TEXTS))):
+    gold = list(islice((doc for file in files for doc in stored_docs(file).get_docs(nlp.vocab)), MOST_TEXTS))
+    if not gold:
         return {}
     with nlp.select_pipes(disable=ours):
         before = nlp.evaluate([Example(nlp.make_doc(doc.text), doc) for doc in gold])

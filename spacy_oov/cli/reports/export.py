@@ -32,7 +32,8 @@ def default_words(embedder: Embedder) -> list[str]:
 
 def own_words(table: Table, embedder: Embedder) -> list[str]:
     """The user's terms, and the table's spellings of them. Warns if rows will hide what the user says they mean."""
-    if (own := embedder.fit.own_terms) is None:
+    own = embedder.fit.own_terms
+    if own is None:
         return []
     terms = own.terms.tolist()
     listed = [word for word in table.words if own.find(word, range(own.sources.max() + 1), embedder.language.plural)]

@@ -112,7 +112,8 @@ def read_pairs(path: Path) -> Pairs:
         if header and [cell.lower() for cell in cells] == [cell.lower() for cell in header]:
             continue
         left, right, score = (cells[i] if i < len(cells) else "" for i in layout)
-        if (value := _number(score)) is None or not left or not right or (separator == " " and len(cells) != width):
+        value = _number(score)
+        if value is None or not left or not right or (separator == " " and len(cells) != width):
             raise _broken(path, number)
         is_last_but_one = len(cells) == layout.score + 2 and len(cells) > len(header or ())
         if separator == "," and is_last_but_one and cells[-1].isdigit() and score.isdigit():

@@ -94,11 +94,14 @@ def _print(report: Report) -> None:
     shown = report.labels[:_LABELS]
     rows = [(label, *(f"{share:.2f}" for share in shares), f"{count:,}") for label, *shares, count in shown]
     print_table(["weakest labels", "precision", "recall", "F1", "examples"], rows)
-    if more := len(report.labels) - len(shown):
+    more = len(report.labels) - len(shown)
+    if more:
         say(f"  and {more:,} more, which --html and --json list")
-    if wrong := [item for item in report.confusions if item.label != item.predicted][:_CONFUSIONS]:
+    wrong = [item for item in report.confusions if item.label != item.predicted][:_CONFUSIONS]
+    if wrong:
         print_table(["label", "taken for", "times"], [(gold, given, f"{times:,}") for gold, given, times in wrong])
-    if chosen := [item for item in report.thresholds if item.min_score in _THRESHOLDS]:
+    chosen = [item for item in report.thresholds if item.min_score in _THRESHOLDS]
+    if chosen:
         labelled = [_kept(report), *(f"{item.labelled:.0%}" for item in chosen)]
         right = ["of those, right", *("" if item.right is None else f"{item.right:.0%}" for item in chosen)]
         print_table(["with --min-score", *(str(item.min_score) for item in chosen)], [labelled, right])

@@ -36,7 +36,8 @@ def describe_sources(embedder: Embedder) -> Iterator[str]:
 
 def describe_own_terms(embedder: Embedder, count: int = 5) -> Iterator[str]:
     """A few of the user's terms, with their nearest table words without this package and with it."""
-    if (own := embedder.fit.own_terms) is None:
+    own = embedder.fit.own_terms
+    if own is None:
         return
     terms = list(dict.fromkeys(own.terms.take(np.unique(own.concepts, return_index=True)[1])))
     terms = terms[:: -(-len(terms) // count)]

@@ -49,7 +49,8 @@ def assist(
     vocabulary = None if needs_vectors or names.keys() & {"oov_vectors", "oov_assist"} else _listed(nlp.vocab.lang)
     lemmatizers = [name for name in nlp.component_names if rules.assigns_lemmas(nlp, name)]
     wanted = {"oov_assist": True, "oov_vectors": needs_vectors, "oov_lemmas": bool(lemmatizers)}
-    if taken := [name for name in wanted if wanted[name] and name not in names and name in nlp.component_names]:
+    taken = [name for name in wanted if wanted[name] and name not in names and name in nlp.component_names]
+    if taken:
         raise InputError(f"The pipeline has another component that is called {taken[0]}. Rename it.")
 
     if "oov_assist" not in names:
@@ -78,7 +79,8 @@ def _can_expand(nlp: Language) -> bool:
 def _listed(lang: str) -> Vocabulary:
     from spacy_oov.spelling.building.vocabulary import listed_vocabulary  # a saved pipeline needs none of this
 
-    if (vocabulary := listed_vocabulary(lang)) is None:
+    vocabulary = listed_vocabulary(lang)
+    if vocabulary is None:
         raise TableError(
             f"This pipeline has no table of words, and we know no dictionary with frequencies for {lang}. "
             f"Use a pipeline whose name ends in _md or _lg, or make a table with `spacy init vectors`."
@@ -128,7 +130,8 @@ class OOVAssist(BatchPipe):
         """Not before the first document, since a pipeline that is being loaded has no weights yet."""
         table = doc.vocab.vectors
         pipes = [pipe for _, pipe in self._nlp.components]
-        if is_expanded := isinstance(table, ExpandedVectors):
+        is_expanded = isinstance(table, ExpandedVectors)
+        if is_expanded:
             table.fill()
         models = [model for pipe in pipes if isinstance(model := getattr(pipe, "model", None), Model)]
         rulers = rules.rulers(self._nlp)
@@ -170,7 +173,7 @@ class OOVAssist(BatchPipe):
             if any(isinstance(item["pattern"], str) for item in ruler.patterns):
                 patterns = list(ruler.patterns)
                 ruler.clear()
-                with self._nlp.select_pipes(disable=[self.name] * (self.name in self._nlp.pipe_names)):
+                with self._nlp.select_pipes(disable=[self.name] if self.name in self._nlp.pipe_names else []):
                     ruler.add_patterns(patterns)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:

@@ -48,7 +48,8 @@ def meant_doc(doc: Doc, meant: Mapping[int, str]) -> Doc:
 def meant_array(doc: Doc, columns: list[Any]) -> Any:
     """As `doc.to_array`, with the meant words' own attributes."""
     array = doc.to_array(columns).reshape(len(doc), len(columns))
-    if meant := meant_words(doc):
+    meant = meant_words(doc)
+    if meant:
         others = Doc(doc.vocab, words=list(meant.values())).to_array(columns).reshape(len(meant), len(columns))
         lexical = [i for i, column in enumerate(columns) if column not in _IN_CONTEXT]
         array[np.ix_(list(meant), lexical)] = others[:, lexical]
@@ -109,7 +110,8 @@ def _pieces(before: Callable[..., Pass], model: Model[Any, Any], texts: list[Seq
     """A curated transformer cuts each token into pieces, and pools those by token."""
 
     def as_meant(tokens: Sequence[Token]) -> Sequence[Token] | Doc:
-        if not len(tokens) or not (meant := meant_words(tokens[0].doc)):
+        meant = meant_words(tokens[0].doc) if len(tokens) else None
+        if not meant:
             return tokens
         words = [meant.get(token.i, token.text) for token in tokens]
         return Doc(tokens[0].vocab, words=words, spaces=[bool(token.whitespace_) for token in tokens])

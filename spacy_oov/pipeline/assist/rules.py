@@ -52,7 +52,8 @@ def restore_norms(doc: Doc) -> Doc:
     pieces: dict[int, list[tuple[int, str, str]]] = {}
     assistance = assistance_of(doc)
     for (at, typed), word in assistance.meant.items() if assistance else ():
-        if span := doc.char_span(at, at + len(typed), alignment_mode="expand"):
+        span = doc.char_span(at, at + len(typed), alignment_mode="expand")
+        if span:
             pieces.setdefault(span.start, []).append((at - span.start_char, typed, word))
     for i, found in pieces.items():
         text = doc[i].text

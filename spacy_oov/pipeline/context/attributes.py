@@ -40,7 +40,8 @@ def _correction_chance(token: Token) -> float:
 
 
 def _long_form(token: Token) -> Span | None:
-    if (place := entry_of(token).get("long_form")) is None:
+    place = entry_of(token).get("long_form")
+    if place is None:
         return None
     start, end = token.idx + place[0], token.idx + place[1]
     inside = start >= 0 and end <= token.doc[-1].idx + len(token.doc[-1])

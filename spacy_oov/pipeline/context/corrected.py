@@ -22,8 +22,10 @@ def changes(text: Span | Doc) -> Iterator[Change]:
     doc, start, stop = (text, 0, len(text)) if isinstance(text, Doc) else (text.doc, text.start, text.end)
     edits = with_edits(text).edits or []
     for edit in edits[bisect_left(edits, (start,)) : bisect_left(edits, (stop,))]:
-        if edit.end <= stop and (span := doc[edit.first : edit.end]).text != edit.text:
-            yield Change(span.start_char, span.end_char, span.text, edit.text, edit.chance)
+        if edit.end <= stop:
+            span = doc[edit.first : edit.end]
+            if span.text != edit.text:
+                yield Change(span.start_char, span.end_char, span.text, edit.text, edit.chance)
 
 
 def corrected(text: Token | Span | Doc) -> str:

@@ -32,7 +32,8 @@ def with_hooks(doc: Doc) -> Doc:
 
 
 def token_vector(token: Token) -> Any:
-    if (own := entry_of(token).get("vector")) is None:
+    own = entry_of(token).get("vector")
+    if own is None:
         return token.vocab.get_vector(token.orth)
     return _on_device(token.doc, np.array(own))
 
@@ -47,7 +48,8 @@ def vector_norm(item: Any) -> float:
 
 def similarity(item: Any, other: Any) -> float:
     left, right = item.vector, other.vector
-    if not (lengths := float((left @ left) * (right @ right)) ** 0.5):
+    lengths = float((left @ left) * (right @ right)) ** 0.5
+    if not lengths:
         warnings.warn(Warnings.W008.format(obj=type(item).__name__), stacklevel=2)
         return 0.0
     return float(left @ right) / lengths

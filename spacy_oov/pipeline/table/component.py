@@ -110,7 +110,8 @@ class OOVVectors(BatchPipe):
         before = source.options, source.stored, source.loaded
         try:
             source.loaded = False
-            if options := fit_options(**given):
+            options = fit_options(**given)
+            if options:
                 check_filled(embedder.vectors, source.lang)
                 source.options = options
                 source.refit(embedder.vectors, embedder.strings, identify(embedder.vectors))
@@ -169,7 +170,8 @@ class OOVVectors(BatchPipe):
         if self._detached:
             return
         for vocab in {id(doc.vocab): doc.vocab for doc in docs}.values():
-            if (table := self._attach() if vocab is self.vocab else self._serve(vocab)) is not None:
+            table = self._attach() if vocab is self.vocab else self._serve(vocab)
+            if table is not None:
                 table.fill()
                 table.embedder.prepare(np.concatenate([doc.to_array(table.attr) for doc in docs if doc.vocab is vocab]))
         for doc in docs:
@@ -183,7 +185,8 @@ class OOVVectors(BatchPipe):
 
     def _attach(self) -> ExpandedVectors:
         """Our table, put in place if spaCy or the user has swapped in another."""
-        if (table := self._expanded()) is not self.vocab.vectors:
+        table = self._expanded()
+        if table is not self.vocab.vectors:
             self.vocab.vectors = table
         table.vocab = self.vocab
         return table

@@ -57,7 +57,8 @@ class MergedTokens:
 
     def add_rows(self, keys: Array, rows: Array, table: Vectors, lang: str) -> None:
         """Point the merged tokens among `keys` at extra rows of the view that this thread was last given."""
-        if (view := vars(self._thread).pop("view", None)) is None:
+        view = vars(self._thread).pop("view", None)
+        if view is None:
             return
         texts = {i: text for i in np.flatnonzero(rows < 0).tolist() if (text := self._texts.get(keys.item(i)))}
         if texts:

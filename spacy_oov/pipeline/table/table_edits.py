@@ -18,7 +18,8 @@ class WatchedEmbedder(Embedder):
 
     def before_edit(self) -> None:
         """The fit is kept, unless the table had been changed in another way before."""
-        if (binding := self._binding) and (binding.is_stale() or not self._edited):
+        binding = self._binding
+        if binding and (binding.is_stale() or not self._edited):
             if binding.is_stale() or binding.stored.table != identify(self.vectors):
                 self.forget()
             else:
@@ -28,7 +29,8 @@ class WatchedEmbedder(Embedder):
         """`added` is a key that was given a new row. Without one, rows have changed or moved."""
         with self._lock:
             self.vectors = vectors
-            if (binding := self._binding) and added is not None and isinstance(vectors.data, np.ndarray):
+            binding = self._binding
+            if binding and added is not None and isinstance(vectors.data, np.ndarray):
                 binding.answers.discard(added)
             elif binding:
                 self._binding = self._bound_to(binding.stored)
@@ -37,7 +39,8 @@ class WatchedEmbedder(Embedder):
     def settle(self) -> None:
         """Before the fit is checked against the table again, record that it still suits it after the edits."""
         with self._lock:
-            if (binding := self._binding) and self._edited and not binding.is_stale():
+            binding = self._binding
+            if binding and self._edited and not binding.is_stale():
                 self.source.stored = binding.stored = replace(binding.stored, table=identify(self.vectors))
                 self._edited = False
 

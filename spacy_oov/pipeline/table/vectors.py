@@ -60,7 +60,8 @@ class ExpandedVectors(Vectors):
                     pool.submit(recent_pack)  # the fit will need it, and unpacking leaves the interpreter free
                     own = self.embedder.vectors
                     table = builtin_vectors(self.embedder.strings)
-                if is_extended := bool(own.key2row):
+                is_extended = bool(own.key2row)
+                if is_extended:
                     rows = len(table.data) + np.fromiter(own.key2row.values(), np.int64)
                     table.key2row |= zip(own.key2row, rows.tolist(), strict=True)
                     table.data = np.concatenate([table.data, own.data])
@@ -102,9 +103,11 @@ class ExpandedVectors(Vectors):
         if self.awaits_table:
             self.fill()
         answer = self.embedder.answer(key)
-        if (vector := answer.vector) is None:
+        vector = answer.vector
+        if vector is None:
             return Vectors.__getitem__(self, key)
-        if phrase := answer.phrase:
+        phrase = answer.phrase
+        if phrase:
             self._merged.note(get_string_id(key), phrase)
         # A copy, because callers such as `most_similar` normalise their argument in place.
         data = self.embedder.vectors.data
@@ -178,7 +181,8 @@ class ExpandedVectors(Vectors):
         self._replaced()
 
     def from_disk(self, path: Any, **options: Any) -> Self:
-        if (packed := saved_packed(Path(path), self.embedder.strings)) is not None:
+        packed = saved_packed(Path(path), self.embedder.strings)
+        if packed is not None:
             self._take(packed)
             return self
         super().from_disk(path, **options)
@@ -189,7 +193,7 @@ class ExpandedVectors(Vectors):
         had_builtin = self.name == builtin.NAME and self.embedder.source.lang == "en"
         super().from_bytes(data, **options)
         if had_builtin and not self.size:
-            # SpaCy has kept the old keys:
+            # spaCy has kept the old keys:
             self.key2row = {}
             self.awaits_table = True
         return self._arrived()

@@ -48,7 +48,8 @@ def _segmented(run: str, lang: str) -> Iterator[str]:
     listed = wordfreq.get_frequency_dict(lang)
     start = 0
     while start < len(run):
-        if latin := _LATIN.match(run, start):
+        latin = _LATIN.match(run, start)
+        if latin:
             word = latin[0]
         else:
             options = (run[start : start + size] for size in range(_LONGEST_WORD, 0, -1))

@@ -50,7 +50,8 @@ def read_source(path: Path) -> Lexicon | DonorTable:
 
 
 def read_pack(path: Path) -> Lexicon:
-    if not isinstance(source := read_source(path), Lexicon):
+    source = read_source(path)
+    if not isinstance(source, Lexicon):
         raise InputError(f"{path} holds a donor table, where a lexicon is needed. Give it as a donor.")
     return source
 

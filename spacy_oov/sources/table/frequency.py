@@ -38,7 +38,8 @@ def estimated_frequency(forms: list[str], index: HashIndex, casings: Array, lang
     import wordfreq  # slow to import, and most tables are in order
 
     signs = _signs_of_use(forms, index, casings)
-    if not (lang := code_among(lang, wordfreq.available_languages()) or ""):
+    lang = code_among(lang, wordfreq.available_languages()) or ""
+    if not lang:
         return signs
     listed = wordfreq.get_frequency_dict(lang)
     shares = np.array([listed.get(form) or (0.0 if form.isalpha() else _of_token(form, lang)) for form in forms])
@@ -69,7 +70,8 @@ def _clitics(lang: str) -> dict[str, float]:
 
     shares = defaultdict[str, float](float)
     for word, share in wordfreq.get_frequency_dict(lang).items():
-        if (at := word.rfind("'")) > 0:
+        at = word.rfind("'")
+        if at > 0:
             shares[word[at - word.endswith("n't") :]] += share
     return shares
 

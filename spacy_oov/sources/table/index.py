@@ -142,7 +142,8 @@ class TableIndex:
         `folded` has the folded words' hashes, and `entries` what `forms` has for those.
         """
         entries = entries.copy()
-        if unsure := [i for i, entry in enumerate(entries.tolist()) if entry >= 0 or not words[i].isascii()]:
+        unsure = [i for i, entry in enumerate(entries.tolist()) if entry >= 0 or not words[i].isascii()]
+        if unsure:
             entries[unsure] = self.find([words[i] for i in unsure])
         asked, accented = self.accented.find_all(folded)
         if not len(asked):

@@ -117,7 +117,8 @@ def _saved_language(model: str) -> str:
 
 def saved_packed(folder: Path, strings: StringStore) -> Vectors | None:
     """The builtin table that a vocab's folder holds, unless spaCy's own has been saved over it."""
-    if not (file := folder / builtin.SAVED_FILE).is_file() or (folder / "vectors").exists():
+    file = folder / builtin.SAVED_FILE
+    if not file.is_file() or (folder / "vectors").exists():
         return None
     return spacy_vectors(builtin.FORMAT.loads(file.read_bytes(), file).unpacked(), strings, builtin.NAME)
 
@@ -156,7 +157,8 @@ def language_of_model(model: str, lang: str | None = None) -> str:
     if Path(model).is_file():
         return lang or "en"
     if model.startswith(BLANK):
-        check_lang(own := model.removeprefix(BLANK))
+        own = model.removeprefix(BLANK)
+        check_lang(own)
     else:
         own = "en" if builtin.is_builtin(model) else _saved_language(model)
     if lang and spacy.util.get_lang_class(lang).lang != spacy.util.get_lang_class(own).lang:

@@ -76,12 +76,14 @@ def read_vectors(path: Path, *, warn_of_tags: bool = True) -> Table:
             f"{path}: skipped {skipped:,} rows whose key is blank or not UTF-8 (first: {first_skipped}).", stacklevel=2
         )
     sample = list(islice(words, 0, None, len(words) // 1_000 + 1))
-    if warn_of_tags and len(tagged := list(filter(_TAGGED.search, sample))) > len(sample) / 2:
-        warnings.warn(
-            f"{path}: most keys carry a tag, as {tagged[0][:40]!r} does, so the words of a text will not find them. "
-            f"Remove the tags, or give the file as a donor to another table.",
-            stacklevel=2,
-        )
+    if warn_of_tags:
+        tagged = list(filter(_TAGGED.search, sample))
+        if len(tagged) > len(sample) / 2:
+            warnings.warn(
+                f"{path}: most keys carry a tag, as {tagged[0][:40]!r} does, so the words of a text will not find "
+                f"them. Remove the tags, or give the file as a donor to another table.",
+                stacklevel=2,
+            )
     return Table(list(words), np.arange(len(words)), np.frombuffer(values, dtype=np.float32).reshape(-1, width))
 
 
@@ -195,7 +197,8 @@ def _text_rows(path: Path) -> Iterator[Row]:
     if not first:
         return
     number, line = first[0]
-    if header := _HEADER.fullmatch(line):
+    header = _HEADER.fullmatch(line)
+    if header:
         (promised, width) = _shape(path, header)
         first = first[1:]
     else:
@@ -227,8 +230,10 @@ def _filled_lines(path: Path) -> Iterator[tuple[int, str]]:
     """A leading space is kept, since it may follow a blank key."""
     last = 0
     for number, line in read_lines(path, _LONGEST_LINE, lenient=True):
-        if line := line.rstrip(" \t\n"):
-            yield (last := number), line
+        line = line.rstrip(" \t\n")
+        if line:
+            last = number
+            yield last, line
         elif number - last > _MOST_BLANK_LINES:
             raise InputError(f"{path}, line {last + 1}: a million empty lines follow. Check the file's format.")
 

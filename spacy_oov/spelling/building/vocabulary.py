@@ -157,18 +157,20 @@ def _bare_slips(
     slips = set()
     for rank, form in enumerate(islice(shares, _MOST_WORDS)):
         for bare in () if form.isascii() else transliterations(form, lang):
-            if bare in spellings and (ratio := shares[form] / shares[bare]) > 1:
-                word = spellings[bare]
-                lemma = fold(lemmas[spellings[bare]])
-                is_far_rarer = ratio > _SLIP_RATIO
-                if form.startswith(lemma) and not bare.startswith(lemma):
-                    # Its own lemma has the accent. But a last letter may lose one as it inflects: Romanian "casa".
-                    is_slip = is_far_rarer or bare[:-1] != form[:-1]
-                elif spellings.get(form, form).islower() and not word.islower():
-                    is_slip = ratio > _NAME_RATIO
-                else:  # an inflected form is in use, as "anos" is beside "años"
-                    is_slip = rank < _COMMON and is_far_rarer and (lemma == bare or len(bare) <= 3)
-                slips.update([bare] if is_slip else [])
+            if bare in spellings:
+                ratio = shares[form] / shares[bare]
+                if ratio > 1:
+                    word = spellings[bare]
+                    lemma = fold(lemmas[spellings[bare]])
+                    is_far_rarer = ratio > _SLIP_RATIO
+                    if form.startswith(lemma) and not bare.startswith(lemma):
+                        # Its own lemma has the accent. But a last letter may lose one as it inflects: Romanian "casa".
+                        is_slip = is_far_rarer or bare[:-1] != form[:-1]
+                    elif spellings.get(form, form).islower() and not word.islower():
+                        is_slip = ratio > _NAME_RATIO
+                    else:  # an inflected form is in use, as "anos" is beside "años"
+                        is_slip = rank < _COMMON and is_far_rarer and (lemma == bare or len(bare) <= 3)
+                    slips.update([bare] if is_slip else [])
     return slips
 
 

@@ -70,7 +70,8 @@ def _for_either(
     cues: Mapping[str, float],
 ) -> Iterator[tuple[int, Option]]:
     """It competes with the other options of each token that is no word."""
-    if meant := _listed(forms, vocabulary):
+    meant = _listed(forms, vocabulary)
+    if meant:
         if not left.is_word or right.is_word:
             yield i, Option(kind, meant, {**cues, **_other_cues(right)}, after=1)
         if not right.is_word:

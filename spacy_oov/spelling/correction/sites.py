@@ -42,7 +42,8 @@ def find_sites(texts: Sequence[Tokens], known: Mapping[str, Word], lookups: Look
             continue
         document = _Document(text, words, lookups)
         for i, found in sorted(options.items()):
-            if allowed := [option for option in found if document.may_edit(i, option)]:
+            allowed = [option for option in found if document.may_edit(i, option)]
+            if allowed:
                 shared = document.site_cues(i)
                 sites.append(Site(number, i, allowed, [shared | document.option_cues(i, item) for item in allowed]))
                 pairs += [document.pairs(i, option) for option in allowed]
@@ -77,7 +78,8 @@ class _Document:
         self._words = words
         self._lookups = lookups
         self._starts = [0, *accumulate(len(word) + space for word, space in zip(*text, strict=True))]
-        self._is_code = not_prose(written := text.text, lookups.protected.spans(written))
+        written = text.text
+        self._is_code = not_prose(written, lookups.protected.spans(written))
         self._counts = Counter(word.form for word in words)
         in_prose = (~self._is_code[self._starts[:-1]]).tolist()
         self._is_prose = [is_prose and is_letters(word) for word, is_prose in zip(text.words, in_prose, strict=True)]

@@ -100,7 +100,8 @@ def _read(words: list[str], lookups: Lookups) -> tuple[dict[str, Word], list[str
         found.append(Word(form, log_prob_of(form, vocabulary), listed[i] or is_theirs, foreign[i], is_plain))
         if is_theirs or len(word) > SIZES[-1] or _LAUGHTER.search(form) or (listed[i] and len(word) > _LISTED_CHAT):
             continue
-        if chat := vocabulary.chat.sure(word) or vocabulary.chat.ambiguous(word):
+        chat = vocabulary.chat.sure(word) or vocabulary.chat.ambiguous(word)
+        if chat:
             cues = {"chat: log odds": _SURE_CHAT if chat.log_odds is None else chat.log_odds}
             option = Option(Kind.CHAT, (chat.meant,), cues)
             options = [] if lookups.keeps_row(word) else [option]
@@ -166,7 +167,8 @@ def _cuts(forms: list[str], verdicts: Sequence[Verdict], vocabulary: Vocabulary)
 def _form_cues(lowered: list[str], vocabulary: Vocabulary) -> list[Cues]:
     """Per word: how much use it has, and how far its letters and parts are those of a word or a name."""
     dictionary = vocabulary.dictionary
-    keys = keys_of(forms := list(map(fold, lowered)))
+    forms = list(map(fold, lowered))
+    keys = keys_of(forms)
     cues = {"usage": dictionary.usage(keys), "jargon": dictionary.jargon(keys)}
     cues |= vocabulary.letter_cues(forms)
     if vocabulary.morphology is not None:

@@ -125,9 +125,11 @@ def input_vectors(model: Model[Any, Any], table: Vectors, keys: list[int], is_tr
     table = expanded(table)
     vectors: Any
     if model.attrs.get("features"):
-        vectors = word_features(embedder := table.embedder.unrevised(), keys)
+        embedder = table.embedder.unrevised()
+        vectors = word_features(embedder, keys)
     else:
-        vectors = (embedder := table.embedder).batch(keys)
+        embedder = table.embedder
+        vectors = embedder.batch(keys)
     if is_train:
         model.attrs["fit"] = embedder.describe()
     else:

@@ -33,7 +33,8 @@ def word_features(embedder: Embedder, keys: list[int]) -> Array:
         np.where(entries >= 0, fit.table_index.log_ranks[entries] / 4 - 2, 1.5),
     ]
     blocks = [embedder.batch(keys) * table_scale(embedder), _FLAG_WEIGHT * np.transpose(flags)]
-    if donor := next((donor for donor in fit.donors if donor.label == fit.recent), next(iter(fit.donors), None)):
+    donor = next((donor for donor in fit.donors if donor.label == fit.recent), next(iter(fit.donors), None))
+    if donor:
         blocks += _donor_blocks(donor, letters, is_capital)
     if fit.senses:
         blocks.append(_classes(fit.senses, words, letters))

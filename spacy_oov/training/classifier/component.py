@@ -101,7 +101,8 @@ class OOVTextcat(BatchPipe):
     def add_label(self, label: str) -> int:
         if not isinstance(label, str):
             raise InputError(f"The label {label!r} is no string. Give each label as one.")
-        if is_new := label not in self.cfg["labels"]:
+        is_new = label not in self.cfg["labels"]
+        if is_new:
             self.cfg["labels"].append(label)
             self._learned = None
         return int(is_new)
@@ -227,5 +228,6 @@ class OOVTextcat(BatchPipe):
         write_whole(Path(path, CLASSIFIER_FILE), self.to_bytes())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        with checked_reading(file := Path(path, CLASSIFIER_FILE)):
+        file = Path(path, CLASSIFIER_FILE)
+        with checked_reading(file):
             return self.from_bytes(file.read_bytes())

@@ -74,12 +74,14 @@ class Gathered:
             warnings.warn(f"{given[0]:,} examples of {name} have no label, and teach that none fits.", stacklevel=2)
         if not self._is_exclusive and set(given) == {1} and len(self.labels) > 1:
             warnings.warn(f"Each example of {name} has one label, so oov_textcat may suit them better.", stacklevel=2)
-        if soft := sum(bool(((values > 0) & (values < 1)).any()) for _, values in self._cats):
+        soft = sum(bool(((values > 0) & (values < 1)).any()) for _, values in self._cats)
+        if soft:
             warnings.warn(f"{soft:,} examples of {name} have a score between 0 and 1 in their cats.", stacklevel=2)
 
     def _new(self, examples: Iterable[Example], counts: Counter[int]) -> Iterator[tuple[int, Example]]:
         for example in examples:
-            if cats := example.reference.cats:
+            cats = example.reference.cats
+            if cats:
                 key = xxhash.xxh3_64_intdigest(example.predicted.to_array("ORTH").tobytes() + repr(cats).encode())
                 counts[key] += 1
                 if counts[key] == 1 and key not in self._places:
@@ -87,7 +89,8 @@ class Gathered:
 
     def _checked_cats(self, gold: Doc) -> tuple[Array, Array]:
         cats = {label: value for label, value in gold.cats.items() if value is not None}
-        if wrong := [item for item in cats.items() if not isinstance(item[0], str) or not _is_share(item[1])]:
+        wrong = [item for item in cats.items() if not isinstance(item[0], str) or not _is_share(item[1])]
+        if wrong:
             raise InputError(f"The text {gold.text[:60]!r} has {wrong[0]!r} in its cats. Give a string, and 0 or 1.")
         if self._is_exclusive and sum(value > 0.5 for value in cats.values()) > 1:
             raise InputError(f"The text {gold.text[:60]!r} has several labels. Use oov_textcat_multilabel for that.")

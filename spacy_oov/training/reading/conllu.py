@@ -49,7 +49,8 @@ def read_conllu(path: Path, choices: Choices, tokenize: Tokenize | None = None) 
         forms, tags, entities = map(list, zip(*words, strict=True))
         if has_tags and "_" in tags and tag_column == _UPOS:
             raise InputError(f"{path}, line {number}: a word of this sentence has no tag. Fill in XPOS or UPOS.")
-        examples.append(example := tagged(forms, tags, number))
+        example = tagged(forms, tags, number)
+        examples.append(example)
         example.tags = ["" if tag == "_" else tag for tag in tags] if has_tags else None
         example.marks = marks_of(forms, entities) if has_entities else None
     return examples
@@ -83,7 +84,8 @@ def _words(rows: list[tuple[int, list[str]]], column: int, tokenize: Tokenize | 
     for first in words:
         if first <= reached:
             continue
-        if tokenize and (cells := ranges.get(first)):
+        cells = ranges.get(first)
+        if tokenize and cells:
             reached = int(cells[0].split("-")[1])
             parts = [word for number, word in words.items() if first <= number <= reached] or [words[first]]
             yield from _as_tokenized(cells[1], parts, tokenize(cells[1]))

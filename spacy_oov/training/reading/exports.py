@@ -70,8 +70,10 @@ def _unwrapped(record: JsonRecord, path: Path, choices: Choices) -> list[JsonRec
     value = record.value
     while isinstance(value, dict) and len(value) == 1 and isinstance(inner := next(iter(value.values())), dict):
         value = inner
-    if isinstance(value, dict) and (rows := _rows_of_columns(value, choices)):
-        return _numbered(rows)
+    if isinstance(value, dict):
+        rows = _rows_of_columns(value, choices)
+        if rows:
+            return _numbered(rows)
     is_record = not isinstance(value, dict) or isinstance(value.get("data"), dict) or argilla.is_argilla(value)
     if is_record or text_key(value, choices) or first_key(value, TOKENS):
         return [record]

@@ -68,7 +68,8 @@ def _separator(cells: Collection[str], path: Path) -> str:
     """The mark between a cell's labels, or "". It must be plain from how the parts recur."""
     for mark in (*_USUAL_SEPARATORS, *_RARE_SEPARATORS):
         lists = {tuple(map(_key, _parts(cell, mark))) for cell in cells}
-        if not (longer := sorted(parts for parts in lists if len(parts) > 1)):
+        longer = sorted(parts for parts in lists if len(parts) > 1)
+        if not longer:
             continue
         uses = Counter(part for parts in lists for part in set(parts))
         inside = {part for parts in longer for part in parts}
@@ -112,7 +113,8 @@ def _key(label: str) -> str:
     >>> _key("Lost\u00a0 Card"), _key("1.0"), _key("1.10")
     ('lost card', '1', '1.10')
     """
-    number = _WHOLE_NUMBER.fullmatch(tidy := _tidy(label))
+    tidy = _tidy(label)
+    number = _WHOLE_NUMBER.fullmatch(tidy)
     return number[1] if number else tidy.casefold()
 
 

@@ -20,7 +20,8 @@ _RASA_ENTITY = re.compile(r"\[([^\[\]]+)\](?:\([^()]+\)|\{[^{}]+\}|\[\{.+?\}\])"
 
 def read_class_folders(folder: Path, files: list[Path], skipped: Skipped) -> Iterator[Labelled]:
     for file in files:
-        if len((name := file.relative_to(folder)).parts) == 1:
+        name = file.relative_to(folder)
+        if len(name.parts) == 1:
             skipped["in no class's folder"] += 1
         else:
             yield Labelled(whole_text(file), name.as_posix(), [name.parts[0]])

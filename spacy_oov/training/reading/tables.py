@@ -133,7 +133,8 @@ def _label_columns(path: Path, sheet: Sheet, header: Record, choices: Choices) -
         return [place for place in places if place is not None]
     if headed_by(header, "label", COLUMNS["label"]):
         return []
-    if len(numbered := [i for i, cell in enumerate(header.cells) if _NUMBERED.fullmatch(cell)]) > 1:
+    numbered = [i for i, cell in enumerate(header.cells) if _NUMBERED.fullmatch(cell)]
+    if len(numbered) > 1:
         return numbered
     samples = {i: _sample(sheet, header, i) for i, cell in enumerate(header.cells) if not is_id_heading(cell)}
     flags = [i for i, cells in samples.items() if are_flags(cells)]

@@ -34,7 +34,8 @@ def _is_several(cell: str) -> bool:
     >>> _is_several("B-PER I-PER O"), _is_several("B-Job Title")
     (True, False)
     """
-    return len(parts := _GAP.split(cell)) > 1 and all(map(IOB_TAG.fullmatch, parts))
+    parts = _GAP.split(cell)
+    return len(parts) > 1 and all(map(IOB_TAG.fullmatch, parts))
 
 
 def marks_entities(tags: Collection[str]) -> bool:

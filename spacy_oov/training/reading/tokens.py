@@ -185,7 +185,8 @@ def _starts_anew(row: Record, run: list[Record], counter: int | None) -> bool:
 def _at_full_stops(rows: list[Record], columns: TokenColumns) -> Iterator[list[Record]]:
     start = 0
     for i, (before, row) in enumerate(pairwise(rows), 1):
-        is_inside = IOB_TAG.fullmatch(tag := row.cells[columns.tag]) and with_prefix(tag)[0] in "IEL"
+        tag = row.cells[columns.tag]
+        is_inside = IOB_TAG.fullmatch(tag) and with_prefix(tag)[0] in "IEL"
         if (before.cells[columns.word] in (".", "!", "?", "。") or i - start >= _LONGEST) and not is_inside:
             yield rows[start:i]
             start = i

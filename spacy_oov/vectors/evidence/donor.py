@@ -48,7 +48,8 @@ class Donor(Evidence):
         index = index or HashIndex.of(hashes(donor.words.tolist()))
         space = training.space
         entries, rows = index.find_all(hashes([form if form.isalnum() else plain(form) for form in training.forms]))
-        if (shared := int(np.count_nonzero(np.bincount(rows)))) < MIN_WORDS:
+        shared = int(np.count_nonzero(np.bincount(rows)))
+        if shared < MIN_WORDS:
             raise InputError(
                 f"The donor '{donor.name}' shares {shared} words with the table, and at least {MIN_WORDS} are needed "
                 f"to align it. Check that it is in the pipeline's language, {training.lang}."

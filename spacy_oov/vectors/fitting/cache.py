@@ -29,7 +29,8 @@ def cached(key: str, make: Callable[[], StoredFit]) -> StoredFit:
     Mapping is safe here, since an entry is only ever replaced by renaming.
     """
     path = cache_folder() / key / "fit.safetensors"
-    if found := _read(path):
+    found = _read(path)
+    if found:
         return found
     with ExitStack() as stack:
         try:
@@ -40,7 +41,8 @@ def cached(key: str, make: Callable[[], StoredFit]) -> StoredFit:
         except OSError as error:
             _warn(error)
             return make()
-        if found := _read(path):
+        found = _read(path)
+        if found:
             return found
         for leftover in path.parent.glob(".spacy-oov-*"):  # of a process that was killed while writing
             shutil.rmtree(leftover, ignore_errors=True)

@@ -54,7 +54,8 @@ def guess_confidence(fit: Fit, training: TrainingData, held_out: Array, larger: 
     cosines = []
     for evidence, part in ((blind, list(truth)[::2]), (fit.evidence, list(truth)[1::2])):
         for readings in Inducer(replace(fit, evidence=evidence), training.space.data, as_missing).readings(part):
-            if guessed := [reading for reading in readings if is_plain_guess(reading, fit.recent)]:
+            guessed = [reading for reading in readings if is_plain_guess(reading, fit.recent)]
+            if guessed:
                 cues.append(confidence_cues(guessed))
                 guesses = unit(np.array([reading.answer.vector for reading in guessed]))
                 cosines.append(dots(guesses, np.array([truth[reading.text] for reading in guessed])))

@@ -54,7 +54,8 @@ class FitInputs:
         """A donor that is an installed package is found again. Any other large input must be among the new ones."""
         given = {path.name for path in (*self.knowledge, *map(Path, self.donors))}
         packages = [name for name in old.others if name not in given and _is_installed(name)]
-        if gone := [name for name in old.others if name not in given and name not in packages]:
+        gone = [name for name in old.others if name not in given and name not in packages]
+        if gone:
             raise InputError(
                 f"The old fit also learned from {', '.join(gone)}, of which it keeps only the name. Pass each again "
                 f"with --knowledge or --donor, or fit anew without --add."
@@ -137,7 +138,8 @@ class FitInputs:
         lexicons.sort(key=lambda lexicon: list(Role).index(Role(lexicon.role)))
         donors = [read_donor(donor, self.lang) for donor in given if is_donor[donor]]
         names = Counter([*{lexicon.name for lexicon in lexicons}, *(donor.name for donor in donors)])
-        if twice := [name for name, count in names.items() if count > 1]:
+        twice = [name for name, count in names.items() if count > 1]
+        if twice:
             raise InputError(f"Two sources would both be called '{twice[0]}'. Rename one of the files.")
         wanted = self.recent and self.lang == "en" and len(table.words) >= _FEW_WORDS and RECENT_PACK.stem not in names
         shipped = builtin_fit().fit if self.borrows and (wanted or is_wordnet_alone) else None

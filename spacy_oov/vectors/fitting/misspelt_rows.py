@@ -40,8 +40,10 @@ class JudgedRows(NamedTuple):
 def judge_rows(training: TrainingData) -> JudgedRows:
     by_form: dict[str, int] = {}
     for entry in training.space.table_index.log_ranks.argsort(kind="stable")[: 2 * _JUDGED].tolist():
-        if len(by_form) < _JUDGED and len(form := training.forms[entry]) <= SIZES[-1] and is_wordlike(form):
-            by_form.setdefault(form, entry)
+        if len(by_form) < _JUDGED:
+            form = training.forms[entry]
+            if len(form) <= SIZES[-1] and is_wordlike(form):
+                by_form.setdefault(form, entry)
     words = list(by_form)
     entries = np.array(list(by_form.values()), dtype=np.int64)
     in_lexicon = listed = np.zeros(len(words), dtype=bool)

@@ -171,7 +171,8 @@ def _more_words(
         head = donor.words.take(np.arange(min(_DONOR_HEAD, len(donor.words) // 4)))
         missing = np.flatnonzero(training.space.table_index.forms.find(hashes(head)) < 0).tolist()
         more += [(head[i], head[i], 2.0 * i + 5_000, False) for i in missing if len(head[i]) > 3 and head[i].isalpha()]
-    if graph := training.graph:
+    graph = training.graph
+    if graph:
         room = _LEXICON_WORDS
         for source, lexicon in enumerate(graph.lexicons):
             if lexicon.role != Role.OWN:
@@ -185,7 +186,8 @@ def _more_words(
 
 def _own_words(training: TrainingData) -> list[tuple[str, str, float, bool]]:
     """The user's terms, and those words of their phrases that are not everyday ones."""
-    if (graph := training.graph) is None:
+    graph = training.graph
+    if graph is None:
         return []
     sources = [source for source, lexicon in enumerate(graph.lexicons) if lexicon.role == Role.OWN]
     terms = [graph.words[i] for source in sources for i in graph.lemmas_of(source, OBSOLETE).tolist()]
@@ -207,7 +209,8 @@ def _vowelless(known: KnownWords, vocabulary: Vocabulary) -> HashIndex:
     vowels = str.maketrans("", "", vocabulary.language.vowels.replace("y", ""))
     places: dict[str, int] = {}
     for place, form in enumerate(known.forms[:_SCANNED_WORDS].tolist()):
-        if len(form) - 1 > len(bare := form[0] + form[1:].translate(vowels)) > 3 and bare not in known.places:
+        bare = form[0] + form[1:].translate(vowels)
+        if len(form) - 1 > len(bare) > 3 and bare not in known.places:
             for typed in (bare, "".join(letter for letter, _ in groupby(bare))):
                 places.setdefault(typed, place)
     return place_index([pair for pair in places.items() if len(pair[0]) > 3 and pair[0] not in known.places])

@@ -82,7 +82,8 @@ class Composer:
     def _missing(self, reading: Reading) -> Answer:
         guesses = reading.guesses
         assert guesses is not None
-        if (source := guesses.sources[reading.place]) is None:
+        source = guesses.sources[reading.place]
+        if source is None:
             return NOTHING
         guess = guesses.vectors[reading.place]
         confidence = guesses.confidences.item(reading.place)
@@ -148,7 +149,8 @@ class Composer:
     @cached_property
     def _handle_mark(self) -> Array | None:
         index = self._fit.table_index
-        return None if (entry := index.find(["@"]).item()) < 0 else _unit(self._data[index.rows[entry]])
+        entry = index.find(["@"]).item()
+        return None if entry < 0 else _unit(self._data[index.rows[entry]])
 
 
 def _mix_corrections(reading: Reading) -> _Meant:

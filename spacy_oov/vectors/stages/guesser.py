@@ -71,7 +71,8 @@ class Guesser:
         name_doubts = priors.names * doubt(confidences, tuning)
         strengths = self._sharpening(purpose, shares, name_doubts, leaning)
         vectors = self.space.sharpened(unit(estimates.mix(weights)), strengths)
-        if curve := self.fit.calibration:
+        curve = self.fit.calibration
+        if curve:
             confidences = np.interp(confidences, curve.inputs, curve.outputs).astype(np.float32)
         return Guesses(batch, vectors, confidences, self._sources(batch), self._slots, estimates, pulls, described)
 
@@ -120,7 +121,8 @@ class Guesser:
 
     def _add(self, name: str, amounts: Array, gram: Array, weights: Array, pulls: Array) -> None:
         """Give a slot more weight where it has an estimate: `amounts` (words,) of all that is there."""
-        if (slot := self._places.get(name)) is not None and amounts.any():
+        slot = self._places.get(name)
+        if slot is not None and amounts.any():
             lengths = slot_lengths(gram)[:, slot]
             added = amounts * mixed_length(weights, gram) * (lengths > 0)
             weights[:, slot] += added / np.maximum(lengths, 1e-6)
@@ -139,7 +141,8 @@ class Guesser:
         for kind in self._naming:
             for estimate in batch.estimates_of(kind):
                 names[estimate.owners] = kind.source
-        if (index := self.fit.senses) is not None and len(batch.senses.owners):
+        index = self.fit.senses
+        if index is not None and len(batch.senses.owners):
             order = batch.senses.synsets.argsort()
             names[batch.senses.owners[order]] = self.lexicon_names[index.source_of(batch.senses.synsets[order])]
         return list(names)
@@ -153,7 +156,8 @@ class Guesser:
         tuning = self.fit.tuning
         none = np.zeros(size)
         names = self._may_be_names(batch)
-        if (index := batch.sense_index) is None or not len(batch.senses.owners):
+        index = batch.sense_index
+        if index is None or not len(batch.senses.owners):
             return WordPriors(none, none, names)
         if purpose == Purpose.RESTORING:
             return WordPriors(np.full(size, tuning.restoring_bonus), none, names)

@@ -76,7 +76,8 @@ class Inducer:
 
     def contributions(self, word: str, row: int = -1) -> list[Contribution]:
         """What went into a word's vector, heaviest first, from the trace of its pass."""
-        self._forward([reading := Reading(word, Reason.ASKED, row)], traced=True)
+        reading = Reading(word, Reason.ASKED, row)
+        self._forward([reading], traced=True)
         found = []
         for name, weight, vector in reading.ingredients:
             if name != AS_WRITTEN:

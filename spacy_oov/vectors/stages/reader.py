@@ -77,18 +77,23 @@ class Reader:
 
     def _read_round(self, readings: list[Reading], plan: Plan) -> None:
         for reading in readings:
-            if len(reading.text) > MAX_LENGTH and reading.row < 0 and len(words := reading.text.split()) > 1:
-                reading.split = 1.0
-                reading.parts = [plan.need(word, Reason.PART) for word in words]
+            if len(reading.text) > MAX_LENGTH and reading.row < 0:
+                words = reading.text.split()
+                if len(words) > 1:
+                    reading.split = 1.0
+                    reading.parts = [plan.need(word, Reason.PART) for word in words]
         readings = [reading for reading in readings if reading.row >= 0 or can_have_vector(reading.text)]
         if self._own:
             for reading in readings:
                 reading.concepts = self.concepts(reading.text)
             readings = [reading for reading in readings if not reading.concepts]
         readings = [reading for reading in readings if not self._read_chat(reading, plan)]
-        if self.corrects_rows and (listed := [r for r in readings if r.row >= 0 and r.reason != Reason.MEANT]):
-            self._judge_rows(listed, self._index.find([reading.text for reading in listed]), plan)
-        if unlisted := [reading for reading in readings if reading.row < 0]:
+        if self.corrects_rows:
+            listed = [r for r in readings if r.row >= 0 and r.reason != Reason.MEANT]
+            if listed:
+                self._judge_rows(listed, self._index.find([reading.text for reading in listed]), plan)
+        unlisted = [reading for reading in readings if reading.row < 0]
+        if unlisted:
             batch = self._guesser.batch([reading.text for reading in unlisted])
             if self._find_variants(unlisted, batch, plan):
                 unlisted = [reading for reading in unlisted if reading.row < 0]
@@ -144,14 +149,16 @@ class Reader:
             reading.searched = chances.searched.get(i)
             if reading.reason == Reason.PLAIN or reading.typo or reading.text in self.protected:
                 continue
-            if nouns := speller.language.gender_words(reading.text):
+            nouns = speller.language.gender_words(reading.text)
+            if nouns:
                 reading.split = 1.0
                 reading.parts = [plan.need(noun, Reason.PLAIN) for noun in nouns]
                 continue
             if speller.is_joined(batch, i, may_be_typo=i in corrections):
                 reading.split = 1.0
             else:
-                reading.split = chance if (chance := chances.splits.get(i, 0.0)) >= least else 0.0
+                chance = chances.splits.get(i, 0.0)
+                reading.split = chance if chance >= least else 0.0
                 if i in corrections:
                     self._correct(reading, corrections[i], least, plan)
             if reading.split:

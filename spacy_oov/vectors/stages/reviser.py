@@ -96,7 +96,8 @@ class Reviser:
         evidence = guesses.vectors.copy()
         (names, donated) = self._guesser.names(guesses.batch)
         evidence[names] = donated
-        if veto := self._fit.tuning.row_veto:
+        veto = self._fit.tuning.row_veto
+        if veto:
             # A lexicon or the letters know a short string mostly by chance: "u" is seldom uranium.
             trust = np.clip(dots(unit(rows), evidence) / veto, 0, 1) ** 4
             weights *= np.where(guesses.batch.letters.lengths <= _SHORT, trust, 1)

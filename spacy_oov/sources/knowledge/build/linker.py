@@ -70,7 +70,8 @@ class Linker:
     def _longest_entry(self, words: list[str], start: int) -> tuple[int, dict[str, float]]:
         if is_content(words[start]):
             for size in range(min(_LONGEST_PHRASE, len(words) - start), 0, -1):
-                if senses := self.candidates(" ".join(words[start : start + size])):
+                senses = self.candidates(" ".join(words[start : start + size]))
+                if senses:
                     return size, senses
         return 1, {}
 

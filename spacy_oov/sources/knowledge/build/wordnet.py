@@ -95,7 +95,8 @@ def read_tagged_glosses(folder: Path, keys: dict[str, str]) -> dict[str, set[str
                         for tag in element.iterfind(".//def//id"):
                             key = tag.get("sk", "")
                             # The corpus writes satellite adjectives with the head adjectives' type.
-                            if target := keys.get(key) or keys.get(key.replace("%3:", "%5:")):
+                            target = keys.get(key) or keys.get(key.replace("%3:", "%5:"))
+                            if target:
                                 tagged[origin].add(target)
                         element.clear()
         except (ElementTree.ParseError, KeyError, OSError, EOFError) as error:

@@ -18,7 +18,8 @@ def read_donor(model: str, lang: str, name: str | None = None, **pruning: int) -
     """A pack, a vector file, or a spaCy package or folder. `pruning` goes to `DonorTable.build`."""
     path = Path(model)
     if path.is_file() and suffix_of(path) == ".pack":
-        if not isinstance(donor := read_source(path), DonorTable):
+        donor = read_source(path)
+        if not isinstance(donor, DonorTable):
             raise InputError(f"{path} holds a lexicon, where a donor table is needed. Give it as knowledge.")
         donor = usably_named(replace(donor.cut(lang, **pruning), name=name or donor.name))
     elif path.is_file():

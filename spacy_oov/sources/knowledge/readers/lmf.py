@@ -130,13 +130,15 @@ class _Reading:
         senses: dict[tuple[str, str], tuple[int, int]] = {}
         seen: Counter[str] = Counter()
         for entry, identifier in self.senses:
-            if (lemma := self.lemmas.get(entry)) and (lemma, synset(identifier).id) not in senses:
+            lemma = self.lemmas.get(entry)
+            if lemma and (lemma, synset(identifier).id) not in senses:
                 synset(identifier).lemmas.append(lemma)
                 senses[lemma, synset(identifier).id] = min(seen[lemma], 1_000), 0
                 seen[lemma] += 1
         if not senses:
             raise InputError(f"{path} has no word with a sense in {self.lang}. Check that it is a whole wordnet.")
-        if lost := {entry for entry, _ in self.senses} - self.lemmas.keys():
+        lost = {entry for entry, _ in self.senses} - self.lemmas.keys()
+        if lost:
             warnings.warn(
                 f"{path}: {len(lost):,} entries extend a lexicon that is not in the file, and are left out. "
                 f"Put both lexicons in one file.",

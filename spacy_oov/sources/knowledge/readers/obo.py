@@ -94,8 +94,10 @@ def _terms(path: Path) -> Iterator[tuple[int, list[Clause]]]:
                 raise InputError(
                     f"{path}, line {number}: expected 'tag: value', found {line[:40]!r}. Mend or remove it."
                 )
-            if (tag := tag.strip().lower()) in _TAGS:
-                clauses.append((last := number, tag, value.strip()))
+            tag = tag.strip().lower()
+            if tag in _TAGS:
+                last = number
+                clauses.append((last, tag, value.strip()))
         if len(clauses) > _MOST_CLAUSES or number - last > _MOST_IDLE_LINES:
             raise InputError(f"{path}, line {number}: no term is this long. Check that it is an OBO file.")
     if start:
@@ -110,7 +112,8 @@ def _whole_lines(path: Path) -> Iterator[tuple[int, str]]:
         line = begun + raw.rstrip("\n")
         first = first or number
         if (len(line) - len(line.rstrip("\\"))) % 2 and not line.lstrip().startswith("!"):
-            if len(begun := line[:-1]) > _LONGEST_CLAUSE:
+            begun = line[:-1]
+            if len(begun) > _LONGEST_CLAUSE:
                 raise InputError(f"{path}, line {first}: over {_LONGEST_CLAUSE:,} characters. Shorten it.")
         else:
             yield first, line.strip()
@@ -128,8 +131,10 @@ def _masked(value: str) -> str:
 def _bare(value: str) -> str:
     """Without a remark after "!", or modifiers in braces."""
     masked = _masked(value).partition("!")[0].rstrip()
-    if masked.endswith("}") and "=" in masked[(brace := masked.rfind("{")) :] and brace > 0:
-        masked = masked[:brace]
+    if masked.endswith("}"):
+        brace = masked.rfind("{")
+        if "=" in masked[brace:] and brace > 0:
+            masked = masked[:brace]
     return _unescaped(value[: len(masked)])
 
 

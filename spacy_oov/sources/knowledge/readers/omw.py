@@ -41,7 +41,8 @@ def read_links(path: Path, lang: str) -> list[Link]:
             )
         place = places.get(cells[0].lower().replace("-s", "-a"))
         lemma = clean_lemma(cells[2])
-        if (tag := cells[1].rpartition(":")[0].split(":")[0]) and tag not in checked:
+        tag = cells[1].rpartition(":")[0].split(":")[0]
+        if tag and tag not in checked:
             _check_language(tag, lang, path, number)
             checked.add(tag)
         if place is not None and re.search(r"lemma(:brokenplural)?$", cells[1].lower()) and lemma:

@@ -33,7 +33,8 @@ def read_skos(path: Path, name: str, lang: str) -> Lexicon:
     """Labels in `lang` are used, and those without a language."""
     rdflib = require("rdflib", extra="skos")
     with opened(path) as stream:
-        if len(content := stream.read(MAX_BYTES + 1)) > MAX_BYTES:
+        content = stream.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
             raise too_large(path, MAX_BYTES)
     syntax = "turtle" if suffix_of(path) in (".ttl", ".nt") else "xml"
     content = content.removeprefix(b"\xef\xbb\xbf")
@@ -61,12 +62,14 @@ def read_skos(path: Path, name: str, lang: str) -> Lexicon:
     for concept in sorted({*graph.subjects(skos.prefLabel), *graph.subjects(xl.prefLabel)}):
         is_grouping = any((concept, rdflib.RDF.type, skos[kind]) in graph for kind in _GROUPINGS)
         is_deprecated = str(graph.value(concept, rdflib.OWL.deprecated)).lower() == "true"
-        if not is_grouping and not is_deprecated and (labels := [t for kind in _LABELS for t in texts(concept, kind)]):
-            broader = {*graph.objects(concept, skos.broader), *graph.subjects(skos.narrower, concept)}
-            links = [(Relation.BROADER, _id(other)) for other in broader]
-            links += [(Relation.OTHER, _id(other)) for other in graph.objects(concept, skos.related)]
-            gloss = content_words(" ".join(texts(concept, "definition") or texts(concept, "scopeNote")), lang)
-            synsets.append(Synset(_id(concept), list(dict.fromkeys(labels)), gloss, links))
+        if not is_grouping and not is_deprecated:
+            labels = [t for kind in _LABELS for t in texts(concept, kind)]
+            if labels:
+                broader = {*graph.objects(concept, skos.broader), *graph.subjects(skos.narrower, concept)}
+                links = [(Relation.BROADER, _id(other)) for other in broader]
+                links += [(Relation.OTHER, _id(other)) for other in graph.objects(concept, skos.related)]
+                gloss = content_words(" ".join(texts(concept, "definition") or texts(concept, "scopeNote")), lang)
+                synsets.append(Synset(_id(concept), list(dict.fromkeys(labels)), gloss, links))
     if not synsets:
         raise InputError(
             f"{path} has no concept with a skos:prefLabel in the pipeline's language, {lang}. Its languages: "

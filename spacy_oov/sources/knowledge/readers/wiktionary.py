@@ -118,23 +118,27 @@ class _Reading:
         self.misspellings: set[tuple[str, str]] = set()
 
     def add(self, entry: dict[str, Any]) -> None:
-        if not (word := _word(entry["word"])):
+        word = _word(entry["word"])
+        if not word:
             return
         for form in (form for form in entry.get("forms") or () if not _NOT_FORMS.intersection(form.get("tags") or ())):
-            if (text := inflected_word(_word(form.get("form", "")), word)) not in ("", "-", word):
+            text = inflected_word(_word(form.get("form", "")), word)
+            if text not in ("", "-", word):
                 self.forms.add((text, word))
         shared = _links(entry)
         for sense in entry["senses"][:_MOST_SENSES]:
             tags = sense.get("tags") or []
             gloss = (sense.get("glosses") or [""])[-1]
             kind, target = pointer(sense, tags, gloss) or (None, "")
-            if (target := _word(target)) and kind == Pointer.MISSPELLING:
+            target = _word(target)
+            if target and kind == Pointer.MISSPELLING:
                 self.misspellings.add((word, target))
             elif target and kind == Pointer.INFLECTION:
                 self.forms.add((word, target))
             elif gloss or target:
                 words = content_words(target or gloss, self.lang)[:_MOST_GLOSS]
-                links = [(Relation.SIMILAR, target)] * bool(target) + _links(sense) + shared
+                links = [(Relation.SIMILAR, target)] if target else []
+                links += _links(sense) + shared
                 disused = bool(_DISUSED.intersection([*tags, *(entry.get("tags") or ())]))
                 self.synsets.append(Synset(str(len(self.synsets)), [word], list(map(sys.intern, words)), links))
                 self.ranks.append(_OBSOLETE_RANK if disused else min(self.counts[word], 50))
@@ -152,7 +156,8 @@ class _Reading:
             other = first.setdefault(tuple(synset.gloss), synset)
             if synset.gloss and other.lemmas != synset.lemmas:
                 synset.links.append((Relation.SIMILAR, other.lemmas[0]))
-                other.links += [(Relation.SIMILAR, synset.lemmas[0])] * (len(other.links) < _MOST_LINKS)
+                if len(other.links) < _MOST_LINKS:
+                    other.links.append((Relation.SIMILAR, synset.lemmas[0]))
             synset.gloss = []
 
     def lexicon(self, lang: str) -> Lexicon:

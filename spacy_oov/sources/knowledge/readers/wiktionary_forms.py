@@ -46,7 +46,8 @@ def pointer(sense: dict[str, Any], tags: list[str], gloss: str) -> tuple[Pointer
         if sense.get(key):
             misspelt = "misspelling" in tags or gloss.lower().startswith("misspelling")
             return Pointer.MISSPELLING if misspelt else kind, sense[key][0].get("word", "")
-    if " of " not in gloss or not (match := _OPENING.match(gloss)):
+    match = _OPENING.match(gloss) if " of " in gloss else None
+    if not match:
         return None
     article, opening, target = match.groups()
     words = re.findall(r"\w+", opening.lower())

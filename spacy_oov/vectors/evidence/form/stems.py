@@ -60,7 +60,8 @@ class Stems(Evidence):
         distinct, first, relatives = np.unique(keys[order], return_index=True, return_counts=True)
         best = order[first]
         is_long = letters.lengths[owners[best]] - cuts[best] > _LONG_STEM
-        if not (kept := (cuts[best] <= np.where(is_long, 2, 3)) | ((relatives > 1) & ~is_long)).any():
+        kept = (cuts[best] <= np.where(is_long, 2, 3)) | ((relatives > 1) & ~is_long)
+        if not kept.any():
             return None
         best = best[kept]
         network = Network.of(json.loads(NETWORK_FILE.read_text("utf8")))
@@ -83,7 +84,8 @@ class Stems(Evidence):
             cosines = dots(training.space.vectors(owners[part]), training.space.vectors(self.entries[stems[part]]))
             np.add.at(totals, stems[part], cosines)
         usual = totals.sum() / max(len(stems), 1)
-        shrunk = (totals - usual * (counts := np.bincount(stems, minlength=len(totals)))) / (counts + 5)
+        counts = np.bincount(stems, minlength=len(totals))
+        shrunk = (totals - usual * counts) / (counts + 5)
         return np.clip(np.rint(100 * shrunk), -127, 127).astype(np.int8)
 
     def estimate(self, batch: Batch) -> list[Estimate]:

@@ -72,7 +72,8 @@ class Align(Evidence):
 
     @classmethod
     def fit(cls, training: TrainingData) -> Self | None:
-        if (graph := training.graph) is None:
+        graph = training.graph
+        if graph is None:
             return None
         synsets, entries = bridges(graph)
         allowed = np.isin(entries, training.entries)

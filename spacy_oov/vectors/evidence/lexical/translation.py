@@ -27,7 +27,8 @@ class Translation(Evidence):
 
     @classmethod
     def fit(cls, training: TrainingData) -> Self | None:
-        if (graph := training.graph) is None or training.english is None:
+        graph = training.graph
+        if graph is None or training.english is None:
             return None
         synsets = np.unique(graph.synsets[graph.synsets < len(graph.lexicons[0].ids)])
         english = training.english(synsets)
@@ -51,7 +52,8 @@ class Translation(Evidence):
 
     def estimate(self, batch: Batch) -> list[Estimate]:
         senses = batch.senses
-        if not (known := self.places[senses.synsets] >= 0).any():
+        known = self.places[senses.synsets] >= 0
+        if not known.any():
             return []
         (owners, places) = runs(senses.owners[known])
         weights = senses.weights[known]
