@@ -42,6 +42,11 @@ class Confidence:
         return reading.answer.with_confidence(_of_missing(reading, tuning))
 
 
+def overruled(answer: Answer, tuning: Tuning) -> float:
+    """Of a mention whose vector is a correction's, where the words around it say that it is no typo."""
+    return answer.confidence * tuning.doubtful_correction
+
+
 def _of_row(reading: Reading, tuning: Tuning) -> float:
     if reading.answer.correction:
         return reading.typo * reading.agreement

@@ -4,10 +4,12 @@ from spacy.attrs import LEMMA, LOWER, NORM
 from spacy.tokens import Doc, Span, Token
 
 from spacy_oov.pipeline.analysis.documents import entry_of, with_edits
+from spacy_oov.pipeline.context.annotation import expanded
 from spacy_oov.pipeline.context.corrected import corrected
 from spacy_oov.pipeline.context.hooks import mean_vector, token_vector
 from spacy_oov.pipeline.table.vectors import ExpandedVectors
 from spacy_oov.vectors.answers import NOTHING, TABLE, Answer
+from spacy_oov.vectors.confidence import overruled
 
 _KEYS = {LOWER: "lower", NORM: "norm", LEMMA: "lemma"}  # what a table may be keyed by, besides the text
 
@@ -26,7 +28,13 @@ def _source(token: Token) -> str | None:
 
 
 def _confidence(token: Token) -> float:
-    return entry_of(token).get("confidence", _answer(token).confidence)
+    own: float | None = entry_of(token).get("confidence")
+    if own is not None:
+        return own
+    answer = _answer(token)
+    if answer.correction and len(token.doc) > 1 and not _correction(token):
+        return overruled(answer, expanded(token.vocab.vectors).embedder.fit.tuning)
+    return answer.confidence
 
 
 def _correction(token: Token) -> str | None:
