@@ -31,7 +31,7 @@ _MOST_HELD_OUT = 1_000  # documents
 _FEW_WATCHED = 20  # documents; fewer cannot say when to stop
 _FEW_ENTITIES = 200  # in a tenth of the data; fewer give no real score
 _FOLDS = 3
-_EPOCHS = 12  # where nothing says when to stop
+_EPOCHS = 16  # where nothing says when to stop
 _LEAST_STEPS = 200
 _MOST_FIXED_STEPS = 3_000
 

@@ -17,6 +17,8 @@ from spacy_oov.training.predictions import tasks_of
 from spacy_oov.training.scoring import Scored, score_tasks, scored
 from spacy_oov.util.progress import progress
 
+_RECOGNISER_DROPOUT = 0.35  # spaCy's 0.1 suits more labels than most people have
+
 
 def train(
     nlp: Language,
@@ -39,6 +41,8 @@ def train(
     nlp.config["training"] |= {"batcher": batcher, "optimizer": optimizer}
     fix_random_seed(seed)
     blocks = blocks_for(nlp, data, plain=plain)
+    if any(block["factory"] == "oov_ner" for block in blocks.values()):
+        nlp.config["training"]["dropout"] = _RECOGNISER_DROPOUT
     classifiers = {name: block for name, block in blocks.items() if block["factory"].startswith("oov_textcat")}
     others = {name: block for name, block in blocks.items() if name not in classifiers}
     results: list[Scored] = []
