@@ -63,6 +63,7 @@ workflows:
     - languages
     - every-language
     - renamed-words
+    - real-terms
     - linking
     - word-similarity
     - unknown-words
@@ -345,6 +346,14 @@ commands:
         --model '${vars.model}' --seeds ${vars.seeds} --steps ${vars.ner_steps}
     deps: ["measuring/compare_ner.py"]
     outputs: ["../output/ner.json"]
+    no_skip: true
+
+  - name: real-terms
+    help: "Score a corpus, terms, train --terms and index on real texts"
+    script:
+      - python run.py experiments.measuring.real_terms '${vars.data}' output/real_terms.json
+    deps: ["measuring/real_terms.py"]
+    outputs: ["../output/real_terms.json"]
     no_skip: true
 
   - name: earnings

@@ -10,7 +10,7 @@ from spacy_oov.search.index import TermIndex
 from spacy_oov.training.classifier import component as _textcat  # noqa: F401
 from spacy_oov.training.recogniser import component as _ner  # noqa: F401
 
-__version__ = "0.5.0"
+__version__ = "0.6.0"
 __all__ = [
     "Embedder",
     "FormatError",
