@@ -26,9 +26,9 @@ from spacy_oov.util.arrays import Array
 
 _LEAST_MATCHES = 20
 _LEAST_TERMS = 3  # that match
-_PENALTY = 10.0  # of the ridge regression
-_SURE = 50  # the percentile of the listed terms' own scores from which an unlisted one is labelled
-_POSSIBLE = 20  # and from which it is unknown
+_PENALTY = 300.0  # of the ridge regression
+_SURE = 45  # the percentile of the listed terms' own scores from which an unlisted one is labelled
+_POSSIBLE = 15  # and from which it is unknown
 _LONGEST_PHRASE = 3  # tokens
 _EMPTY_SHARE = 0.5  # texts without an entity, for each that has one
 _MOST_EXAMPLES = 50_000
