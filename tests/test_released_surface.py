@@ -246,3 +246,20 @@ def test_the_names_of_0_5(cli, plain_model, write, tmp_path):
     assert "threshold" in spacy.load(model).pipeline[-1][1].cfg
     cli("predict", model, write("new.jsonl", '{"text": "violin piano"}'), "--out", tmp_path / "o.jsonl")
     assert has(json.loads((tmp_path / "o.jsonl").read_text("utf8")), "text predicted score")
+
+
+COMMANDS_6 = {
+    "terms": "model texts --like --unlike --top --label --out --column --json --force",
+    "train": "--keep --terms --blanks --offsets --keep-rows",
+    "fit": "--keep-rows --context",
+    "evaluate": "--out --blanks --offsets",
+}
+
+
+def test_the_names_of_0_6():
+    commands = typer.main.get_command(app).commands
+    for name, flags in COMMANDS_6.items():
+        assert has([flag for p in commands[name].params for flag in (*p.opts, *p.secondary_opts)], flags), name
+    assert takes(spacy_oov.Embedder.terms, "texts like unlike top")
+    assert spacy.Language.has_factory("oov_ner")
+    assert spacy.tokens.Span.has_extension("oov_score") and spacy.tokens.Token.has_extension("oov_correction_chance")

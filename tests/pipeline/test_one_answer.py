@@ -91,3 +91,13 @@ def test_each_step_is_done_once(monkeypatch):
 
 def test_a_word_that_folds_into_more_letters_is_read(english):
     assert english("it is standardmäßig on")._.oov_corrected.startswith("it is standard")
+
+
+@pytest.mark.models
+def test_a_mention_is_less_sure_where_its_document_overrules_the_correction():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("oov_vectors")
+    (alone,) = nlp("newsspaper")
+    (in_code,) = (token for token in nlp("Call `x = newsspaper + 1` here") if token.text == alone.text)
+    assert (alone._.oov_correction, in_code._.oov_correction) == ("newspaper", None)
+    assert in_code._.oov_confidence < 0.6 < alone._.oov_confidence

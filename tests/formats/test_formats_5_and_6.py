@@ -1,8 +1,9 @@
-"""What 0.5 stored: a fit with a corpus, a recogniser from `train`, a classifier, documents, a term index, and an
-assisted pipeline without a table."""
+"""What 0.5 and 0.6 stored: a fit with a corpus, a recogniser from `train`, a classifier, documents, a term index, and
+an assisted pipeline without a table."""
 
 import gzip
 import json
+import pickle
 import warnings
 
 import numpy as np
@@ -11,11 +12,12 @@ import spacy
 from spacy.tokens import DocBin
 
 import spacy_oov
+from spacy_oov.training.record import TrainingRecord
 from tests.conftest import ROOT
 from tests.formats.pinned import CASES, load, predictions, word_answers
 
 
-@pytest.fixture(scope="module", params=["format-5"])
+@pytest.fixture(scope="module", params=["format-5", "format-6"])
 def folder(request):
     return ROOT / "tests" / "fixtures" / request.param
 
@@ -61,3 +63,20 @@ def test_assist_without_a_table_keeps_its_words_and_settings(folder):
     nlp = spacy.load(folder / "german")
     assert len(nlp.get_pipe("oov_assist").vocabulary.known.forms) == 3_000
     assert nlp("Ich moechte das fuer naechste Woche")._.oov_corrected == "Ich möchte das fuer nächste Woche"
+
+
+def test_a_recogniser_keeps_its_scores_and_what_it_remembers_of_its_data():
+    folder = ROOT / "tests" / "fixtures" / "format-6"
+    nlp = load(folder, {})
+    texts = json.loads((folder / "expected.json").read_text("utf8"))["right_texts"]
+    scores = [entity._.oov_score for doc in nlp.pipe(texts) for entity in doc.ents]
+    assert scores == pytest.approx(np.load(folder / "expected.npz")["entity_scores"], abs=1e-4)
+    assert TrainingRecord.read(nlp).learned(["We paid Quibix last week", "Please call Halden today"])[1].all()
+
+
+def test_a_pickled_vectorizer_keeps_its_vectors(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    folder = ROOT / "tests" / "fixtures" / "format-6"
+    texts = json.loads((folder / "expected.json").read_text("utf8"))["right_texts"]
+    vectorizer = pickle.loads((folder / "vectorizer.pickle").read_bytes())
+    assert np.allclose(vectorizer.transform(texts), np.load(folder / "expected.npz")["vectorized"], atol=1e-4)
