@@ -15,12 +15,12 @@ from spacy.vectors import Vectors
 from spacy_oov.answering import Answerer
 from spacy_oov.errors import InputError
 from spacy_oov.files.texts import read_corpus, read_texts
-from spacy_oov.search.candidates import Candidates
+from spacy_oov.lists.candidates import Candidates
+from spacy_oov.lists.similar_terms import Term, similar_terms, with_examples
 from spacy_oov.search.catalogue import Terms, read_catalogue
 from spacy_oov.search.explanation import Explanation, explain_word
 from spacy_oov.search.index import TermIndex, is_saved_index
 from spacy_oov.search.search import Match
-from spacy_oov.search.similar_terms import Term, similar_terms, with_examples
 from spacy_oov.sources.table import builtin
 from spacy_oov.sources.table.spacy_tables import (
     builtin_vectors,

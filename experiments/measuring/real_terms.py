@@ -24,9 +24,9 @@ from experiments.results import Results
 from experiments.rivals import corpus_vectors
 from spacy_oov.cli.reports.evaluation import Embed
 from spacy_oov.files.sheets import write_rows
-from spacy_oov.search.candidates import Candidates
-from spacy_oov.search.similar_terms import similar_terms
-from spacy_oov.search.term_lists import read_term_list
+from spacy_oov.lists.candidates import Candidates
+from spacy_oov.lists.similar_terms import similar_terms
+from spacy_oov.lists.term_lists import read_term_list
 from spacy_oov.sklearn import TextVectorizer
 from spacy_oov.util.arrays import unit
 

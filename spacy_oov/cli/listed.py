@@ -9,7 +9,7 @@ from spacy.language import Language
 from spacy_oov.answering import Answerer
 from spacy_oov.errors import NotLabelledError
 from spacy_oov.files.texts import read_documents, readable_files
-from spacy_oov.search.term_lists import Listed
+from spacy_oov.lists.term_lists import Listed
 from spacy_oov.training.data import Dataset
 from spacy_oov.training.listed import labelled_by_list, new_entities
 from spacy_oov.training.pieces import pieces

@@ -16,9 +16,9 @@ from spacy_oov.files.disk import suffix_of
 from spacy_oov.files.json_records import JSON_FILES
 from spacy_oov.files.sheets import WORKBOOKS, write_rows
 from spacy_oov.files.texts import read_corpus, read_texts
-from spacy_oov.search.candidates import Candidates, key_of
-from spacy_oov.search.similar_terms import Term, similar_terms, with_examples
-from spacy_oov.search.term_lists import DEFAULT_LABEL, Listed, read_term_list, write_patterns
+from spacy_oov.lists.candidates import Candidates, key_of
+from spacy_oov.lists.similar_terms import Term, similar_terms, with_examples
+from spacy_oov.lists.term_lists import DEFAULT_LABEL, Listed, read_term_list, write_patterns
 from spacy_oov.sources.table.spacy_tables import language_of_model
 
 _HEADER = ("term", "label", "score", "mentions", "example")

@@ -29,8 +29,8 @@ from spacy_oov.cli.outputs import check_output, write_pipeline
 from spacy_oov.cli.reports.scores import Page, Review, check_report_files, show
 from spacy_oov.cli.shared import AsJson, Columns, Force, Lang, Model, named, say
 from spacy_oov.errors import InputError
+from spacy_oov.lists.term_lists import read_term_list
 from spacy_oov.pipeline.loading import expand, factories_of, load_pipeline, without_ours
-from spacy_oov.search.term_lists import read_term_list
 from spacy_oov.sources.table.spacy_tables import pipeline_folder
 from spacy_oov.training import trainer
 from spacy_oov.training.predictions import tasks_of

@@ -18,8 +18,8 @@ from spacy.util import filter_spans
 
 from spacy_oov.answering import Answerer
 from spacy_oov.errors import InputError
-from spacy_oov.search.candidates import Candidates, key_of
-from spacy_oov.search.term_lists import DEFAULT_LABEL, Listed
+from spacy_oov.lists.candidates import Candidates, key_of
+from spacy_oov.lists.term_lists import DEFAULT_LABEL, Listed
 from spacy_oov.training.data import unannotated
 from spacy_oov.training.reading.records import Labelled, Mark
 from spacy_oov.util.arrays import Array

@@ -10,7 +10,7 @@ from scipy import linalg
 
 from spacy_oov.answering import Answerer
 from spacy_oov.errors import InputError
-from spacy_oov.search.candidates import Candidates, directions, key_of
+from spacy_oov.lists.candidates import Candidates, directions, key_of
 from spacy_oov.text.sentences import sentence_around
 from spacy_oov.util.arrays import Array
 

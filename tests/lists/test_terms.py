@@ -7,7 +7,7 @@ import pytest
 import spacy
 
 import spacy_oov
-from spacy_oov.search.term_lists import read_term_list
+from spacy_oov.lists.term_lists import read_term_list
 from tests.cli.test_loop import rows_of
 from tests.toy import TOPIC_WORDS
 

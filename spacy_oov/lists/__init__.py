@@ -1,0 +1,1 @@
+"""Lists of terms: reading them, and growing them from some texts."""
