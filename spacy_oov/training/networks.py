@@ -31,6 +31,7 @@ _MOST_HELD_OUT = 1_000  # documents
 _FEW_WATCHED = 20  # documents; fewer cannot say when to stop
 _FEW_ENTITIES = 200  # in a tenth of the data; fewer give no real score
 _FOLDS = 3
+_RISING_DROPOUT = (60, 200), (0.1, 0.35)  # steps, and the most that it is there. Too much at first would stall learning
 _EPOCHS = 16  # where nothing says when to stop
 _LEAST_STEPS = 200
 _MOST_FIXED_STEPS = 3_000
@@ -151,8 +152,9 @@ class Networks:
         best_step = most
         weights: list[bytes] = []
         for step, batch in enumerate(progress(islice(batches(), most), "training", unit=" steps"), 1):
+            dropout = min(float(np.interp(step, *_RISING_DROPOUT)), settings["dropout"])
             for pipe in pipes:
-                pipe.update(batch, drop=settings["dropout"], sgd=optimizer)
+                pipe.update(batch, drop=dropout, sgd=optimizer)
             if step == most or (watched.examples and step % _CHECK_EVERY == 0):
                 with ExitStack() as averaged:
                     for pipe in pipes:
