@@ -28,6 +28,7 @@ _HALF = (2.5, 6.0)  # the mentions that give half of that: against a blind guess
 _BLIND = 0.2
 _SURE = 0.7
 _MISLED = 0.4  # how much of what is left goes to the contexts too, where they disagree with the word's own vector
+_LARGE_TABLE_SHARE = 0.6  # of all that, since a large table's other evidence for rare words is better
 _LEAST_FOR_ROWS = 5  # mentions, for a word with a row to get another meaning
 _CLEAR = 0.5  # and the chance that it has one
 _BOTH_CASES = 0.75  # with a greater share of capitals, a known word's new meaning is not its lower-case form's
@@ -59,7 +60,7 @@ class _Trust(NamedTuple):
 def in_corpus(fit: Fit, training: TrainingData, contexts: Contexts, general: Mapped, *, keep_rows: bool) -> CorpusTerms:
     """`general` is what the fit knows of contexts without a corpus."""
     space = training.space
-    places = places_of(contexts, space, general.mapping, training.rng)
+    places = places_of(contexts, space, general.mapping, training.rng, is_small=training.is_small)
     is_usable = (contexts.mentions >= LEAST_MENTIONS) & (contexts.weights[:, 0] > 0)
     kept = np.array([i for i in np.flatnonzero(is_usable).tolist() if may_keep(contexts.terms.spellings[i])], dtype=int)
     kept = kept[np.argsort(-contexts.mentions[kept], kind="stable")]
@@ -115,6 +116,8 @@ def _learned_trust(places: Places, contexts: Contexts, kept: Array, own: _Own, t
     shares = _FULL_SHARE * counts / (counts + halves)
     shares += _MISLED * chances * (_FULL_SHARE - shares)
     shares *= is_new | ~is_typo
+    if not training.is_small:
+        shares *= np.where(is_new, 1, _LARGE_TABLE_SHARE)
     by_contexts = _expected_cosines(places, contexts, training, kept)
     return _Trust(shares, np.where(is_new, by_contexts, np.maximum(by_contexts, confidences)), is_new)
 

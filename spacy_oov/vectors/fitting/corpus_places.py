@@ -38,7 +38,9 @@ class Places(NamedTuple):
     has_learned: bool  # were those enough to learn from?
 
 
-def places_of(contexts: Contexts, space: Space, general: ContextMap, rng: np.random.Generator) -> Places:
+def places_of(
+    contexts: Contexts, space: Space, general: ContextMap, rng: np.random.Generator, *, is_small: bool
+) -> Places:
     """`general` is what the fit knows of contexts without a corpus."""
     views = Views(contexts.sums, contexts.weights, np.maximum(contexts.counts, 1))
     seen = np.argsort(-contexts.counts, kind="stable")
@@ -61,8 +63,10 @@ def places_of(contexts: Contexts, space: Space, general: ContextMap, rng: np.ran
         shares = (_OWN_SHARE * tokens / (tokens + _OWN_TOKENS) * counts / (counts + _OWN_MENTIONS)).astype(np.float32)
         direction = unit((1 - shares) * unit(vectors[recurring]) + shares * _rotated(contexts, recurring, space, rng))
         vectors[recurring] = direction * lengths_of(vectors[recurring])[:, None]
-    vectors += _by_capitals(contexts.terms.capitals, examples, truth - vectors[examples], contexts.counts[examples])
-    vectors -= vectors[examples].mean(axis=0)  # else all that moves would be alike, for being this corpus's
+    if is_small:  # in a large table, both of these take rare words far from where their rows would be
+        errors = truth - vectors[examples]
+        vectors += _by_capitals(contexts.terms.capitals, examples, errors, contexts.counts[examples])
+        vectors -= vectors[examples].mean(axis=0)  # else all that moves would be alike, for being this corpus's
     return Places(vectors, examples, has_learned=True)
 
 
