@@ -31,6 +31,8 @@ def files(tmp_path, write, monkeypatch):
     texts = [text for text, _ in toy_texts(40)]
     for name in ("texts.txt", "notes.txt", "abstracts.txt", "terms.txt"):
         write(name, "\n".join([*texts, "I flew to Chicgao"]))
+    brands = ["Uniqlo", "Red Wing", "Zara", "Everlane", "Madewell"]
+    write("posts.txt", "\n".join(f"{text} from {brands[i % 5]} today" for i, text in enumerate(texts)))
     write("terms.csv", "id,term,synonyms\n1,heart attack,myocardial infarction\n2,asthma,\n")
     for seed, name in enumerate(("tickets.csv", "march.csv", "new.csv")):
         write(name, "text,label\n" + "".join(f"{text},{topic}\n" for text, topic in toy_texts(40, seed)))
@@ -53,7 +55,8 @@ def run_line(line, cli):
     program, *arguments = shlex.split(line, comments=True)
     if program == "spacy-oov":
         toys = {"en_core_web_lg": "english", "fr_core_news_md": "toy-french"}
-        cli(*(toys.get(argument, argument) for argument in arguments))
+        steps = ["--steps", 5] if "--terms" in arguments else []
+        cli(*(toys.get(argument, argument) for argument in arguments), *steps)
     elif program == "pip":
         python("-m", "pip", *arguments[:2], "--dry-run", "--no-deps", "--no-build-isolation", cwd=ROOT)
     elif line.startswith("python -m spacy project run"):  # tests/project runs the workflows

@@ -71,7 +71,9 @@ def test_a_recogniser_keeps_its_scores_and_what_it_remembers_of_its_data():
     texts = json.loads((folder / "expected.json").read_text("utf8"))["right_texts"]
     scores = [entity._.oov_score for doc in nlp.pipe(texts) for entity in doc.ents]
     assert scores == pytest.approx(np.load(folder / "expected.npz")["entity_scores"], abs=1e-4)
-    assert TrainingRecord.read(nlp).learned(["We paid Quibix last week", "Please call Halden today"])[1].all()
+    frames = ["We paid {} last week", "The order from {} is late", "{} sent a new card", "Please call {} today"]
+    learned = [frame.format(name) for frame in frames for name in ("Quibix", "Zentara", "Morvex", "Halden")]
+    assert TrainingRecord.read(nlp).learned(learned)[0] == 16
 
 
 def test_a_pickled_vectorizer_keeps_its_vectors(monkeypatch):

@@ -44,8 +44,6 @@ def cached(key: str, make: Callable[[], StoredFit]) -> StoredFit:
         found = _read(path)
         if found:
             return found
-        for leftover in path.parent.glob(".spacy-oov-*"):  # of a process that was killed while writing
-            shutil.rmtree(leftover, ignore_errors=True)
         made = make()
         try:
             write_whole(path, FORMAT.dumps(made))
