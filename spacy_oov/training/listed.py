@@ -30,7 +30,7 @@ _PENALTY = 300.0  # of the ridge regression
 _SURE = 45  # the percentile of the listed terms' own scores from which an unlisted one is labelled
 _POSSIBLE = 15  # and from which it is unknown
 _LONGEST_PHRASE = 3  # tokens
-_EMPTY_SHARE = 0.5  # texts without an entity, for each that has one
+_EMPTY_SHARE = 1.0  # texts without an entity, for each that has one
 _MOST_EXAMPLES = 50_000
 
 

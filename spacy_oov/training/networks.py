@@ -19,6 +19,7 @@ from spacy_oov.training.predictions import Prediction, Task, predict_examples, t
 from spacy_oov.training.reading.records import Labelled, Mark
 from spacy_oov.training.recogniser.calibration import ALL_DATA_BONUS, USUAL_WEIGHTS, calibrated
 from spacy_oov.training.recogniser.component import OOVRecognizer
+from spacy_oov.training.recogniser.variants import Variants
 from spacy_oov.training.scoring import Scored, scored
 from spacy_oov.util.arrays import Array
 from spacy_oov.util.progress import progress
@@ -142,10 +143,12 @@ class Networks:
         made = registry.resolve({key: settings[key] for key in ("optimizer", "batcher")})
         optimizer = made["optimizer"]
 
+        variants = Variants(examples, self.rng) if pipes == [self._recogniser()] else None
+
         def batches() -> Iterator[list[Example]]:
             while True:
                 self.rng.shuffle(examples)
-                yield from made["batcher"](examples)
+                yield from made["batcher"](variants.epoch(examples) if variants else examples)
 
         most = self.steps or (_MOST_STEPS if watched.examples else _fixed_steps(examples))
         best_score = -1.0
