@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
@@ -13,6 +12,7 @@ from spacy.language import Language
 from spacy.training import Example
 from spacy.util import minibatch, registry
 
+from spacy_oov.training.averages import Averages
 from spacy_oov.training.components import Blocks, add_anew
 from spacy_oov.training.data import CLASSIFIERS, Dataset, unannotated
 from spacy_oov.training.predictions import Prediction, Task, predict_examples, tasks_of
@@ -33,6 +33,8 @@ _FEW_WATCHED = 20  # documents; fewer cannot say when to stop
 _FEW_ENTITIES = 200  # in a tenth of the data; fewer give no real score
 _FOLDS = 3
 _RISING_DROPOUT = (60, 200), (0.1, 0.35)  # steps, and the most that it is there. Too much at first would stall learning
+_RECENCY = 8  # of the weights that are averaged
+_RECOGNISER_RECENCY = 1  # its dropout makes single steps noisy
 _EPOCHS = 16  # where nothing says when to stop
 _LEAST_STEPS = 200
 _MOST_FIXED_STEPS = 3_000
@@ -143,12 +145,14 @@ class Networks:
         made = registry.resolve({key: settings[key] for key in ("optimizer", "batcher")})
         optimizer = made["optimizer"]
 
-        variants = Variants(examples, self.rng) if pipes == [self._recogniser()] else None
+        is_recogniser = pipes == [self._recogniser()]
+        variants = Variants(examples, self.rng) if is_recogniser else None
+        averages = Averages([pipe.model for pipe in pipes], _RECOGNISER_RECENCY if is_recogniser else _RECENCY)
 
         def batches() -> Iterator[list[Example]]:
             while True:
                 self.rng.shuffle(examples)
-                yield from made["batcher"](variants.epoch(examples) if variants else examples)
+                yield from made["batcher"](map(variants.of, examples) if variants else examples)
 
         most = self.steps or (_MOST_STEPS if watched.examples else _fixed_steps(examples))
         best_score = -1.0
@@ -158,10 +162,9 @@ class Networks:
             dropout = min(float(np.interp(step, *_RISING_DROPOUT)), settings["dropout"])
             for pipe in pipes:
                 pipe.update(batch, drop=dropout, sgd=optimizer)
+            averages.update()
             if step == most or (watched.examples and step % _CHECK_EVERY == 0):
-                with ExitStack() as averaged:
-                    for pipe in pipes:
-                        averaged.enter_context(pipe.model.use_params(optimizer.averages or {}))
+                with averages.in_use():
                     score = self._score(watched)
                     if score > best_score:
                         best_score = score

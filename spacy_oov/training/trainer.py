@@ -37,7 +37,7 @@ def train(
     """
     nlp.config["system"]["seed"] = seed
     batcher = {"@batchers": "spacy.batch_by_words.v1", "size": BATCH, "tolerance": 0.2, "discard_oversize": False}
-    optimizer = spacy.blank(nlp.vocab.lang).config["training"]["optimizer"] | {"use_averages": True}
+    optimizer = spacy.blank(nlp.vocab.lang).config["training"]["optimizer"]
     nlp.config["training"] |= {"batcher": batcher, "optimizer": optimizer}
     fix_random_seed(seed)
     blocks = blocks_for(nlp, data, plain=plain)

@@ -20,26 +20,20 @@ EXAMPLES = [
 ]
 
 
-def shown(first_word, epochs=300):
+def shown():
     variants = Variants(EXAMPLES, random.Random(0))
-    made = (item for _ in range(epochs) for item in variants.epoch(EXAMPLES))
-    return [item for item in made if item.reference[0].text == first_word]
+    return [variants.of(EXAMPLES[0]) for _ in range(300)]
 
 
 def test_an_entity_gives_way_only_to_one_of_its_label_and_an_acronym_keeps_its_capitals():
-    entities = {(entity.text, entity.label_) for item in shown("I") for entity in item.reference.ents}
+    entities = {(entity.text, entity.label_) for item in shown() for entity in item.reference.ents}
     brands = {(name, "BRAND") for name in ("Red Wing", "red wing", "APC")}
     assert entities == brands | {("Oslo", "PLACE"), ("oslo", "PLACE")}
 
 
 def test_the_other_words_keep_their_labels_and_an_unknown_one_stays_unknown():
-    for item in shown("I"):
+    for item in shown():
         others = [(token.text, token.ent_iob_) for token in item.reference if not token.ent_type]
         assert others == [("I", "O"), ("wear", "O"), ("in", "O"), (",", "O"), ("maybe", "")]
         assert item.predicted.text == item.reference.text
         assert not item.predicted.ents
-
-
-def test_a_text_with_an_entity_is_in_every_epoch_and_one_without_in_about_half():
-    assert len(shown("Buy")) == 300
-    assert 100 < len(shown("Nothing")) < 170

@@ -2,7 +2,8 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from typing import Any
 
 from spacy.tokens import Doc, Span
 from spacy.training import Example
@@ -10,7 +11,6 @@ from spacy.training import Example
 # Chosen by cross-validation on the training splits of fashion posts, WNUT-17 and BC5CDR.
 _SWAPPED = 0.35  # the share of entities that give way to another of their label
 _LOWERED = 0.12  # the share that lose their capitals, as names do in posts
-_WITHOUT_ENTITIES = 0.45  # the share of such texts that an epoch shows
 
 
 class Variants:
@@ -22,19 +22,15 @@ class Variants:
                 distinct[entity.label_].setdefault(entity.text, entity)
         self._entities = {label: list(own.values()) for label, own in distinct.items()}
 
-    def epoch(self, examples: Iterable[Example]) -> Iterator[Example]:
-        for example in examples:
-            if example.reference.ents:
-                yield self._varied(example.reference)
-            elif self._rng.random() < _WITHOUT_ENTITIES:
-                yield example
-
-    def _varied(self, gold: Doc) -> Example:
-        """It has nothing but words and entities. A token whose label is unknown stays so."""
+    def of(self, example: Example) -> Example:
+        """It has nothing but its words and entities. A token whose label is unknown stays so."""
+        gold = example.reference
+        if not gold.ents:
+            return example
         starting = {entity.start: entity for entity in gold.ents}
         words: list[str] = []
         spaces: list[bool] = []
-        tags: list[str | None] = []
+        tags: list[Any] = []  # None is unknown
         for token in gold:
             entity = starting.get(token.i)
             if entity is not None:
