@@ -6,7 +6,7 @@ from pathlib import Path
 
 from spacy.language import Language
 
-from spacy_oov.answering import Answerer
+from spacy_oov.embedder import Embedder
 from spacy_oov.errors import NotLabelledError
 from spacy_oov.files.texts import read_documents, readable_files
 from spacy_oov.lists.term_lists import Listed
@@ -22,7 +22,7 @@ _SAMPLED = 2_000  # texts, in which new entities are counted
 
 def from_terms(
     nlp: Language,
-    embedder: Answerer,
+    embedder: Embedder,
     paths: Sequence[Path],
     listed: Sequence[Listed],
     name: str,

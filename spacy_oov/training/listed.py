@@ -16,21 +16,23 @@ from spacy.matcher import Matcher, PhraseMatcher
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
-from spacy_oov.answering import Answerer
+from spacy_oov.embedder import Embedder
 from spacy_oov.errors import InputError
 from spacy_oov.lists.candidates import Candidates, key_of
 from spacy_oov.lists.term_lists import DEFAULT_LABEL, Listed
+from spacy_oov.training.architectures.word_features import word_features
 from spacy_oov.training.data import unannotated
 from spacy_oov.training.reading.records import Labelled, Mark
 from spacy_oov.util.arrays import Array
 
 _LEAST_MATCHES = 20
 _LEAST_TERMS = 3  # that match
-_PENALTY = 300.0  # of the ridge regression
+_PENALTY = 500.0  # of the ridge regression
+_SOURCES_SCALE = 0.1  # of what the recent pack and WordNet say of a word, beside its other features
 _SURE = 45  # the percentile of the listed terms' own scores from which an unlisted one is labelled
-_POSSIBLE = 15  # and from which it is unknown
+_POSSIBLE = 20  # and from which it is unknown
 _LONGEST_PHRASE = 3  # tokens
-_EMPTY_SHARE = 1.0  # texts without an entity, for each that has one
+_EMPTY_SHARE = 1.5  # texts without an entity, for each that has one
 _MOST_EXAMPLES = 50_000
 
 
@@ -87,14 +89,15 @@ class _Likeness(NamedTuple):
 
 
 def labelled_by_list(
-    nlp: Language, embedder: Answerer, listed: Sequence[Listed], examples: Sequence[Labelled], name: str, seed: int
+    nlp: Language, embedder: Embedder, listed: Sequence[Listed], examples: Sequence[Labelled], name: str, seed: int
 ) -> tuple[list[Labelled], Matches]:
     """The examples to learn from. What one of `examples` says itself wins over the list."""
     docs = [unannotated(example, nlp) for example in examples]
     matches = find_matches(nlp, listed, docs)
     matches.check(name)
     candidates = Candidates.read(embedder, ([token.text for token in doc] for doc in docs))
-    likeness = _likeness(candidates, [span for spans in matches.spans for span in spans])
+    features = _features(nlp, embedder, candidates)
+    likeness = _likeness(candidates, features, [span for spans in matches.spans for span in spans])
     own: list[Labelled] = []
     guessed: list[Labelled] = []
     for example, doc, spans in zip(examples, docs, matches.spans, strict=True):
@@ -110,18 +113,27 @@ def labelled_by_list(
     return [*own, *full, *rng.sample(empty, min(len(empty), round(_EMPTY_SHARE * len(full))))], matches
 
 
-def _likeness(candidates: Candidates, spans: Sequence[Span]) -> _Likeness:
+def _features(nlp: Language, embedder: Embedder, candidates: Candidates) -> Array:
+    """(candidates, features), centred."""
+    keys = [nlp.vocab.strings.add(spelling) for spelling in candidates.spellings]
+    beside_vector = word_features(embedder.unrevised(), keys)[:, candidates.vectors.shape[1] :]
+    return np.hstack([candidates.features, _SOURCES_SCALE * (beside_vector - beside_vector.mean(axis=0))])
+
+
+def _likeness(candidates: Candidates, features: Array, spans: Sequence[Span]) -> _Likeness:
     """By ridge regression to the labels. Each candidate's score is what it would get if it had been left out."""
     labels = sorted({span.label_ for span in spans})
-    features = candidates.features
     targets = np.zeros((len(features), len(labels)), dtype=np.float32)
     for text, label in {(span.text, span.label_) for span in spans}:
         place = candidates.find(text)
         if place is not None:
             targets[place, labels.index(label)] = 1
-    gram = features.T @ features + _PENALTY * np.eye(features.shape[1], dtype=np.float32)
+    # The commoner an unlisted word is, the less likely it is to have been forgotten.
+    weights = np.where(targets.any(axis=1), 1, np.sqrt(candidates.mentions)).astype(np.float32)
+    weighted = features * weights[:, None]
+    gram = weighted.T @ features + _PENALTY * np.eye(features.shape[1], dtype=np.float32)
     solved = features @ linalg.inv(gram)
-    leverages = (solved * features).sum(axis=1, keepdims=True)
+    leverages = (solved * weighted).sum(axis=1, keepdims=True)
     scores = (solved @ (features.T @ targets) - leverages * targets) / (1 - leverages)
     bars = np.full((2, len(labels)), np.inf)
     for i in np.flatnonzero(targets.sum(axis=0) >= _LEAST_TERMS).tolist():

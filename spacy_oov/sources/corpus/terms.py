@@ -18,7 +18,7 @@ LEAST_MENTIONS = 3  # nothing is kept of a string with fewer
 _LEAST_FOR_PHRASES = 5
 _LEAST_FOR_CASE = 8  # mentions inside a sentence, of each casing
 _MOST_WORDS = 200_000
-_PRIVATE = re.compile(r"\d{4}|\d\D+\d+\D+\d|\w@|[/\\=]")  # long numbers, keys, addresses and paths
+_PRIVATE = re.compile(r"\d{4}|\d\D+\d+\D+\d|\w@|[/\\=]|;#")  # long numbers, keys, addresses, paths and escapes
 
 
 class Mentions(NamedTuple):
