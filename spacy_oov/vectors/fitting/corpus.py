@@ -28,7 +28,7 @@ _HALF = (2.5, 6.0)  # the mentions that give half of that: against a blind guess
 _BLIND = 0.2
 _SURE = 0.7
 _MISLED = 0.4  # how much of what is left goes to the contexts too, where they disagree with the word's own vector
-_LARGE_TABLE_SHARE = 0.6  # of all that, since a large table's other evidence for rare words is better
+_LARGE_TABLE_SHARE = 0.45  # of all that, since a large table's other evidence for rare words is better
 _LEAST_FOR_ROWS = 5  # mentions, for a word with a row to get another meaning
 _CLEAR = 0.5  # and the chance that it has one
 _BOTH_CASES = 0.75  # with a greater share of capitals, a known word's new meaning is not its lower-case form's
@@ -106,7 +106,10 @@ def _learned_trust(places: Places, contexts: Contexts, kept: Array, own: _Own, t
     counts = np.maximum(contexts.counts[kept], 1)
     is_missing = (contexts.entries[kept] < 0) & ~contexts.terms.is_phrase[kept]
     is_typo = np.array([answer.correction is not None for answer in own.answers], dtype=bool)
-    may_be_name = (contexts.terms.capitals[kept] > _BOTH_CASES) | (is_missing & ~is_typo)
+    is_unknown = is_missing & ~is_typo
+    if not training.is_small:  # there, a lexicon's word has nearly as good a vector as a row is
+        is_unknown &= ~own.in_lexicon
+    may_be_name = (contexts.terms.capitals[kept] > _BOTH_CASES) | is_unknown
     centred = unit(own.vectors) - space.table_index.mean
     chances = meanings.chances(places.vectors[kept], centred, counts, may_be_name)
     is_new = (chances > _CLEAR) & (counts >= _LEAST_FOR_ROWS)
