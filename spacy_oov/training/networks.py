@@ -34,7 +34,7 @@ _FEW_ENTITIES = 200  # in a tenth of the data; fewer give no real score
 _FOLDS = 3
 _RISING_DROPOUT = (60, 200), (0.1, 0.35)  # steps, and the most that it is there. Too much at first would stall learning
 _RECENCY = 8  # of the weights that are averaged
-_RECOGNISER_RECENCY = 1  # its dropout makes single steps noisy
+_RECOGNISER_RECENCY = 1  # its dropout makes single steps noisy. But most steps of a very short run are untrained
 _EPOCHS = 16  # where nothing says when to stop
 _LEAST_STEPS = 200
 _MOST_FIXED_STEPS = 3_000
@@ -147,7 +147,6 @@ class Networks:
 
         is_recogniser = pipes == [self._recogniser()]
         variants = Variants(examples, self.rng) if is_recogniser else None
-        averages = Averages([pipe.model for pipe in pipes], _RECOGNISER_RECENCY if is_recogniser else _RECENCY)
 
         def batches() -> Iterator[list[Example]]:
             while True:
@@ -155,6 +154,8 @@ class Networks:
                 yield from made["batcher"](map(variants.of, examples) if variants else examples)
 
         most = self.steps or (_MOST_STEPS if watched.examples else _fixed_steps(examples))
+        recency = _RECOGNISER_RECENCY if is_recogniser and most >= _LEAST_STEPS else _RECENCY
+        averages = Averages([pipe.model for pipe in pipes], recency)
         best_score = -1.0
         best_step = most
         weights: list[bytes] = []

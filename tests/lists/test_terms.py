@@ -87,7 +87,7 @@ def test_own_labels_win_over_the_list(saved, cli, write, tmp_path):
         for post, start in starts.items()
     ]
     data = write("t.jsonl", "\n".join(map(json.dumps, records)))
-    cli("train", saved, data, tmp_path / "model", "--terms", write("pets.txt", "\n".join(PETS)), "--steps", 40)
+    cli("train", saved, data, tmp_path / "model", "--terms", write("pets.txt", "\n".join(PETS)), "--steps", 80)
     doc = spacy.load(tmp_path / "model")(f"violin fever and my {PETS[0]} sleeps a lot")
     assert [entity.label_ for entity in doc.ents] == ["CAT"]
 
