@@ -107,7 +107,7 @@ def test_the_users_project_needs_only_its_file(tmp_path, data, saved):
     assert f"spacy-oov>={spacy_oov.__version__}" in srsly.read_json(wheel.parents[1] / "meta.json")["requirements"]
     assert any(name.endswith("oov_vectors/fit.safetensors") for name in zipfile.ZipFile(wheel).namelist())
     for name in ("textcat", "textcat-plain"):
-        assert srsly.read_json(tmp_path / "output" / f"{name}-scores.json")["cats_micro_f"] > 0.8
+        assert srsly.read_json(tmp_path / "output" / f"{name}-scores.json")["textcat"]["score"] > 0.8
 
 
 def test_the_tagger_is_compared(project, tmp_path):
