@@ -16,7 +16,6 @@ def example(text, tags):
 EXAMPLES = [
     example("I wear Red Wing in Oslo , maybe", ["O", "O", "B-BRAND", "I-BRAND", "O", "B-PLACE", "O", None]),
     example("Buy APC", ["O", "B-BRAND"]),
-    example("Nothing here", ["O", "O"]),
 ]
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
-# Chosen by cross-validation on the training splits of fashion posts, WNUT-17 and BC5CDR.
+# Chosen by cross-validation on the fashion posts' training split. On WNUT-17 and BC5CDR they gain nothing.
 _SWAPPED = 0.35  # the share of entities that give way to another of their label
 _LOWERED = 0.12  # the share that lose their capitals, as names do in posts
 
